@@ -1,0 +1,30 @@
+// Package plain keeps users' text from acting on a terminal or a log.
+package plain
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Text returns s on one line, with escape codes, line breaks and marks that
+// reorder text spelt out as Go would quote them.
+func Text(s string) string {
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	if !strings.ContainsFunc(s, acts) {
+		return s
+	}
+	var out strings.Builder
+	for _, r := range s {
+		if acts(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func acts(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
