@@ -1,0 +1,147 @@
+package board
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+)
+
+// Entry is one place on a blackboard. The zero Entry is unset, takes any type,
+// and belongs to one goroutine at a time.
+type Entry struct {
+	value    Value
+	writes   int64
+	declared *goType
+	mu       *sync.Mutex // nil unless shared
+}
+
+// Share makes every later access take the entry's own lock. The first call
+// must come before a second goroutine has the entry.
+func (e *Entry) Share() {
+	if e.mu == nil {
+		e.mu = new(sync.Mutex)
+	}
+}
+
+func (e *Entry) lock() {
+	if e.mu != nil {
+		e.mu.Lock()
+	}
+}
+
+func (e *Entry) unlock() {
+	if e.mu != nil {
+		e.mu.Unlock()
+	}
+}
+
+// Load returns the entry's value.
+func (e *Entry) Load() Value {
+	if e.mu != nil {
+		return e.loadShared()
+	}
+	return e.value
+}
+
+//go:noinline
+func (e *Entry) loadShared() Value { // out of line, so that Load is inlined
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.value
+}
+
+// Peek is the quick way to a number. It reports false for a shared entry as
+// for one that holds no number: then use Load.
+func (e *Entry) Peek() (float64, bool) {
+	if e.mu == nil {
+		if t, ok := e.value.ref.(*goType); ok {
+			return t.layout.number(e.value.bits)
+		}
+	}
+	return 0, false
+}
+
+// Store writes v, converted to the declared type if there is one. If it cannot
+// be converted, the entry is left as it was.
+func (e *Entry) Store(v Value) error {
+	if e.mu != nil {
+		_, err := e.Update(func(Value, bool) (Value, error) { return v, nil })
+		return err
+	}
+	return e.store(v)
+}
+
+func (e *Entry) store(v Value) error {
+	if e.declared != nil && e.declared != v.scalar() && v.IsSet() {
+		converted, err := e.declared.convert(v)
+		if err != nil {
+			return err
+		}
+		v = converted
+	}
+	e.value.ref, e.value.bits, e.value.text = v.ref, v.bits, v.text
+	e.writes++
+	return nil
+}
+
+// Update stores what change makes of the present value, as one atomic step,
+// and returns the value stored. It tells change whether a type is declared.
+func (e *Entry) Update(change func(old Value, declared bool) (Value, error)) (Value, error) {
+	e.lock()
+	defer e.unlock()
+	v, err := change(e.value, e.declared != nil)
+	if err == nil {
+		err = e.store(v)
+	}
+	return e.value, err
+}
+
+// Reset sets the value with no check. It counts as a write only if v is set.
+func (e *Entry) Reset(v Value) {
+	e.lock()
+	defer e.unlock()
+	e.value = v
+	if v.IsSet() {
+		e.writes++
+	}
+}
+
+// Writes returns how many times the entry has been written. It only grows.
+func (e *Entry) Writes() int64 {
+	e.lock()
+	defer e.unlock()
+	return e.writes
+}
+
+// Declare gives the entry a type for good, and converts its present value. An
+// interface type declares nothing.
+func (e *Entry) Declare(typ reflect.Type) error {
+	if typ == nil || typ.Kind() == reflect.Interface || typ == valueType {
+		return nil
+	}
+	t := typeOf(typ)
+	e.lock()
+	defer e.unlock()
+	if e.declared != nil && e.declared != t {
+		return fmt.Errorf("its type is %v, not %v", e.declared.typ, typ)
+	}
+	if e.value.IsSet() {
+		v, err := t.convert(e.value)
+		if err != nil {
+			return err
+		}
+		e.value = v
+	}
+	e.declared = t
+	return nil
+}
+
+// Type returns the declared type, or nil.
+func (e *Entry) Type() reflect.Type {
+	e.lock()
+	defer e.unlock()
+	if e.declared == nil {
+		return nil
+	}
+	return e.declared.typ
+}

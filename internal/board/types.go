@@ -1,0 +1,131 @@
+package board
+
+import (
+	"encoding"
+	"math"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// layout says how to read a Value's bits as a number.
+type layout uint8
+
+const (
+	noNumber layout = iota
+	signed
+	unsigned
+	floating
+)
+
+func (l layout) number(bits uint64) (float64, bool) {
+	switch l {
+	case floating:
+		return math.Float64frombits(bits), true
+	case signed:
+		return float64(int64(bits)), true
+	}
+	return float64(bits), l == unsigned
+}
+
+// goType is what conversions need to know of a Go type. There is one for each
+// type, so they compare by address.
+type goType struct {
+	kind    Kind
+	layout  layout
+	literal bool
+	ownText bool // the type parses its own text
+	size    int  // of a number, in bits
+	typ     reflect.Type
+	spells  *goType // for a literal, the type of the number that it spells
+}
+
+var (
+	goTypes sync.Map // reflect.Type to *goType
+
+	boolType     = typeOf(reflect.TypeFor[bool]())
+	intType      = typeOf(reflect.TypeFor[int]())
+	int64Type    = typeOf(reflect.TypeFor[int64]())
+	uint64Type   = typeOf(reflect.TypeFor[uint64]())
+	float64Type  = typeOf(reflect.TypeFor[float64]())
+	stringType   = typeOf(reflect.TypeFor[string]())
+	durationType = reflect.TypeFor[time.Duration]()
+	valueType    = reflect.TypeFor[Value]()
+
+	literalType         = &goType{kind: String, literal: true, typ: stringType.typ}
+	numericLiteralTypes = map[*goType]*goType{
+		int64Type:   literalSpelling(int64Type),
+		uint64Type:  literalSpelling(uint64Type),
+		float64Type: literalSpelling(float64Type),
+	}
+)
+
+func literalSpelling(number *goType) *goType {
+	return &goType{kind: String, literal: true, typ: stringType.typ, layout: number.layout, spells: number}
+}
+
+func typeOf(typ reflect.Type) *goType {
+	if t, ok := goTypes.Load(typ); ok {
+		return t.(*goType)
+	}
+	t := &goType{typ: typ, kind: Other}
+	t.ownText = typ == durationType || reflect.PointerTo(typ).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	switch k := typ.Kind(); {
+	case k == reflect.Bool:
+		t.kind, t.layout, t.size = Bool, unsigned, 1
+	case reflect.Int <= k && k <= reflect.Int64:
+		t.kind, t.layout, t.size = Int, signed, typ.Bits()
+	case reflect.Uint <= k && k <= reflect.Uintptr:
+		t.kind, t.layout, t.size = Int, unsigned, typ.Bits()
+	case k == reflect.Float32 || k == reflect.Float64:
+		t.kind, t.layout, t.size = Float, floating, typ.Bits()
+	case k == reflect.String:
+		t.kind = String
+	}
+	first, _ := goTypes.LoadOrStore(typ, t)
+	return first.(*goType)
+}
+
+// pack returns the Value of x, a scalar of type t.
+func (t *goType) pack(x reflect.Value) Value {
+	v := Value{ref: t}
+	switch {
+	case t.kind == String:
+		v.text = x.String()
+	case t.kind == Bool:
+		v.bits = OfBool(x.Bool()).bits
+	case t.layout == signed:
+		v.bits = uint64(x.Int())
+	case t.layout == unsigned:
+		v.bits = x.Uint()
+	default:
+		v.bits = math.Float64bits(x.Float())
+	}
+	return v
+}
+
+// unpack sets out to v. Both are scalars of type t.
+func (t *goType) unpack(v Value, out reflect.Value) {
+	switch {
+	case t.kind == String:
+		out.SetString(v.text)
+	case t.kind == Bool:
+		out.SetBool(v.bits != 0)
+	case t.layout == signed:
+		out.SetInt(int64(v.bits))
+	case t.layout == unsigned:
+		out.SetUint(v.bits)
+	default:
+		out.SetFloat(math.Float64frombits(v.bits))
+	}
+}
+
+// Readable reports whether a port of type read may take what a port of type
+// written wrote. The value itself may still be refused when it is read.
+func Readable(written, read reflect.Type) bool {
+	if written.AssignableTo(read) || written.Kind() == reflect.Interface || written == valueType || read == valueType {
+		return true
+	}
+	from, to := typeOf(written).kind, typeOf(read).kind
+	return from == String || from == Int && to == Int || (from == Int || from == Float) && to == Float
+}

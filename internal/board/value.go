@@ -1,0 +1,166 @@
+// Package board holds the blackboard's values and entries, and the rules by
+// which a value becomes a Go type.
+package board
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+)
+
+// Kind is the broad type of a Value.
+type Kind uint8
+
+// The kinds. A named type has the kind of its underlying type.
+const (
+	Unset Kind = iota
+	Bool
+	Int
+	Float
+	String
+	Other
+)
+
+// Value is any Go value, or none. It holds numbers, bools and strings without
+// allocating, and remembers their Go type. The zero Value is unset.
+//
+// Like an interface, it panics under == if it holds a slice or a map.
+type Value struct {
+	ref  any    // nil if unset, the *goType of a scalar, or else the value itself
+	bits uint64 // a bool, an integer or a float64
+	text string
+}
+
+// OfBool returns the Value of a bool.
+func OfBool(b bool) Value {
+	if b {
+		return Value{ref: boolType, bits: 1}
+	}
+	return Value{ref: boolType}
+}
+
+// OfInt returns the Value of an int64.
+func OfInt(n int64) Value { return Value{ref: int64Type, bits: uint64(n)} }
+
+// OfFloat returns the Value of a float64.
+func OfFloat(f float64) Value { return Value{ref: float64Type, bits: math.Float64bits(f)} }
+
+// OfString returns the Value of a string.
+func OfString(s string) Value { return Value{ref: stringType, text: s} }
+
+// Of returns the Value of x. Nil is unset, and a Value is itself.
+func Of(x any) Value {
+	switch x := x.(type) {
+	case nil:
+		return Value{}
+	case Value:
+		return x
+	case int:
+		return Value{ref: intType, bits: uint64(x)}
+	case float64:
+		return OfFloat(x)
+	case string:
+		return OfString(x)
+	}
+	if t := typeOf(reflect.TypeOf(x)); t.kind != Other {
+		return t.pack(reflect.ValueOf(x))
+	}
+	return Value{ref: x}
+}
+
+// Literal returns untyped text from a tree file, whose reader decides its
+// type. Its kind is String.
+func Literal(text string) Value {
+	n, ok := parseNumber(text)
+	if !ok {
+		return Value{ref: literalType, text: text}
+	}
+	return Value{ref: numericLiteralTypes[n.scalar()], bits: n.bits, text: text}
+}
+
+// scalar returns the type of a number, bool or string, and nil for the rest.
+func (v Value) scalar() *goType {
+	t, _ := v.ref.(*goType)
+	return t
+}
+
+// Kind returns the kind of v.
+func (v Value) Kind() Kind {
+	if t, ok := v.ref.(*goType); ok {
+		return t.kind
+	}
+	if v.ref == nil {
+		return Unset
+	}
+	return Other
+}
+
+// IsSet reports whether v holds anything.
+func (v Value) IsSet() bool { return v.ref != nil }
+
+// IsLiteral reports whether v was made by Literal.
+func (v Value) IsLiteral() bool {
+	t := v.scalar()
+	return t != nil && t.literal
+}
+
+// Resolve returns the number that a literal spells. Any other value, and any
+// other literal, is returned as it is.
+func (v Value) Resolve() Value {
+	if t := v.scalar(); t != nil && t.spells != nil {
+		return Value{ref: t.spells, bits: v.bits}
+	}
+	return v
+}
+
+// Any returns v with the Go type that it was made from: a string for a
+// literal, and nil if v is unset.
+func (v Value) Any() any {
+	t := v.scalar()
+	if t == nil {
+		return v.ref
+	}
+	out := reflect.New(t.typ).Elem()
+	t.unpack(v, out)
+	return out.Interface()
+}
+
+// Number returns the nearest float64 to a number, to a bool (1 or 0), or to a
+// literal whose whole text is a number.
+func (v Value) Number() (float64, bool) {
+	if t, ok := v.ref.(*goType); ok {
+		return t.layout.number(v.bits)
+	}
+	return 0, false
+}
+
+// String returns v as a person would write it, and "" if it is unset.
+func (v Value) String() string {
+	t := v.scalar()
+	switch {
+	case v.ref == nil:
+		return ""
+	case t == nil || t.ownText:
+		return describe(v.Any())
+	}
+	return t.plainText(v)
+}
+
+// plainText writes a scalar without regard to its type's methods.
+func (t *goType) plainText(v Value) string {
+	switch {
+	case t.kind == String:
+		return v.text
+	case t.kind == Bool:
+		return strconv.FormatBool(v.bits != 0)
+	case t.layout == signed:
+		return strconv.FormatInt(int64(v.bits), 10)
+	case t.layout == unsigned:
+		return strconv.FormatUint(v.bits, 10)
+	}
+	f, notation := math.Float64frombits(v.bits), byte('f')
+	if size := math.Abs(f); size >= 1e21 || size != 0 && size < 1e-6 {
+		notation = 'g'
+	}
+	return strconv.FormatFloat(f, notation, -1, t.size)
+}
