@@ -38,6 +38,14 @@ func Convert(v Value, t reflect.Type) (reflect.Value, error) {
 	return out, nil
 }
 
+// As converts v to the Go type of model, which must be set.
+func (v Value) As(model Value) (Value, error) {
+	if t := model.Resolve().scalar(); t != nil {
+		return t.convert(v)
+	}
+	return typeOf(reflect.TypeOf(model.ref)).convert(v)
+}
+
 // convert returns v with the type t, or an unset Value and the reason.
 func (t *goType) convert(v Value) (Value, error) {
 	from := v.scalar()

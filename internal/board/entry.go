@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"sync"
@@ -11,9 +12,14 @@ import (
 type Entry struct {
 	value    Value
 	writes   int64
-	declared *goType
+	declared *goType     // nil, untyped, or the type of every value
 	mu       *sync.Mutex // nil unless shared
 }
+
+// untyped marks an entry that was declared with an interface type.
+var untyped = new(goType)
+
+func (e *Entry) typed() bool { return e.declared != nil && e.declared != untyped }
 
 // Share makes every later access take the entry's own lock. The first call
 // must come before a second goroutine has the entry.
@@ -72,7 +78,7 @@ func (e *Entry) Store(v Value) error {
 }
 
 func (e *Entry) store(v Value) error {
-	if e.declared != nil && e.declared != v.scalar() && v.IsSet() {
+	if e.typed() && e.declared != v.scalar() && v.IsSet() {
 		converted, err := e.declared.convert(v)
 		if err != nil {
 			return err
@@ -85,11 +91,11 @@ func (e *Entry) store(v Value) error {
 }
 
 // Update stores what change makes of the present value, as one atomic step,
-// and returns the value stored. It tells change whether a type is declared.
-func (e *Entry) Update(change func(old Value, declared bool) (Value, error)) (Value, error) {
+// and returns the value stored. It tells change whether the entry has a type.
+func (e *Entry) Update(change func(old Value, typed bool) (Value, error)) (Value, error) {
 	e.lock()
 	defer e.unlock()
-	v, err := change(e.value, e.declared != nil)
+	v, err := change(e.value, e.typed())
 	if err == nil {
 		err = e.store(v)
 	}
@@ -113,16 +119,25 @@ func (e *Entry) Writes() int64 {
 	return e.writes
 }
 
+// Exists reports whether the entry is set, or was passed to Declare with any
+// type at all. A script may assign to such an entry with a plain "=".
+func (e *Entry) Exists() bool {
+	e.lock()
+	defer e.unlock()
+	return e.declared != nil || e.value.IsSet()
+}
+
 // Declare gives the entry a type for good, and converts its present value. An
-// interface type declares nothing.
+// interface type, or nil, gives it none and only makes it exist.
 func (e *Entry) Declare(typ reflect.Type) error {
+	e.lock()
+	defer e.unlock()
 	if typ == nil || typ.Kind() == reflect.Interface || typ == valueType {
+		e.declared = cmp.Or(e.declared, untyped)
 		return nil
 	}
 	t := typeOf(typ)
-	e.lock()
-	defer e.unlock()
-	if e.declared != nil && e.declared != t {
+	if e.typed() && e.declared != t {
 		return fmt.Errorf("its type is %v, not %v", e.declared.typ, typ)
 	}
 	if e.value.IsSet() {
@@ -140,7 +155,7 @@ func (e *Entry) Declare(typ reflect.Type) error {
 func (e *Entry) Type() reflect.Type {
 	e.lock()
 	defer e.unlock()
-	if e.declared == nil {
+	if !e.typed() {
 		return nil
 	}
 	return e.declared.typ
