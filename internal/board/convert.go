@@ -78,7 +78,7 @@ func (t *goType) fromNumber(v Value) (Value, error) {
 		return t.floatFrom(v)
 	case t.kind == Int || t.kind == Bool:
 		return t.integerFrom(v)
-	case t.kind == String || t.ownText || t.isList():
+	case t.kind == String || t.ownText || t.isFlatList():
 		return t.fromText(OfString(v.String()))
 	case t.typ.Kind() == reflect.Pointer:
 		return t.pointerTo(v)
@@ -112,17 +112,21 @@ func (t *goType) integerFrom(v Value) (Value, error) {
 			return Value{}, err
 		}
 	}
-	magnitude, size := bits, t.size
-	if negative {
-		magnitude = ^bits
-	}
-	if t.layout == signed {
-		size--
-	}
-	if negative && t.layout == unsigned || magnitude>>size != 0 {
+	if !t.fits(bits, negative) {
 		return Value{}, errRange
 	}
 	return Value{ref: t, bits: bits}, nil
+}
+
+// fits reports whether a whole number is in the range of an integer or bool.
+func (t *goType) fits(bits uint64, negative bool) bool {
+	if t.layout == unsigned {
+		return !negative && bits>>t.size == 0
+	}
+	if negative {
+		bits = ^bits
+	}
+	return bits>>(t.size-1) == 0
 }
 
 // wholeBits returns f as an int64 if it is negative, and else as a uint64.
@@ -140,6 +144,18 @@ func wholeBits(f float64) (bits uint64, negative bool, err error) {
 
 func (t *goType) isList() bool {
 	return t.typ.Kind() == reflect.Slice || t.typ.Kind() == reflect.Array
+}
+
+// isFlatList reports whether t can be written as "1;2;3", which cannot nest.
+func (t *goType) isFlatList() bool {
+	if !t.isList() {
+		return false
+	}
+	item := t.typ.Elem()
+	if item.Kind() == reflect.Pointer {
+		item = item.Elem()
+	}
+	return typeOf(item).ownText || !typeOf(item).isList()
 }
 
 // fromOther converts what is not a number, bool or string.

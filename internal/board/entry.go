@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"sync"
 )
@@ -65,6 +66,31 @@ func (e *Entry) Peek() (float64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// Poke is the quick way to replace a number with f in the same Go type. If it
+// reports false it has done nothing: then use Store or Update.
+func (e *Entry) Poke(f float64) bool {
+	if e.mu != nil {
+		return false
+	}
+	t := e.value.scalar()
+	switch {
+	case t == nil || e.typed() && e.declared != t:
+		return false
+	case t == float64Type:
+		e.value.bits = math.Float64bits(f)
+	case t.kind == Int || t.kind == Bool:
+		bits, negative, err := wholeBits(f)
+		if err != nil || !t.fits(bits, negative) {
+			return false
+		}
+		e.value.bits = bits
+	default:
+		return false
+	}
+	e.writes++
+	return true
 }
 
 // Store writes v, converted to the declared type if there is one. If it cannot

@@ -56,7 +56,7 @@ func stringerText(x any) (string, bool) {
 
 func listText(x any) (string, bool) {
 	list := reflect.ValueOf(x)
-	if !typeOf(list.Type()).isList() {
+	if !typeOf(list.Type()).isFlatList() || list.Type().Elem().Kind() == reflect.Interface {
 		return "", false
 	}
 	items := make([]string, list.Len())
@@ -74,24 +74,41 @@ func jsonText(x any) (string, bool) {
 	return jsonPrefix + string(data), err == nil
 }
 
-// decodesTo reports whether text reads back as x. Inside an interface, JSON
-// cannot keep a number's Go type, so such values only need the same JSON.
+// decodesTo reports whether text reads back as x. JSON keeps neither the Go
+// type of a number in an interface nor a time's monotonic reading, so the same
+// JSON is enough, provided that JSON sees every field.
 func decodesTo(text string, x any) bool {
 	t := reflect.TypeOf(x)
 	back, err := Convert(Literal(text), t)
 	if err != nil {
 		return false
 	}
-	if t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
-			if !field.IsExported() && !field.Anonymous {
-				return reflect.DeepEqual(back.Interface(), x)
-			}
-		}
+	if reflect.DeepEqual(back.Interface(), x) {
+		return true
 	}
 	want, ok := jsonText(x)
 	got, _ := jsonText(back.Interface())
-	return ok && got == want || reflect.DeepEqual(back.Interface(), x)
+	return ok && got == want && !hidesFields(t, map[reflect.Type]bool{})
+}
+
+// hidesFields reports whether t has, at any depth, fields that JSON drops
+// because they are unexported.
+func hidesFields(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] || typeOf(t).ownText || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+		return false
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return hidesFields(t.Elem(), seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !field.IsExported() && !field.Anonymous || hidesFields(field.Type, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // describe writes x for people: its own text if it has one, else as a literal.

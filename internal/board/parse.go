@@ -26,7 +26,7 @@ func (t *goType) fromText(v Value) (Value, error) {
 		return Value{ref: t, text: v.text}, nil
 	}
 	if v.scalar().spells != nil && t.layout != noNumber && !t.ownText {
-		return t.fromNumber(v.Resolve())
+		return t.fromSpelt(v.Resolve())
 	}
 	text := strings.TrimSpace(v.text)
 	switch {
@@ -41,7 +41,7 @@ func (t *goType) fromText(v Value) (Value, error) {
 		return Of(p.Elem().Interface()), err
 	case t.kind != Other:
 		return t.parseScalar(text)
-	case t.isList():
+	case t.isFlatList():
 		items := splitList(v.text)
 		return t.listOf(len(items), func(i int) Value { return Literal(items[i]) })
 	case t.typ.Kind() == reflect.Pointer:
@@ -52,7 +52,7 @@ func (t *goType) fromText(v Value) (Value, error) {
 
 func (t *goType) parseScalar(text string) (Value, error) {
 	if n, ok := parseNumber(text); ok {
-		return t.fromNumber(n)
+		return t.fromSpelt(n)
 	}
 	if b, ok := ParseBool(text); ok {
 		return t.fromNumber(OfBool(b))
@@ -64,6 +64,15 @@ func (t *goType) parseScalar(text string) (Value, error) {
 		return t.fromNumber(OfFloat(f))
 	}
 	return Value{}, errNotNumber
+}
+
+// fromSpelt converts a number that was read from text. A float type rounds it
+// whether or not it was written with a point.
+func (t *goType) fromSpelt(n Value) (Value, error) {
+	if f, _ := n.Number(); t.kind == Float {
+		n = OfFloat(f)
+	}
+	return t.fromNumber(n)
 }
 
 func (t *goType) fromJSON(data []byte) (Value, error) {

@@ -134,6 +134,9 @@ func (v Value) Number() (float64, bool) {
 	return 0, false
 }
 
+// Text returns the text of a value of kind String.
+func (v Value) Text() (string, bool) { return v.text, v.Kind() == String }
+
 // String returns v as a person would write it, and "" if it is unset.
 func (v Value) String() string {
 	t := v.scalar()

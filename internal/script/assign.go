@@ -7,27 +7,65 @@ import (
 	"github.com/bough/bough/internal/board"
 )
 
+// writer is a compiled assignment, less its right side.
+type writer struct {
+	*reference
+	op    symbol
+	opAt  position
+	enums map[string]int
+}
+
 func (c *compiler) assignment(n assignment) code {
 	c.assignments++
-	target := c.bind(n.target)
-	value, op, at, enums := c.compile(n.value).asValue(), n.op, n.at, c.Enums
+	w := &writer{c.bind(n.target), n.op, n.at, c.Enums}
+	right := c.compile(n.value)
+	if f, ok := right.constant.Number(); right.computed() || ok && math.Abs(f) < exactBelow {
+		return code{value: w.ofNumber(right)}
+	}
+	value := right.asValue()
 	return code{value: func(s slots) (board.Value, error) {
-		entry := s[target.slot]
-		if op == assign && !entry.Exists() {
-			return board.Value{}, target.at.errorf("%s does not exist yet; create it with :=", quote(target.name))
-		}
 		v, err := value(s)
 		if err != nil {
 			return v, err
 		}
-		v, err = entry.Update(func(old board.Value, typed bool) (board.Value, error) {
-			return assigned(op, old, v, typed, enums)
-		})
-		if err != nil {
-			return v, at.errorf("cannot assign to %s: %w", quote(target.name), err)
-		}
-		return v, nil
+		return w.write(s[w.slot], v)
 	}}
+}
+
+// ofNumber is the quick path, for a number that replaces one of its own type.
+func (w *writer) ofNumber(right code) valueFn {
+	number, constant, op := right.asNumber(w.op, w.opAt), right.constant, compounds[w.op]
+	return func(s slots) (board.Value, error) {
+		f, err := number(s)
+		if err != nil {
+			return board.Value{}, err
+		}
+		entry, result := s[w.slot], f
+		old, ok := entry.Peek()
+		if op != end {
+			result = calculate(op, old, f)
+		}
+		switch {
+		case ok && entry.Poke(result):
+			return entry.Load(), nil
+		case constant.IsSet():
+			return w.write(entry, constant)
+		}
+		return w.write(entry, board.OfFloat(f))
+	}
+}
+
+func (w *writer) write(entry *board.Entry, v board.Value) (board.Value, error) {
+	if w.op == assign && !entry.Exists() {
+		return v, w.at.errorf("%s does not exist yet; create it with :=", quote(w.name))
+	}
+	stored, err := entry.Update(func(old board.Value, typed bool) (board.Value, error) {
+		return assigned(w.op, old, v, typed, w.enums)
+	})
+	if err != nil {
+		return v, w.opAt.errorf("cannot assign to %s: %w", quote(w.name), err)
+	}
+	return stored, nil
 }
 
 // assigned returns what "old op v" stores. A typed entry converts it itself.
@@ -58,7 +96,7 @@ func keepType(old, v board.Value, enums map[string]int) (board.Value, error) {
 	f, isNumber := v.Number()
 	switch {
 	case wasNumber && isNumber:
-		if old.Kind() != board.Float && f != math.Trunc(f) {
+		if f != math.Trunc(f) || old.Kind() == board.Float && v.Kind() == board.Float {
 			return v.Resolve(), nil
 		}
 		if kept, err := v.Resolve().As(old); err == nil {

@@ -39,7 +39,17 @@ func (c *compiler) comparison(n chain) code {
 // quickComparison returns a faster equal of general for the commonest shapes.
 func quickComparison(op symbol, left, right code, general testFn) testFn {
 	limit, isNumber := right.constant.Number()
+	word, isText := right.constant.Text()
 	switch {
+	case left.entry != nil && isText && (op == equal || op == notEqual):
+		slot := left.entry.slot
+		return func(s slots) (bool, error) {
+			v := s[slot].Load()
+			if text, ok := v.Text(); ok && !v.IsLiteral() {
+				return (text == word) == (op == equal), nil
+			}
+			return general(s)
+		}
 	case left.entry != nil && isNumber && math.Abs(limit) < exactBelow:
 		slot := left.entry.slot
 		return func(s slots) (bool, error) {
@@ -103,7 +113,7 @@ func compare(op symbol, a, b board.Value, enums map[string]int) (bool, error) {
 	case xOK && yOK:
 		return holds(op, x, y), nil
 	case a.Kind() == board.String && b.Kind() == board.String:
-		return holds(op, float64(strings.Compare(a.String(), b.String())), 0), nil
+		return holds(op, float64(strings.Compare(textOf(a), textOf(b))), 0), nil
 	}
 	return false, fmt.Errorf("cannot compare %s with %s", a.Brief(), b.Brief())
 }
@@ -122,10 +132,10 @@ func orderLarge(a, b board.Value) int {
 // numberIn reads a string that meets the number model. It may name an enum,
 // spell a number or a bool, or be text of the model's type, such as '1.5s'.
 func numberIn(v, model board.Value, enums map[string]int) (float64, bool) {
-	if v.Kind() != board.String {
+	text, ok := v.Text()
+	if !ok {
 		return 0, false
 	}
-	text := v.String()
 	if n, ok := enums[text]; ok {
 		return float64(n), true
 	}

@@ -27,10 +27,9 @@ func ofTruth(b bool) board.Value { return board.OfFloat(oneIf(b)) }
 
 // textTruth judges a condition that is not a number.
 func textTruth(v board.Value) (bool, error) {
-	if v.Kind() == board.String {
-		if b, ok := board.ParseBool(v.String()); ok {
-			return b, nil
-		}
+	text, _ := v.Text()
+	if b, ok := board.ParseBool(text); ok {
+		return b, nil
 	}
 	return false, fmt.Errorf("%s is neither true nor false", v.Brief())
 }
@@ -38,13 +37,14 @@ func textTruth(v board.Value) (bool, error) {
 // choiceTruth is textTruth before a "?", where any string but the empty one is
 // true. A literal "false" is no string: its reader decides what it is.
 func choiceTruth(v board.Value) (bool, error) {
-	if v.Kind() != board.String {
+	text, ok := v.Text()
+	if !ok {
 		return textTruth(v)
 	}
-	if b, ok := board.ParseBool(v.String()); ok && v.IsLiteral() {
+	if b, ok := board.ParseBool(text); ok && v.IsLiteral() {
 		return b, nil
 	}
-	return v.String() != "", nil
+	return text != "", nil
 }
 
 func numberFor(op symbol, v board.Value) (float64, error) {
@@ -99,6 +99,9 @@ func joinText(a, b board.Value) (board.Value, error) {
 
 // textOf writes numbers as BehaviorTree.CPP does.
 func textOf(v board.Value) string {
+	if text, ok := v.Text(); ok {
+		return text
+	}
 	f, _ := v.Number()
 	switch v.Kind() {
 	case board.Float:
