@@ -1,0 +1,80 @@
+// Package btxml reads and writes behavior trees in BehaviorTree.CPP's XML
+// format, versions 3 and 4, as Groot and Nav2 use it.
+//
+// A program fills a [Registry] with its nodes and calls [Load]. A tool calls
+// [Read] for a [Document], which lists a file's trees and declared nodes without
+// knowing what they do. [Write] saves any tree.
+//
+// Every error is a [bough.Errors], with a file and a line for each fault.
+package btxml
+
+import (
+	"io/fs"
+
+	"github.com/bough/bough"
+)
+
+// Option changes how a file is read or loaded.
+type Option func(*config)
+
+type config struct {
+	main    string
+	libs    []string
+	compile []bough.Option
+}
+
+func configure(options []Option) config {
+	var c config
+	for _, option := range options {
+		option(&c)
+	}
+	return c
+}
+
+// Main chooses the tree to run by its ID. An empty ID leaves the choice to the file.
+func Main(id string) Option { return func(c *config) { c.main = id } }
+
+// Lib names folders whose files supply the subtrees and node models that a
+// file uses without including them.
+func Lib(dirs ...string) Option { return func(c *config) { c.libs = append(c.libs, dirs...) } }
+
+// Compile passes options to [bough.Compile].
+func Compile(options ...bough.Option) Option {
+	return func(c *config) { c.compile = append(c.compile, options...) }
+}
+
+// Load reads a file as [Read] does, and compiles its main tree for agents of
+// type A. The error lists everything that is wrong with that tree.
+func Load[A any](fsys fs.FS, name string, registry *Registry, options ...Option) (*bough.Tree[A], error) {
+	return load[A](confined{fsys}, name, registry, configure(options))
+}
+
+// LoadFile is like [Load], and reads as [ReadFile] does.
+func LoadFile[A any](path string, registry *Registry, options ...Option) (*bough.Tree[A], error) {
+	return load[A](disk{}, path, registry, configure(options))
+}
+
+func load[A any](from source, name string, registry *Registry, config config) (*bough.Tree[A], error) {
+	doc, err := read(from, name, config)
+	if err != nil {
+		return nil, err
+	}
+	main, err := doc.Main()
+	if err != nil {
+		return nil, err
+	}
+	root, err := doc.Resolve(main, registry)
+	if root == nil {
+		return nil, err
+	}
+	found := problems(doc.Unknown(root, registry))
+	found.addError(main.Pos, err)
+	if len(found) > 0 {
+		root = withStandIns(root)
+	}
+	tree, err := bough.Compile[A](root, config.compile...)
+	if found.addError(main.Pos, err); len(found) > 0 {
+		return nil, found.err()
+	}
+	return tree, nil
+}

@@ -1,0 +1,90 @@
+package btxml
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/xmldoc"
+)
+
+// Model is a node as a TreeNodesModel declares it. It does not say what the node does.
+type Model struct {
+	ID       string
+	Kind     bough.Kind
+	Ports    []PortModel
+	Pos      bough.Pos
+	Included bool // it is from a file that the document includes
+
+	version3 bool
+}
+
+// PortModel is a port as a TreeNodesModel declares it.
+type PortModel struct {
+	Name      string
+	Direction bough.Direction
+	Type      string // as written, most often in C++; may be empty
+	Default   string
+	Doc       string
+}
+
+var portTags = [...]string{bough.Input: "input_port", bough.Output: "output_port", bough.InputOutput: "inout_port"}
+
+// portDirection returns 0 for an element that is no port.
+func portDirection(e *xmldoc.Element) bough.Direction {
+	for direction, tag := range portTags {
+		if e.Name == tag {
+			return bough.Direction(direction)
+		}
+	}
+	if e.Name == "bidirectional_port" {
+		return bough.InputOutput
+	}
+	return 0
+}
+
+// Model returns the declaration of a node in the document or its lib folders, or nil.
+func (d *Document) Model(id string) *Model { return d.models[modelKey{id: id}] }
+
+// SubTreeModel returns the declaration of a tree's ports, or nil.
+func (d *Document) SubTreeModel(id string) *Model { return d.models[modelKey{id, true}] }
+
+// modelKey keeps trees and nodes apart, since one of each may have the same ID.
+type modelKey struct {
+	id      string
+	subTree bool
+}
+
+func (r *reader) addModels(f *file, models *xmldoc.Element) {
+	if r.models == nil {
+		r.models = map[modelKey]*Model{}
+	}
+	for _, e := range models.Children {
+		model := readModel(f, e)
+		if model.ID == "" {
+			f.warnings.add(model.Pos, "<%s> in the TreeNodesModel has no ID, and is ignored", e.Name)
+			continue
+		}
+		model.Included = f != r.file
+		key := modelKey{model.ID, model.Kind == bough.KindSubTree}
+		if !f.inLib {
+			r.Models = append(r.Models, model)
+		}
+		if !f.inLib || r.models[key] == nil {
+			r.models[key] = model
+		}
+	}
+}
+
+func readModel(f *file, e *xmldoc.Element) *Model {
+	model := &Model{ID: trimmed(e, idAttr), Kind: tagKind(e), Pos: f.pos(e), version3: f.version3}
+	for _, port := range e.Children {
+		if direction, name := portDirection(port), trimmed(port, nameAttr); direction != 0 && name != "" {
+			model.Ports = append(model.Ports, PortModel{
+				Name: name, Direction: direction, Type: trimmed(port, "type"), Default: port.Get("default"),
+				Doc: strings.Join(strings.Fields(cmp.Or(port.Text, port.Get("description"))), " "),
+			})
+		}
+	}
+	return model
+}

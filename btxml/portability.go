@@ -1,0 +1,118 @@
+package btxml
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/script"
+	"github.com/bough/bough/internal/xmldoc"
+)
+
+// peerDepth is how deep BehaviorTree.CPP lets the nodes of one tree nest.
+const peerDepth = 256
+
+// extensionPorts are the ports that bough adds to BehaviorTree.CPP's nodes.
+var extensionPorts = []string{"success_policy", "failure_policy", "recheck_guards"}
+
+// portability lists what BehaviorTree.CPP 4.10 would refuse in a file.
+// The origin of an element gives its place and its Def.
+func portability(root *xmldoc.Element, origin func(*xmldoc.Element) *bough.Node) bough.Errors {
+	c := peerCheck{origin: origin}
+	nodes := map[string]bool{}
+	walkNodes(root, func(e *xmldoc.Element) {
+		if e.Name != subTreeTag {
+			nodes[nodeID(e)] = true
+		}
+	})
+	for tree := range root.Named(treeTag) {
+		if id := tree.Get(idAttr); forbidden(id) != "" {
+			c.refuses(tree, "%q in a tree's ID", forbidden(id))
+		} else if nodes[id] || builtins()[id] != nil {
+			c.refuses(tree, "a tree with the ID of a node, %q", id)
+		}
+		c.callNames = map[string]bool{}
+		c.children(tree, 1)
+	}
+	return c.notes.sorted()
+}
+
+type peerCheck struct {
+	origin    func(*xmldoc.Element) *bough.Node
+	callNames map[string]bool // in the current tree
+	notes     problems
+}
+
+func (c *peerCheck) refuses(e *xmldoc.Element, what string, args ...any) {
+	c.notes = append(c.notes, nodeProblem(c.origin(e), "BehaviorTree.CPP refuses "+what, args...))
+}
+
+func (c *peerCheck) extension(e *xmldoc.Element, what string) {
+	c.notes = append(c.notes, nodeProblem(c.origin(e), "%s is an extension, which BehaviorTree.CPP does not have", what))
+}
+
+func (c *peerCheck) children(parent *xmldoc.Element, depth int) {
+	for _, e := range parent.Children {
+		if depth == peerDepth+1 {
+			c.refuses(e, "nodes nested over %d deep", peerDepth)
+		}
+		if isRefusedUnder(parent, e) {
+			c.refuses(e, "<%s ID=%q> under a ReactiveSequence", e.Name, nodeID(e))
+		}
+		if name := e.Get(nameAttr); e.Name == subTreeTag && name != "" {
+			if c.callNames[name] {
+				c.refuses(e, "a second SubTree named %q", name)
+			}
+			c.callNames[name] = true
+		}
+		c.extensions(e)
+		c.children(e, depth+1)
+	}
+}
+
+func (c *peerCheck) extensions(e *xmldoc.Element) {
+	def := c.origin(e).Def
+	if def == nil {
+		def = new(bough.Def)
+	}
+	if def.Extension {
+		c.extension(e, def.ID)
+	}
+	for _, attr := range e.Attrs {
+		isScript := slices.Contains(scriptAttrs, attr.Name) ||
+			slices.ContainsFunc(def.Ports, func(p bough.Port) bool { return p.Script && p.Name == attr.Name })
+		if isScript {
+			if uses, err := script.Inspect(attr.Value); err == nil && uses.Extended {
+				c.extension(e, describeExtension(uses)+" in "+attr.Name)
+			}
+		} else if def.Builtin && def.Kind == bough.KindControl && slices.Contains(extensionPorts, attr.Name) {
+			c.extension(e, attr.Name)
+		}
+	}
+}
+
+func describeExtension(uses script.Uses) string {
+	switch {
+	case len(uses.Calls) > 0:
+		return "the call of " + uses.Calls[0].Name
+	case len(uses.Tested) > 0:
+		return "isSet"
+	}
+	return "some syntax"
+}
+
+// isRefusedUnder reports whether e is of the form <Action ID="X"/> under a ReactiveSequence.
+func isRefusedUnder(parent, e *xmldoc.Element) bool {
+	return nodeID(parent) == "ReactiveSequence" && tagKind(e) != bough.KindUnknown && e.Name != subTreeTag
+}
+
+// forbidden returns the part of an ID that BehaviorTree.CPP does not allow, or "".
+func forbidden(id string) string {
+	if id == "Root" || id == rootTag {
+		return id
+	}
+	if i := strings.IndexFunc(id, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`<>&"'/\:*?|.`+"\x7f", r) }); i >= 0 {
+		return id[i : i+1]
+	}
+	return ""
+}

@@ -1,0 +1,66 @@
+package btxml
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/spell"
+)
+
+// maxHints bounds the searches for a near spelling, each of which reads every name.
+const maxHints = 100
+
+// problems collects errors or warnings.
+type problems bough.Errors
+
+func (p *problems) add(pos bough.Pos, format string, args ...any) {
+	*p = append(*p, problem(pos, format, args...))
+}
+
+// addError adds an error, or each one of a list.
+func (p *problems) addError(pos bough.Pos, err error) {
+	if list, ok := errors.AsType[bough.Errors](err); ok {
+		*p = append(*p, list...)
+	} else if one, ok := errors.AsType[*bough.Error](err); ok {
+		*p = append(*p, one)
+	} else if err != nil {
+		p.add(pos, "%w", err)
+	}
+}
+
+// hint suggests a spelling, unless there are too many problems for that to help.
+func (p problems) hint(name string, candidates iter.Seq[string]) string {
+	if len(p) >= maxHints {
+		return ""
+	}
+	return spell.Hint(name, candidates)
+}
+
+// sorted returns the problems in order of file and line.
+func (p problems) sorted() bough.Errors {
+	slices.SortStableFunc(p, func(a, b *bough.Error) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
+	})
+	return bough.Errors(p)
+}
+
+// err returns the problems as an error, which is nil if there are none.
+func (p problems) err() error {
+	if len(p) == 0 {
+		return nil
+	}
+	return p.sorted()
+}
+
+func problem(pos bough.Pos, format string, args ...any) *bough.Error {
+	return &bough.Error{Pos: pos, Err: fmt.Errorf(format, args...)}
+}
+
+// failure returns one problem as a list, so that every error of this package has one type.
+func failure(pos bough.Pos, format string, args ...any) error {
+	return bough.Errors{problem(pos, format, args...)}
+}

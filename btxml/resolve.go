@@ -1,0 +1,189 @@
+package btxml
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/xmldoc"
+)
+
+// Resolve describes one of the document's trees, with the trees that it calls
+// beneath it. A node that the registry does not have gets a nil Def, and is no
+// error here; [Document.Unknown] lists those.
+//
+// The error lists all that keeps the tree from running, such as a missing
+// include or subtree. The root is returned even so, for tools that carry on: a
+// missing subtree has no child and no Def. The root is nil only when a subtree
+// calls itself, or the tree is past a limit.
+func (d *Document) Resolve(tree *Tree, registry *Registry) (*bough.Node, error) {
+	r := resolver{Document: d, registry: registry, faults: slices.Clone(d.faults), roots: map[*Tree]*bough.Node{}}
+	root := r.tree(tree, 1)
+	if r.missed {
+		r.faults = append(r.faults, d.lib.broken...)
+	}
+	if r.fatal == nil {
+		r.fatal = bough.CheckSize(root)
+	}
+	if r.fatal != nil {
+		r.faults.addError(tree.Pos, r.fatal)
+		root = nil
+	}
+	return root, r.faults.err()
+}
+
+type resolver struct {
+	*Document
+	registry *Registry
+	roots    map[*Tree]*bough.Node // nil while a tree is being resolved
+	calls    []*Tree               // the trees being resolved, outermost first
+	ports    int                   // how many declared ports have been matched with calls
+	missed   bool                  // a subtree was not found
+	faults   problems
+	fatal    error
+}
+
+func (r *resolver) tree(tree *Tree, depth int) *bough.Node {
+	if root, seen := r.roots[tree]; seen {
+		return root
+	}
+	r.roots[tree] = nil
+	r.calls = append(r.calls, tree)
+	nodes := r.nodes(tree.file, tree.xml.Children, depth)
+	r.calls = r.calls[:len(r.calls)-1]
+	if len(nodes) == 1 {
+		r.roots[tree] = nodes[0]
+	} else {
+		r.faults.add(tree.Pos, "the tree %q must hold exactly one node, and holds %d", tree.ID, len(nodes))
+		r.roots[tree] = &bough.Node{ID: treeTag, Kind: bough.KindControl, Children: nodes, Pos: tree.Pos}
+	}
+	return r.roots[tree]
+}
+
+func (r *resolver) nodes(f *file, elements []*xmldoc.Element, depth int) []*bough.Node {
+	if len(elements) == 0 || r.fatal != nil {
+		return nil
+	}
+	if depth > bough.MaxDepth {
+		r.fatal = problem(f.pos(elements[0]), "nodes are nested too deep: the limit is %d", bough.MaxDepth)
+		return nil
+	}
+	nodes, pointers := make([]bough.Node, len(elements)), make([]*bough.Node, len(elements))
+	for i, e := range elements {
+		pointers[i] = &nodes[i]
+		r.node(&nodes[i], f, e, depth)
+	}
+	return pointers
+}
+
+func (r *resolver) node(n *bough.Node, f *file, e *xmldoc.Element, depth int) {
+	n.ID, n.Kind, n.Pos = nodeID(e), tagKind(e), f.pos(e)
+	for _, attr := range e.Attrs {
+		if attr.Name == nameAttr {
+			n.Name = attr.Value
+		} else if attr.Name != idAttr || n.Kind == bough.KindUnknown {
+			n.Attrs = append(n.Attrs, bough.Attr{Name: attr.Name, Value: attr.Value})
+		}
+	}
+	n.Children = r.nodes(f, e.Children, depth+1)
+	switch {
+	case n.ID == "":
+		n.ID = e.Name
+		r.faults.add(n.Pos, `<%s> needs an ID="…"`, e.Name)
+	case n.Kind == bough.KindSubTree:
+		r.call(n, f, depth)
+	default:
+		r.define(n)
+	}
+}
+
+// define gives a node what the registry and the models know of it.
+func (r *resolver) define(n *bough.Node) {
+	var modelled, registered bough.Kind
+	if model := r.Model(n.ID); model != nil {
+		modelled = model.Kind
+	}
+	if known := r.registry.node(n.ID); known != nil {
+		n.Def, registered = known.Def, known.Kind
+		for _, preset := range known.Attrs {
+			if _, given := n.Attr(preset.Name); !given {
+				n.Attrs = append(n.Attrs, preset)
+			}
+		}
+	}
+	isLeaf := len(n.Children) == 0 && registered != bough.KindControl && registered != bough.KindDecorator
+	switch {
+	case isLeaf && (n.Kind == bough.KindCondition || modelled == bough.KindCondition):
+		n.Kind = bough.KindCondition
+	case isLeaf:
+		n.Kind = cmp.Or(registered, n.Kind, modelled)
+	default:
+		n.Kind = cmp.Or(registered, n.Kind, modelled, bough.KindControl)
+	}
+}
+
+// call puts the tree that a SubTree node calls beneath it.
+func (r *resolver) call(n *bough.Node, from *file, depth int) {
+	if len(n.Children) > 0 {
+		r.faults.add(n.Pos, "<SubTree> calls the tree %q, and may hold no nodes of its own", n.ID)
+		return
+	}
+	tree := r.find(n, from)
+	if tree == nil || r.fatal != nil {
+		return
+	}
+	if root, seen := r.roots[tree]; seen && root == nil {
+		var cycle strings.Builder
+		for _, caller := range r.calls[slices.Index(r.calls, tree):] {
+			cycle.WriteString(caller.ID + " → ")
+		}
+		r.fatal = problem(n.Pos, "the tree %q calls itself: %s%s", tree.ID, cycle.String(), tree.ID)
+		return
+	}
+	call := bough.SubTree(n.ID, r.tree(tree, depth+1))
+	n.Def, n.Children = call.Def, call.Children
+	if model := r.SubTreeModel(n.ID); model != nil && !model.version3 && !from.version3 {
+		r.applyDefaults(n, model)
+	}
+}
+
+func (r *resolver) find(n *bough.Node, from *file) *Tree {
+	if tree := cmp.Or(from.trees[n.ID], r.trees[n.ID]); tree != nil {
+		return tree
+	}
+	tree := r.lib.trees[n.ID]
+	if tree == nil {
+		r.missed = true
+		hint := cmp.Or(r.faults.hint(n.ID, r.treeIDs()), "; include its file, or name its folder as a lib")
+		r.faults.add(n.Pos, "unknown tree %q%s", n.ID, hint)
+	} else if rival := r.lib.rivals[n.ID]; rival != nil {
+		r.faults.add(n.Pos, "the trees %q at %s and %s differ; include the file that is meant", n.ID, tree.Pos, rival.Pos)
+	}
+	return tree
+}
+
+// applyDefaults fills in the ports that a tree's model declares and a call leaves out.
+func (r *resolver) applyDefaults(n *bough.Node, model *Model) {
+	if autoremap, _ := n.Attr(autoremapAttr); isTrue(autoremap) {
+		return
+	}
+	if r.ports += len(model.Ports); r.ports > bough.MaxNodes {
+		r.fatal = problem(n.Pos, "the subtree calls have over %d ports in all", bough.MaxNodes)
+		return
+	}
+	given := make(map[string]bool, len(n.Attrs))
+	for _, attr := range n.Attrs {
+		given[attr.Name] = true
+	}
+	for _, port := range model.Ports {
+		switch {
+		case given[port.Name] || !isPort(port.Name):
+		case port.Default == "":
+			r.faults.add(n.Pos, "the call of %q must set the port %q, which has no default at %s", n.ID, port.Name, model.Pos)
+		default:
+			n.Attrs = append(n.Attrs, bough.Attr{Name: port.Name, Value: port.Default})
+		}
+		given[port.Name] = true
+	}
+}

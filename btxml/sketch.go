@@ -1,0 +1,96 @@
+package btxml
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+)
+
+// Sketch is [Document.Resolve] for tools that only show a tree. Whatever would
+// keep it from running is a warning: missing includes and subtrees, wrong child
+// counts, and nodes that neither the registry nor the file declares. It fails
+// only when a subtree calls itself, or the tree is past a limit.
+func (d *Document) Sketch(tree *Tree, registry *Registry) (root *bough.Node, warnings bough.Errors, err error) {
+	root, err = d.Resolve(tree, registry)
+	if root == nil {
+		return nil, nil, err
+	}
+	var found problems
+	found.addError(tree.Pos, err)
+	reported := map[string]bool{}
+	eachNode(root, func(n *bough.Node) {
+		switch {
+		case n.Def != nil:
+			if shape, count := n.Def.Shape, len(n.Children); count < shape.Min || shape.Max >= 0 && count > shape.Max {
+				found.add(n.Pos, "%s cannot have %d children", n.ID, count)
+			}
+		case isUnknown(n) && !reported[n.ID] && d.Model(n.ID) == nil && n.Kind != bough.KindAction && n.Kind != bough.KindCondition:
+			reported[n.ID] = true
+			d.addUnknown(&found, n, registry)
+		}
+	})
+	return root, found.sorted(), nil
+}
+
+// Unknown returns an error, with the nearest spelling, for each node of a
+// resolved tree that has no Def, apart from those that Resolve reported.
+func (d *Document) Unknown(root *bough.Node, registry *Registry) bough.Errors {
+	var found problems
+	eachNode(root, func(n *bough.Node) {
+		if isUnknown(n) {
+			d.addUnknown(&found, n, registry)
+		}
+	})
+	return found.sorted()
+}
+
+// isUnknown is false for the placeholders that Resolve leaves where it reports a fault.
+func isUnknown(n *bough.Node) bool {
+	return n.Def == nil && n.Kind != bough.KindSubTree && n.ID != n.Kind.String() && (n.ID != treeTag || n.Kind != bough.KindControl)
+}
+
+func (d *Document) addUnknown(found *problems, n *bough.Node, registry *Registry) {
+	hint := found.hint(n.ID, chain(registry.IDs(), slices.Values([]string{subTreeTag, "Action", "Condition", "Control", "Decorator"})))
+	if d.Tree(n.ID) != nil && len(n.Children) == 0 {
+		hint = `; to call the tree of that name, write <SubTree ID="` + n.ID + `"/>`
+	}
+	found.add(n.Pos, "unknown node %q%s", n.ID, hint)
+}
+
+// eachNode visits the nodes of a resolved tree, and each called tree once.
+func eachNode(root *bough.Node, visit func(*bough.Node)) {
+	called := map[*bough.Node]bool{}
+	var walk func(*bough.Node)
+	walk = func(n *bough.Node) {
+		if n == nil {
+			return
+		}
+		visit(n)
+		for _, child := range n.Children {
+			if n.Kind == bough.KindSubTree {
+				if called[child] {
+					continue
+				}
+				called[child] = true
+			}
+			walk(child)
+		}
+	}
+	walk(root)
+}
+
+// withStandIns gives each node without a Def one that takes its children, so
+// that all else in the tree can be checked.
+func withStandIns(root *bough.Node) *bough.Node {
+	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		if n.Def == nil {
+			n.Def = builtins()["AlwaysSuccess"].Def
+			if len(n.Children) > 0 {
+				n.Def = builtins()["Sequence"].Def
+			}
+			n.Kind = n.Def.Kind
+			n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool { return !slices.Contains(scriptAttrs, a.Name) })
+		}
+		return n
+	})
+}
