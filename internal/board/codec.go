@@ -20,7 +20,7 @@ func Encoder[T any]() func(T) Value {
 	case t.typ.Kind() == reflect.Interface:
 		return func(x T) Value { return Of(x) }
 	}
-	return func(x T) Value { return Value{ref: x} }
+	return func(x T) Value { return ofOther(x) }
 }
 
 func ofPlainInt(n int) Value { return Value{ref: intType, bits: uint64(n)} }
@@ -44,8 +44,10 @@ func Decoder[T any]() func(Value) (T, error) {
 		}
 	}
 	return func(v Value) (T, error) {
-		if out, ok := v.ref.(T); ok && v.scalar() == nil {
-			return out, nil
+		if v.Kind() == Other {
+			if out, ok := v.ref.other.(T); ok {
+				return out, nil
+			}
 		}
 		v, err := t.convert(v)
 		out, _ := v.Any().(T)
@@ -58,28 +60,28 @@ func Decoder[T any]() func(Value) (T, error) {
 func toValue(v Value) (Value, error) { return v, nil }
 
 func toBool(v Value) (_ bool, err error) {
-	if v.scalar() != boolType {
+	if v.ref != boolType {
 		v, err = boolType.convert(v)
 	}
 	return v.bits != 0, err
 }
 
 func toInt(v Value) (_ int, err error) {
-	if v.scalar() != intType {
+	if v.ref != intType {
 		v, err = intType.convert(v)
 	}
 	return int(v.bits), err
 }
 
 func toFloat(v Value) (_ float64, err error) {
-	if v.scalar() != float64Type {
+	if v.ref != float64Type {
 		v, err = float64Type.convert(v)
 	}
 	return math.Float64frombits(v.bits), err
 }
 
 func toString(v Value) (_ string, err error) {
-	if v.scalar() != stringType {
+	if v.ref != stringType {
 		v, err = stringType.convert(v)
 	}
 	return v.text, err

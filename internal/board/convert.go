@@ -43,7 +43,7 @@ func (v Value) As(model Value) (Value, error) {
 	if t := model.Resolve().scalar(); t != nil {
 		return t.convert(v)
 	}
-	return typeOf(reflect.TypeOf(model.ref)).convert(v)
+	return typeOf(reflect.TypeOf(model.Any())).convert(v)
 }
 
 // convert returns v with the type t, or an unset Value and the reason.
@@ -160,7 +160,7 @@ func (t *goType) isFlatList() bool {
 
 // fromOther converts what is not a number, bool or string.
 func (t *goType) fromOther(v Value) (Value, error) {
-	x := reflect.ValueOf(v.ref)
+	x := reflect.ValueOf(v.Any())
 	from, to := x.Kind(), t.typ.Kind()
 	switch {
 	case x.Type() == t.typ:
@@ -172,7 +172,7 @@ func (t *goType) fromOther(v Value) (Value, error) {
 	case from == reflect.Map && to == reflect.Map:
 		return t.mapOf(x)
 	case from == reflect.Map && to == reflect.Struct:
-		data, err := json.Marshal(v.ref)
+		data, err := json.Marshal(v.Any())
 		if err != nil {
 			return Value{}, err
 		}

@@ -60,12 +60,10 @@ func (e *Entry) loadShared() Value { // out of line, so that Load is inlined
 // Peek is the quick way to a number. It reports false for a shared entry as
 // for one that holds no number: then use Load.
 func (e *Entry) Peek() (float64, bool) {
-	if e.mu == nil {
-		if t, ok := e.value.ref.(*goType); ok {
-			return t.layout.number(e.value.bits)
-		}
+	if e.mu != nil {
+		return 0, false
 	}
-	return 0, false
+	return e.value.Number()
 }
 
 // Poke is the quick way to replace a number with f in the same Go type. If it
@@ -104,14 +102,14 @@ func (e *Entry) Store(v Value) error {
 }
 
 func (e *Entry) store(v Value) error {
-	if e.typed() && e.declared != v.scalar() && v.IsSet() {
+	if e.typed() && e.declared != v.ref && v.IsSet() {
 		converted, err := e.declared.convert(v)
 		if err != nil {
 			return err
 		}
 		v = converted
 	}
-	e.value.ref, e.value.bits, e.value.text = v.ref, v.bits, v.text
+	e.value = v
 	e.writes++
 	return nil
 }

@@ -132,7 +132,7 @@ func (v Value) Brief() string {
 	case Unset:
 		return "nothing"
 	case Other:
-		return fmt.Sprintf("a %T", v.ref)
+		return fmt.Sprintf("a %T", v.Any())
 	case String:
 		if cut := fmt.Sprintf("%.*s", most, v.text); cut != v.text {
 			return fmt.Sprintf("%q", cut+"…")

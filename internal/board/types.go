@@ -29,15 +29,17 @@ func (l layout) number(bits uint64) (float64, bool) {
 }
 
 // goType is what conversions need to know of a Go type. There is one for each
-// type, so they compare by address.
+// type, so they compare by address. A Value of kind Other instead points to one
+// of its own, which only carries the value.
 type goType struct {
 	kind    Kind
 	layout  layout
 	literal bool
-	ownText bool // the type parses its own text
-	size    int  // of a number, in bits
+	ownText bool  // the type parses its own text
+	size    uint8 // of a number, in bits
 	typ     reflect.Type
 	spells  *goType // for a literal, the type of the number that it spells
+	other   any
 }
 
 var (
@@ -74,11 +76,11 @@ func typeOf(typ reflect.Type) *goType {
 	case k == reflect.Bool:
 		t.kind, t.layout, t.size = Bool, unsigned, 1
 	case reflect.Int <= k && k <= reflect.Int64:
-		t.kind, t.layout, t.size = Int, signed, typ.Bits()
+		t.kind, t.layout, t.size = Int, signed, uint8(typ.Bits())
 	case reflect.Uint <= k && k <= reflect.Uintptr:
-		t.kind, t.layout, t.size = Int, unsigned, typ.Bits()
+		t.kind, t.layout, t.size = Int, unsigned, uint8(typ.Bits())
 	case k == reflect.Float32 || k == reflect.Float64:
-		t.kind, t.layout, t.size = Float, floating, typ.Bits()
+		t.kind, t.layout, t.size = Float, floating, uint8(typ.Bits())
 	case k == reflect.String:
 		t.kind = String
 	}

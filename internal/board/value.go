@@ -24,10 +24,11 @@ const (
 // Value is any Go value, or none. It holds numbers, bools and strings without
 // allocating, and remembers their Go type. The zero Value is unset.
 //
-// Like an interface, it panics under == if it holds a slice or a map.
+// It is four words, the most that the compiler keeps in registers. The price
+// is that making a Value of anything else allocates.
 type Value struct {
-	ref  any    // nil if unset, the *goType of a scalar, or else the value itself
-	bits uint64 // a bool, an integer or a float64
+	ref  *goType // nil if unset
+	bits uint64  // a bool, an integer or a float64
 	text string
 }
 
@@ -65,8 +66,10 @@ func Of(x any) Value {
 	if t := typeOf(reflect.TypeOf(x)); t.kind != Other {
 		return t.pack(reflect.ValueOf(x))
 	}
-	return Value{ref: x}
+	return ofOther(x)
 }
+
+func ofOther(x any) Value { return Value{ref: &goType{kind: Other, other: x}} }
 
 // Literal returns untyped text from a tree file, whose reader decides its
 // type. Its kind is String.
@@ -80,19 +83,18 @@ func Literal(text string) Value {
 
 // scalar returns the type of a number, bool or string, and nil for the rest.
 func (v Value) scalar() *goType {
-	t, _ := v.ref.(*goType)
-	return t
+	if v.ref == nil || v.ref.kind == Other {
+		return nil
+	}
+	return v.ref
 }
 
 // Kind returns the kind of v.
 func (v Value) Kind() Kind {
-	if t, ok := v.ref.(*goType); ok {
-		return t.kind
-	}
 	if v.ref == nil {
 		return Unset
 	}
-	return Other
+	return v.ref.kind
 }
 
 // IsSet reports whether v holds anything.
@@ -116,9 +118,12 @@ func (v Value) Resolve() Value {
 // Any returns v with the Go type that it was made from: a string for a
 // literal, and nil if v is unset.
 func (v Value) Any() any {
-	t := v.scalar()
+	t := v.ref
 	if t == nil {
-		return v.ref
+		return nil
+	}
+	if t.kind == Other {
+		return t.other
 	}
 	out := reflect.New(t.typ).Elem()
 	t.unpack(v, out)
@@ -128,10 +133,10 @@ func (v Value) Any() any {
 // Number returns the nearest float64 to a number, to a bool (1 or 0), or to a
 // literal whose whole text is a number.
 func (v Value) Number() (float64, bool) {
-	if t, ok := v.ref.(*goType); ok {
-		return t.layout.number(v.bits)
+	if v.ref == nil {
+		return 0, false
 	}
-	return 0, false
+	return v.ref.layout.number(v.bits)
 }
 
 // Text returns the text of a value of kind String.
@@ -165,5 +170,5 @@ func (t *goType) plainText(v Value) string {
 	if size := math.Abs(f); size >= 1e21 || size != 0 && size < 1e-6 {
 		notation = 'g'
 	}
-	return strconv.FormatFloat(f, notation, -1, t.size)
+	return strconv.FormatFloat(f, notation, -1, int(t.size))
 }

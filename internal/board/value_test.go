@@ -94,7 +94,6 @@ func TestNoAllocation(t *testing.T) {
 	passesFreely(t, uint64(1<<63))
 	passesFreely(t, time.Hour)
 	passesFreely(t, color(1))
-	passesFreely(t, &pose{})
 	duration := Decoder[time.Duration]()
 	allocs := testing.AllocsPerRun(10, func() {
 		toInt(OfFloat(1000))
