@@ -20,7 +20,7 @@ type Option func(*config)
 type config struct {
 	main    string
 	libs    []string
-	compile []bough.Option
+	compile []bough.CompileOption
 }
 
 func configure(options []Option) config {
@@ -39,7 +39,7 @@ func Main(id string) Option { return func(c *config) { c.main = id } }
 func Lib(dirs ...string) Option { return func(c *config) { c.libs = append(c.libs, dirs...) } }
 
 // Compile passes options to [bough.Compile].
-func Compile(options ...bough.Option) Option {
+func Compile(options ...bough.CompileOption) Option {
 	return func(c *config) { c.compile = append(c.compile, options...) }
 }
 
