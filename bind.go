@@ -1,0 +1,200 @@
+package bough
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough/internal/script"
+	"github.com/bough/bough/internal/spell"
+)
+
+// binder turns a description into a Program's nodes: it expands subtrees,
+// resolves names to slots, lays out state and gathers every error.
+type binder struct {
+	*Program
+	funcs  map[string]script.Func
+	arena  []node
+	top    *scope
+	uses   map[int][]portUse
+	errors Errors
+	// reported keeps a subtree's fault from being listed once for each call.
+	reported map[fault]bool
+}
+
+type fault struct {
+	node *Node
+	text string
+}
+
+func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, error) {
+	size, err := measure(root)
+	if err != nil {
+		return nil, err
+	}
+	b := &binder{
+		Program:  &Program{root: root, agent: agent, enums: map[string]int{}, nodes: make([]*node, 0, size.nodes)},
+		funcs:    map[string]script.Func{},
+		arena:    make([]node, 0, size.nodes),
+		top:      &scope{},
+		uses:     map[int][]portUse{},
+		reported: map[fault]bool{},
+	}
+	for _, option := range options {
+		option(b)
+	}
+	top := b.expand(root, nil, b.top)
+	b.bindAll(top)
+	if len(b.errors) > 0 {
+		slices.SortStableFunc(b.errors, func(x, y *Error) int {
+			return cmp.Or(cmp.Compare(x.Pos.File, y.Pos.File), cmp.Compare(x.Pos.Line, y.Pos.Line))
+		})
+		return nil, b.errors
+	}
+	b.assignPlaces(top, b.newWords(1))
+	return b.Program, nil
+}
+
+// expand gives each place in the tree a node of its own.
+func (b *binder) expand(described *Node, parent *node, s *scope) *node {
+	if len(b.arena) == cap(b.arena) {
+		b.arena = make([]node, 0, 64)
+	}
+	b.arena = append(b.arena, node{Node: described, Index: len(b.nodes), Parent: parent, program: b.Program, scope: s})
+	n := &b.arena[len(b.arena)-1]
+	b.nodes = append(b.nodes, n)
+	if described.Kind == KindSubTree {
+		s = &scope{parent: s, call: n}
+	}
+	children := recheckedChildren(described)
+	n.Children = make([]*node, 0, len(children))
+	for _, child := range children {
+		if child != nil {
+			n.Children = append(n.Children, b.expand(child, n, s))
+		}
+	}
+	n.End = len(b.nodes)
+	n.mark, n.size = int64(n.Index+1), int64(n.End-n.Index)
+	return n
+}
+
+// bindAll binds children first, since what a node may return depends on them.
+func (b *binder) bindAll(n *node) {
+	for _, child := range n.Children {
+		b.bindAll(child)
+	}
+	if b.checkDef(n) {
+		b.checkAttrs(n)
+		n.Node.Def.bind(b, n)
+	}
+	b.bindGuards(n)
+	for _, child := range n.Children {
+		// Only a control node can tick a finished child again, so under any
+		// other parent a child may as well be released as it finishes.
+		releaser := child
+		if n.control != nil && n.Node.Def.Kind == KindControl {
+			releaser = n
+		}
+		releaser.scratch = append(releaser.scratch, child.held...)
+	}
+	if n.Parent == nil {
+		n.scratch = append(n.scratch, n.held...)
+	}
+}
+
+// checkDef reports whether the node is sound enough to bind.
+func (b *binder) checkDef(n *node) bool {
+	def := n.Node.Def
+	if def == nil || def.bind == nil {
+		b.fail(n, "unknown node %q", n.Node.ID)
+		return false
+	}
+	for _, err := range def.faults {
+		b.fail(n, "%w", err)
+	}
+	b.checkAgent(n, def.Agent)
+	if i := slices.Index(n.Node.Children, nil); i >= 0 {
+		b.fail(n, "child %d is nil", i+1)
+	} else if count := len(n.Children); count < def.Shape.Min || def.Shape.Max >= 0 && count > def.Shape.Max {
+		b.fail(n, "%s takes %s, not %d", n.Node.ID, def.Shape, count)
+	}
+	return len(def.faults) == 0
+}
+
+func (b *binder) checkAgent(n *node, takes reflect.Type) {
+	if b.agent != nil && takes != nil && !b.agent.AssignableTo(takes) {
+		b.fail(n, "takes an agent of type %v, but the tree is compiled for %v", takes, b.agent)
+	}
+}
+
+// String says how many children fit, such as "2 or 3 children".
+func (s Shape) String() string {
+	switch {
+	case s.Max == 0:
+		return "no children"
+	case s.Min == 1 && s.Max == 1:
+		return "one child"
+	case s.Min == 1 && s.Max < 0:
+		return "at least one child"
+	case s.Max < 0:
+		return fmt.Sprintf("at least %d children", s.Min)
+	case s.Min == s.Max:
+		return fmt.Sprintf("%d children", s.Min)
+	}
+	return fmt.Sprintf("%d to %d children", s.Min, s.Max)
+}
+
+func (b *binder) checkAttrs(n *node) {
+	def := n.Node.Def
+	if def.AnyPorts {
+		return
+	}
+	for _, attr := range n.Node.Attrs {
+		if isPortName(attr.Name) && !def.hasPort(attr.Name) {
+			b.fail(n, "%s has no port %q%s", def.ID, attr.Name, spell.Hint(attr.Name, def.portNames))
+		}
+	}
+}
+
+// isPortName is false for guards and editors' metadata.
+func isPortName(name string) bool { return !strings.HasPrefix(name, "_") }
+
+func (d *Def) hasPort(name string) bool {
+	return slices.ContainsFunc(d.Ports, func(p Port) bool { return p.Name == name })
+}
+
+func (d *Def) portNames(yield func(string) bool) {
+	for _, port := range d.Ports {
+		if !yield(port.Name) {
+			return
+		}
+	}
+}
+
+// assignPlaces shares one word among nodes of which only one path can run at a
+// time. The word holds the mark of the deepest node on that path.
+func (b *binder) assignPlaces(n *node, place int32) {
+	n.place = place
+	for _, child := range n.Children {
+		if n.control != nil && child.mayRun {
+			b.assignPlaces(child, b.newWords(1))
+		} else {
+			b.assignPlaces(child, place)
+		}
+	}
+}
+
+func (b *binder) newWords(count int) int32 {
+	b.words += count
+	return int32(b.words - count)
+}
+
+func (b *binder) fail(n *node, format string, args ...any) {
+	err := fmt.Errorf(format, args...)
+	if seen := (fault{n.Node, err.Error()}); !b.reported[seen] {
+		b.reported[seen] = true
+		b.errors = append(b.errors, n.errorOf(err))
+	}
+}

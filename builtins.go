@@ -1,0 +1,62 @@
+package bough
+
+import (
+	"slices"
+	"strings"
+)
+
+var builtins []*Def
+
+// Builtins returns the definition of every built-in node, by ID.
+func Builtins() []*Def {
+	return slices.SortedFunc(slices.Values(builtins), func(a, b *Def) int { return strings.Compare(a.ID, b.ID) })
+}
+
+func builtin(def *Def) *Def {
+	def.Builtin = true
+	builtins = append(builtins, def)
+	return def
+}
+
+// extension marks a built-in node that BehaviorTree.CPP does not have.
+func extension(def *Def) *Def {
+	def.Extension = true
+	return def
+}
+
+func builtinControl(id string, shape Shape, impl Controller) *Def {
+	return builtin(controlDef(id, KindControl, shape, impl))
+}
+
+func builtinDecorator(id string, impl Controller) *Def {
+	return builtin(controlDef(id, KindDecorator, oneChild, impl))
+}
+
+// lowerer is a built-in node that lowers to instructions of its own, and so
+// costs little or nothing as the tree runs.
+type lowerer interface {
+	lower(l *lowering, n *node, k exits) label
+}
+
+// adjuster is a lowerer that differs from the common case: a node that runs
+// inline, and may run or be skipped only if its children may.
+type adjuster interface {
+	adjust(b *binder, n *node)
+}
+
+func builtinLowered(id string, kind Kind, shape Shape, impl lowerer) *Def {
+	def := &Def{ID: id, Kind: kind, Shape: shape}
+	template := declare(def, impl)
+	def.bind = func(b *binder, n *node) { b.bindLowered(n, template.bind(b, n).(lowerer)) }
+	return builtin(def)
+}
+
+func (b *binder) bindLowered(n *node, impl lowerer) {
+	n.lower, n.inline = impl.lower, true
+	for _, child := range n.Children {
+		n.mayRun, n.maySkip = n.mayRun || child.mayRun, n.maySkip || child.maySkip
+	}
+	if a, ok := impl.(adjuster); ok {
+		a.adjust(b, n)
+	}
+}

@@ -1,0 +1,57 @@
+package bough
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/bough/bough/internal/script"
+)
+
+// Tree is a compiled tree for agents of type A. Its instances share it.
+type Tree[A any] struct{ *Program }
+
+// Compile checks a tree and turns it into a program for agents of type A.
+// If anything is wrong, the error is an [Errors] that lists all of it.
+func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
+	p, err := bind(root, reflect.TypeFor[A](), options)
+	if err != nil {
+		return nil, err
+	}
+	for mode := range modes {
+		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lowerProgram(p, mode)) })
+	}
+	p.code[quiet]()
+	return &Tree[A]{p}, nil
+}
+
+// Validate reports what [Compile] would, but for leaves that take the wrong type of agent.
+func Validate(root *Node, options ...CompileOption) error {
+	_, err := bind(root, nil, options)
+	return err
+}
+
+// New makes an instance of the tree for one agent.
+func (t *Tree[A]) New(agent A, options ...Option) *Instance {
+	return t.newInstance(agent, options)
+}
+
+// CompileOption adds a name that scripts and ports can use.
+type CompileOption func(*binder)
+
+// Enum makes name stand for value in scripts, in Switch cases and in integer ports.
+func Enum[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32](name string, value T) CompileOption {
+	return func(b *binder) { b.enums[name] = int(value) }
+}
+
+// Func lets scripts call fn by name. It returns one value, or a value and an error.
+func Func(name string, fn any) CompileOption {
+	return func(b *binder) {
+		f, err := script.NewFunc(fn)
+		if err != nil {
+			b.errors = append(b.errors, &Error{Err: fmt.Errorf("function %s: %w", name, err)})
+			return
+		}
+		b.funcs[name] = f
+	}
+}

@@ -1,0 +1,83 @@
+package bough
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Def is a type of node, declared once: the compiler, the XML loader, the
+// linter and editors' palettes all read it. Constructors such as [If],
+// [Action] and [Control] make one. It must not be changed.
+type Def struct {
+	ID    string
+	Kind  Kind
+	Ports []Port
+	Shape Shape
+	// Agent is the type that the node's functions take; nil if they take none.
+	Agent reflect.Type
+	// Work is set on actions that work outside the tick.
+	Work *Work
+	// AnyPorts is set when the node takes attributes that it does not declare.
+	AnyPorts bool
+	// Builtin is set on the nodes of this package.
+	Builtin bool
+	// Extension is set on built-in nodes that BehaviorTree.CPP does not have.
+	Extension bool
+
+	faults []error // what is wrong with the declaration, for Compile to report
+	bind   func(b *binder, n *node)
+}
+
+// Shape says what children a node takes. The zero Shape is a leaf's.
+type Shape struct {
+	Min, Max int // Max is negative when there is no limit
+	// Concurrent says that the children run side by side, so that an action in
+	// one branch does not wait for one that was halted in another.
+	Concurrent bool
+}
+
+var (
+	oneChild     = Shape{Min: 1, Max: 1}
+	someChildren = Shape{Min: 1, Max: -1}
+)
+
+// Port describes one of a node's inputs or outputs.
+type Port struct {
+	Name      string
+	Direction Direction
+	Type      reflect.Type // nil if the port takes any type
+	Default   string       // as a tree file would spell it; empty if there is none
+	Doc       string
+	Script    bool // the port holds a script, not a value
+}
+
+// Direction says whether a node reads a port, writes it, or both.
+type Direction uint8
+
+// The directions of a port.
+const (
+	Input Direction = 1 << iota
+	Output
+	InputOutput = Input | Output
+)
+
+// New returns a node of this type.
+func (d *Def) New(children ...*Node) *Node {
+	return &Node{ID: d.ID, Kind: d.Kind, Def: d, Children: children}
+}
+
+// ParseKey reads a port's value as a reference to a blackboard entry: "{key}",
+// "{@key}", or "{=}" for the entry named like the port. It reports false for a literal.
+func ParseKey(port, value string) (key string, ok bool) {
+	value = strings.TrimSpace(value)
+	if value == "=" {
+		return port, true
+	}
+	if len(value) < 3 || value[0] != '{' || value[len(value)-1] != '}' {
+		return "", false
+	}
+	if key = strings.TrimSpace(value[1 : len(value)-1]); key == "=" {
+		key = port
+	}
+	return key, key != ""
+}

@@ -1,0 +1,147 @@
+package bough
+
+import (
+	"slices"
+	"time"
+)
+
+// Event is one thing that happened to one node.
+type Event struct {
+	Node   int32 // an index into Program.Nodes
+	Kind   EventKind
+	Status Status // set for Finish and Bypass
+}
+
+// EventKind says what happened. A node that starts or resumes and does not end
+// in the same tick has returned RUNNING. Each Start is ended by exactly one
+// Finish, Halt or Abort.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Start  EventKind = iota + 1 // the node was ticked while not running
+	Resume                      // it was ticked while running
+	Finish                      // it returned SUCCESS, FAILURE or SKIPPED
+	Halt                        // it was halted
+	Bypass                      // a guard such as _skipIf answered for it, so it was not ticked
+	Abort                       // an error arose at a node that was not running
+)
+
+// String returns the kind in lower case, such as "start".
+func (k EventKind) String() string {
+	if k > Abort {
+		k = 0
+	}
+	return [...]string{"none", "start", "resume", "finish", "halt", "bypass", "abort"}[k]
+}
+
+// Trace is all that happened in one tick, or between two.
+type Trace struct {
+	Program *Program
+	// Tick counts the ticks that had a listener, from 1.
+	Tick int64
+	// Between marks what was done after that tick and before the next, such as a Halt.
+	Between bool
+	Status  Status
+	Err     error
+	Events  []Event
+	Reasons []Reason
+
+	instance *Instance
+}
+
+// Reason is the Go error that a failure carried.
+type Reason struct {
+	Event int // the index of the Finish event
+	Err   error
+}
+
+// Node returns the node that an event is about; its Path names it.
+func (t *Trace) Node(e Event) *NodeInfo { return t.Program.nodes[e.Node] }
+
+// Instance returns the instance that was ticked. A listener may read its
+// blackboard and take a snapshot, and may not tick or halt it.
+func (t *Trace) Instance() *Instance { return t.instance }
+
+// Time returns the tick's time by the instance's clock.
+func (t *Trace) Time() time.Time { return t.instance.clock.time() }
+
+func (t *Trace) clear() {
+	clear(t.Reasons)
+	t.Events, t.Reasons, t.Status, t.Err = t.Events[:0], t.Reasons[:0], 0, nil
+}
+
+// Listener is called at the end of each tick, on the ticking goroutine, before
+// any goroutine action that the tick started begins. The trace is reused: copy
+// what you keep.
+type Listener func(*Trace)
+
+// audience is the listeners of an instance, and the trace that they are given.
+type audience struct {
+	trace     Trace
+	listeners []*Listener
+	explains  bool
+}
+
+// WithListener adds a listener from the first tick on.
+func WithListener(listener Listener) Option {
+	return func(m *Instance) { m.Listen(listener) }
+}
+
+// Listen adds a listener, until stop is called. With none, events cost nothing.
+// Call both between ticks, or from a listener.
+func (m *Instance) Listen(listener Listener) (stop func()) {
+	m.startTracing()
+	m.listeners = append(m.listeners, &listener)
+	return func() {
+		if m.audience == nil {
+			return
+		}
+		// A copy, since report may be ranging over the list.
+		m.listeners = slices.DeleteFunc(slices.Clone(m.listeners), func(l *Listener) bool { return l == &listener })
+		if m.phase == idle {
+			m.stopTracingIfUnheard()
+		}
+	}
+}
+
+func (m *Instance) startTracing() {
+	if m.phase == ticking {
+		panic(errBusy)
+	}
+	m.equip()
+	if m.audience == nil {
+		m.audience = &audience{trace: Trace{Program: m.code.Program, instance: m}}
+		m.code = m.code.code[traced]()
+	}
+}
+
+func (m *Instance) stopTracingIfUnheard() {
+	if len(m.listeners) == 0 && !m.explains {
+		m.audience = nil
+		m.code = m.code.code[quiet]()
+	}
+}
+
+func (m *Instance) emit(n *node, kind EventKind) {
+	if m.code.mode != quiet {
+		m.trace.Events = append(m.trace.Events, Event{Node: int32(n.Index), Kind: kind})
+	}
+}
+
+func (m *Instance) report(status Status, err error, between bool) {
+	trace := &m.trace
+	if between && len(trace.Events) == 0 && err == nil {
+		return
+	}
+	if !between {
+		trace.Tick++
+	}
+	trace.Status, trace.Err, trace.Between = status, err, between
+	m.phase = reporting
+	defer func() { m.phase = idle }()
+	for _, listener := range m.listeners {
+		(*listener)(trace)
+	}
+	m.stopTracingIfUnheard()
+}

@@ -1,0 +1,221 @@
+package bough
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// DefaultGrace is how long a halted action may take to return.
+const DefaultGrace = 5 * time.Second
+
+// WithGrace sets how long a halted action may take to return, and cleanup to
+// finish, before a tick returns a [*GraceError].
+func WithGrace(grace time.Duration) Option {
+	return func(m *Instance) { m.ensureHandover().grace = grace }
+}
+
+// GraceError says that a halted action has not returned. Actions that are not
+// urgent go on waiting for it, and the error comes again after each grace period.
+type GraceError struct{ Grace time.Duration }
+
+// Error gives the grace period; the [Error] around it names the action.
+func (e *GraceError) Error() string {
+	return fmt.Sprintf("the action was halted and has not returned within %v", e.Grace)
+}
+
+// handover keeps an action's work from beginning while work that was halted goes on.
+type handover struct {
+	executor Executor
+	grace    time.Duration
+	ctx      context.Context // the parent of goroutine actions' contexts; never cancelled
+	wrappers []func(context.Context, *NodeInfo) context.Context
+	pause    pauseState
+
+	waiting   []*Job // ticked, and not yet free to begin
+	ready     []*Job // free to begin, once the listeners have heard the tick
+	displaced []*Job // halted and not yet returned, and cleanup
+}
+
+func (m *Instance) ensureHandover() *handover {
+	if m.handover == nil {
+		m.handover = &handover{executor: goroutines{}, grace: DefaultGrace, ctx: context.Background()}
+		m.ensureWake()
+	}
+	return m.handover
+}
+
+func (m *Instance) ensureWake() {
+	if m.wake == nil {
+		m.wake = make(chan struct{}, 1)
+	}
+}
+
+// displace deals with the job of an action that is halted.
+func (h *handover) displace(m *Instance, job *Job) {
+	job.withdrawn = true
+	switch {
+	case m.cleaning > 0 && !job.begun:
+		job.cleanup = true
+		h.displaced = append(h.displaced, job)
+	case job.begun && !job.done.Load():
+		job.deadline = m.clock.after(h.grace)
+		h.displaced = append(h.displaced, job)
+		h.executor.Cancel(job)
+	}
+}
+
+// advance decides which jobs may begin. Errors wait in m.faults.
+func (h *handover) advance(m *Instance) {
+	if len(h.displaced) > 0 {
+		h.beginCleanup(m)
+		h.enforceGrace(m)
+	}
+	h.waiting = slices.DeleteFunc(h.waiting, func(job *Job) bool {
+		if job.withdrawn {
+			return true
+		}
+		if len(m.faults) > 0 || m.clock.paused || !job.urgent && slices.ContainsFunc(h.displaced, job.waitsFor) {
+			return false
+		}
+		h.begin(m, job)
+		return true
+	})
+}
+
+// beginCleanup forgets the jobs that have returned, and begins cleanup in the order that it was asked for.
+func (h *handover) beginCleanup(m *Instance) {
+	h.displaced = slices.DeleteFunc(h.displaced, func(job *Job) bool {
+		returned := job.done.Load()
+		if returned && job.cleanup && job.fatal {
+			m.faults = append(m.faults, job.Node.errorOf(job.err))
+		}
+		return returned
+	})
+	for i := 0; i < len(h.displaced); i++ {
+		job := h.displaced[i]
+		blocks := func(other *Job) bool { return other.begun && job.waitsFor(other) }
+		if job.begun || !job.urgent && slices.ContainsFunc(h.displaced, blocks) {
+			continue
+		}
+		job.deadline = m.clock.after(h.grace)
+		h.begin(m, job)
+		if job.start != nil {
+			h.displaced = slices.Delete(h.displaced, i, i+1)
+			i--
+		}
+	}
+}
+
+func (h *handover) enforceGrace(m *Instance) {
+	for _, job := range h.displaced {
+		if !job.begun || !m.clock.reached(job.deadline) || slices.Contains(h.ready, job) {
+			continue
+		}
+		if job.cleanup {
+			job.cleanup = false
+			h.executor.Cancel(job)
+		}
+		job.deadline = m.clock.after(h.grace)
+		m.faults = append(m.faults, job.Node.errorOf(&GraceError{h.grace}))
+	}
+}
+
+// begin runs a Start hook at once, and readies any other job for launch.
+func (h *handover) begin(m *Instance, job *Job) {
+	switch {
+	case job.start == nil:
+		job.begun = job.cleanup
+		h.ready = append(h.ready, job)
+	case job.cleanup:
+		// Nothing will poll it, so it is started and halted, as its tick was.
+		job.begun = true
+		m.protect(job.Node, job.start)
+		if job.halt != nil {
+			m.protect(job.Node, job.halt)
+		}
+		m.forgetAllButJob(job.Node)
+	default:
+		job.begun = true
+		m.protect(job.Node, job.start)
+		m.clock.wakeBy(0)
+	}
+}
+
+// forgetAllButJob clears what a cleanup's hooks left, though the node may be waiting to run again.
+func (m *Instance) forgetAllButJob(n *node) {
+	m.clearWords(n.scratch)
+	for _, cell := range n.cells[:len(n.cells)-1] {
+		m.cells[cell].reset()
+	}
+}
+
+func (h *handover) launch() {
+	for _, job := range h.ready {
+		if !job.withdrawn || job.cleanup {
+			job.begun = true
+			h.executor.Start(job)
+		}
+	}
+	clear(h.ready)
+	h.ready = h.ready[:0]
+}
+
+// waitsFor is false only if the two are on different branches of a parallel node
+// that has been running ever since the other was halted.
+func (j *Job) waitsFor(other *Job) bool {
+	if j.Node.program != other.Node.program {
+		return true
+	}
+	common := j.Node
+	for !common.Contains(other.Node) {
+		common = common.Parent
+	}
+	sideBySide := common.control != nil && common.control.concurrent
+	return !sideBySide || other.left != nil && other.left.Contains(common)
+}
+
+func (h *handover) parallelEnded(n *node) {
+	for _, job := range h.displaced {
+		if job.Node.program == n.program && n.Contains(job.Node) && (job.left == nil || n.Contains(job.left)) {
+			job.left = n
+		}
+	}
+}
+
+// Settle moves the handover along without a tick, and reports whether every
+// halted action has returned and all cleanup has finished. It does not block.
+func (m *Instance) Settle() (settled bool, err error) {
+	if m.extras == nil || m.handover == nil || len(m.handover.displaced) == 0 {
+		return true, nil
+	}
+	m.clock.wakeAt = never
+	err = m.between(func() {})
+	return len(m.handover.displaced) == 0, err
+}
+
+// Wait blocks until every halted action has returned and all cleanup has finished.
+// It returns a [*GraceError] if one takes too long.
+func (m *Instance) Wait(ctx context.Context) error {
+	for {
+		if settled, err := m.Settle(); settled || err != nil {
+			return err
+		}
+		var due <-chan time.Time
+		if wait, ok := m.NextTick(); ok {
+			due = time.After(wait)
+		}
+		select {
+		case <-m.wake:
+		case <-due:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// dropStartHooks forgets cleanup hooks that have yet to run, when their nodes' state is gone.
+func (h *handover) dropStartHooks() {
+	h.displaced = slices.DeleteFunc(h.displaced, func(job *Job) bool { return job.start != nil })
+}

@@ -1,0 +1,176 @@
+package bough
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A program is lowered in one of three modes. They share all node logic and the
+// layout of state, so an instance can change mode between ticks.
+type mode uint8
+
+const (
+	quiet   mode = iota
+	traced       // with instructions that emit events
+	stepped      // traced, and pausing before each of the user's leaves
+	modes
+)
+
+// label is an instruction's index.
+type label int32
+
+// exits says where to go for each status that a node may return.
+type exits [Skipped + 1]label
+
+// op is an instruction before it is linked for one type of agent.
+type op struct {
+	code opcode
+	node *node
+	next exits
+
+	word      int32
+	from, len int64 // opWithin's range; from is also opSet's value and opJump's argument
+	event     Event
+	fn        any // a leaf's own function
+	call      func(*Instance) Status
+	jump      func(*Instance, int64) label
+}
+
+// lowering turns nodes into instructions. It works from the last instruction to
+// the first, so a node knows where each of its results leads.
+type lowering struct {
+	program *Program
+	mode    mode
+	ops     []op
+	entry   label
+	// points are the nodes, in the stretch being lowered, at which a tick can resume.
+	points []point
+	// steps holds, for each control node, the label of each Step.
+	steps map[*node][]label
+}
+
+type point struct {
+	mark int64
+	at   label
+}
+
+func lowerProgram(p *Program, mode mode) *lowering {
+	l := &lowering{program: p, mode: mode, ops: make([]op, 0, len(p.nodes)+8), steps: map[*node][]label{}}
+	var ends exits
+	for status := Success; status <= Skipped; status++ {
+		ends[status] = l.end(p.nodes[0], status)
+	}
+	l.entry = l.enter(p.nodes[0], ends)
+	return l
+}
+
+// enter lowers a node, and returns a label that starts it or, if it runs, resumes it.
+func (l *lowering) enter(n *node, k exits) label {
+	first := len(l.points)
+	start := l.start(n, k)
+	if !n.mayRun {
+		return start
+	}
+	return l.within(n, n.mark, n.size, l.resume(n, first), start)
+}
+
+// start lowers a node, and returns a label that starts it. The ways to resume it
+// are left in l.points, for the nearest node above that does not run inline.
+func (l *lowering) start(n *node, k exits) label {
+	k = l.afterScripts(n, k)
+	first := len(l.points)
+	begin := n.lower(l, n, l.finishEvents(n, k))
+	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
+		begin = l.add(op{code: opPause, node: n, next: exits{Success: begin}})
+	}
+	if n.mayRun && !n.inline {
+		l.points = append(l.points, point{n.mark, begin})
+	}
+	if n.mayRun && (l.mode != quiet || n.guards.hasWhile()) {
+		resume := l.emit(n, Resume, 0, l.resume(n, first))
+		l.points = append(l.points, point{n.mark, l.whileGuard(n, resume, k)})
+	}
+	return l.entryGuards(n, l.emit(n, Start, 0, begin), k)
+}
+
+// resume takes the points from first on, and returns a label that jumps to the running one.
+func (l *lowering) resume(n *node, first int) label {
+	points := l.points[first:]
+	l.points = l.points[:first]
+	if len(points) == 1 {
+		return points[0].at
+	}
+	points = slices.Clone(points)
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.mark, b.mark) })
+	return l.jump(n, 0, func(m *Instance, _ int64) label {
+		// The running point is the last one at or before the running node.
+		running, rest := m.words[n.place], points
+		for len(rest) > 1 {
+			if half := len(rest) / 2; rest[half].mark <= running {
+				rest = rest[half:]
+			} else {
+				rest = rest[:half]
+			}
+		}
+		return rest[0].at
+	})
+}
+
+func (l *lowering) add(o op) label {
+	l.ops = append(l.ops, o)
+	return label(len(l.ops) - 1)
+}
+
+func (l *lowering) end(n *node, status Status) label {
+	return l.add(op{code: opEnd, node: n, from: int64(status)})
+}
+
+// call runs fn and goes on by its result.
+func (l *lowering) call(n *node, k exits, fn func(*Instance) Status) label {
+	return l.add(op{code: opCall, node: n, next: k, call: fn})
+}
+
+// do runs fn and goes on to next.
+func (l *lowering) do(n *node, next label, fn func(*Instance)) label {
+	return l.call(n, exits{Success: next}, func(m *Instance) Status {
+		fn(m)
+		return Success
+	})
+}
+
+// jump goes where fn says.
+func (l *lowering) jump(n *node, argument int64, fn func(*Instance, int64) label) label {
+	return l.add(op{code: opJump, node: n, from: argument, jump: fn})
+}
+
+// within tests whether the running node at n's place has one of count marks from first on.
+func (l *lowering) within(n *node, first, count int64, yes, no label) label {
+	return l.inRange(n, n.place, first, count, yes, no)
+}
+
+func (l *lowering) inRange(n *node, word int32, first, count int64, yes, no label) label {
+	if yes == no {
+		return yes
+	}
+	return l.add(op{code: opWithin, node: n, word: word, from: first, len: count, next: exits{Success: yes, Failure: no}})
+}
+
+func (l *lowering) set(n *node, word int32, value int64, next label) label {
+	return l.add(op{code: opSet, node: n, word: word, from: value, next: exits{Success: next}})
+}
+
+func (l *lowering) emit(n *node, kind EventKind, status Status, next label) label {
+	if l.mode == quiet {
+		return next
+	}
+	return l.add(op{code: opEmit, node: n, event: Event{int32(n.Index), kind, status}, next: exits{Success: next}})
+}
+
+func (l *lowering) finishEvents(n *node, k exits) exits {
+	k[Success] = l.emit(n, Finish, Success, k[Success])
+	k[Failure] = l.emit(n, Finish, Failure, k[Failure])
+	if n.maySkip {
+		k[Skipped] = l.emit(n, Finish, Skipped, k[Skipped])
+	}
+	return k
+}

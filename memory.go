@@ -1,0 +1,152 @@
+package bough
+
+import (
+	"math/bits"
+	"reflect"
+)
+
+// lifetime says when the engine clears a piece of a node's state.
+type lifetime uint8
+
+const (
+	oneRun        lifetime = iota // when the node finishes or is halted
+	untilReleased                 // when it is halted, or its parent ends or releases it
+	untilReset                    // only when the instance is reset
+)
+
+// variable is a named piece of a node's state, as snapshots and steppers see it.
+type variable struct {
+	name  string
+	kind  variableKind
+	at    int32 // its first word, or its cell
+	count int   // how many words
+	slot  int   // the entry that a stamp watches
+}
+
+type variableKind uint8
+
+const (
+	plainWords variableKind = iota
+	timerWord               // a deadline, which travels as time left
+	stampWord               // a count of writes, which travels as whether it is current
+	stateCell
+)
+
+// newVariable gives a node words of its own, and returns the first.
+func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
+	v.at = b.newWords(v.count)
+	n.variables = append(n.variables, v)
+	for word := v.at; word < v.at+int32(v.count); word++ {
+		switch life {
+		case oneRun:
+			n.scratch = append(n.scratch, word)
+		case untilReleased:
+			n.held = append(n.held, word)
+		}
+	}
+	return v.at
+}
+
+// Counter is a field that holds a whole number for each instance. It returns to
+// zero when its node finishes or is halted, unless a tag keeps it:
+//
+//	keep:"released"  until the node is halted, or its parent ends or halts it
+//	keep:"always"    until the instance is reset
+//
+// Control nodes keep their state in a Counter, [Marks] or [Timer], where
+// snapshots and the verifier can see it.
+type Counter struct{ word int32 }
+
+// Get returns the number.
+func (c Counter) Get(t Tick) int { return int(t.m.words[c.word]) }
+
+// Set changes the number.
+func (c Counter) Set(t Tick, value int) { t.m.words[c.word] = int64(value) }
+
+// Add adds to the number and returns the sum.
+func (c Counter) Add(t Tick, amount int) int {
+	t.m.words[c.word] += int64(amount)
+	return c.Get(t)
+}
+
+// take returns the number and clears it.
+func (c Counter) take(t Tick) int {
+	value := c.Get(t)
+	c.Set(t, 0)
+	return value
+}
+
+func (*Counter) describe(*fieldSpec) {}
+
+func (c *Counter) bind(b *binder, n *node, spec fieldSpec) {
+	c.word = b.newVariable(n, variable{name: spec.Name, count: 1}, spec.life)
+}
+
+// Marks is a field that holds a flag for each of a node's children. It is kept
+// and cleared as a [Counter] is.
+type Marks struct{ word, children int32 }
+
+// Has reports whether a child is marked.
+func (m Marks) Has(t Tick, child int) bool { return m.of(t)[child/64]&(1<<(child%64)) != 0 }
+
+// Add marks a child.
+func (m Marks) Add(t Tick, child int) { m.of(t)[child/64] |= 1 << (child % 64) }
+
+// NextUnmarked returns the first unmarked child at or after from, or false if there is none.
+func (m Marks) NextUnmarked(t Tick, from int) (child int, ok bool) {
+	for child = from; child < int(m.children); child += 64 - child%64 {
+		if free := ^uint64(m.of(t)[child/64]) >> (child % 64); free != 0 {
+			child += bits.TrailingZeros64(free)
+			break
+		}
+	}
+	return child, child < int(m.children)
+}
+
+func (m Marks) of(t Tick) []int64 { return t.m.words[m.word : m.word+(m.children+63)/64] }
+
+func (*Marks) describe(*fieldSpec) {}
+
+func (m *Marks) bind(b *binder, n *node, spec fieldSpec) {
+	m.children = int32(len(n.Children))
+	m.word = b.newVariable(n, variable{name: spec.Name, count: (len(n.Children) + 63) / 64}, spec.life)
+}
+
+// State is a field that holds a leaf's own T for each instance. It returns to
+// T's zero value when the leaf finishes or is halted, or with the tag
+// keep:"always", when the instance is reset.
+type State[T any] struct{ cell int }
+
+// Of returns this instance's value.
+func (s State[T]) Of(t Tick) *T { return &t.m.cells[s.cell].(*cellOf[T]).held }
+
+func (*State[T]) describe(*fieldSpec) {}
+
+func (s *State[T]) bind(b *binder, n *node, spec fieldSpec) {
+	if spec.life == untilReleased {
+		b.fail(n, `field %s: a State cannot have keep:"released"`, spec.Name)
+	}
+	s.allocate(b, n, spec.life)
+	n.variables = append(n.variables, variable{name: spec.Name, kind: stateCell, at: int32(s.cell)})
+}
+
+// allocate makes the cell without showing it to snapshots.
+func (s *State[T]) allocate(b *binder, n *node, life lifetime) {
+	s.cell = len(b.cells)
+	b.cells = append(b.cells, func() cell { return new(cellOf[T]) })
+	b.needsExtras = true
+	if life == oneRun {
+		n.cells = append(n.cells, s.cell)
+	}
+}
+
+// cell is state of any Go type.
+type cell interface {
+	reset()
+	value() reflect.Value
+}
+
+type cellOf[T any] struct{ held T }
+
+func (c *cellOf[T]) reset()               { *c = cellOf[T]{} }
+func (c *cellOf[T]) value() reflect.Value { return reflect.ValueOf(&c.held).Elem() }

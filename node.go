@@ -1,0 +1,123 @@
+package bough
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// Node describes one node of a tree. It is plain data, made by this package's
+// constructors or read from a file, and does nothing until it is compiled.
+// A Node may stand in several places: each place gets state of its own.
+//
+// Its methods return a changed copy and leave the original alone.
+type Node struct {
+	ID       string  // the node's type, such as "Sequence"; for a subtree, the tree's ID
+	Name     string  // optional
+	Kind     Kind    // as declared; it may be more exact than Def.Kind
+	Attrs    []Attr  // ports, guards such as _skipIf, and editors' metadata, in order
+	Children []*Node // a subtree's one child is the root of the tree that it calls
+	Def      *Def    // what the node does; nil if nothing defines its ID
+	Pos      Pos     // where it was read, if from a file
+}
+
+// Attr is an attribute as a tree file holds it: a literal, a "{key}" or a script.
+type Attr struct {
+	Name, Value string
+
+	goValue any // what With was given, which Value may not spell in full
+}
+
+// Kind is a node's role in a tree.
+type Kind uint8
+
+// The kinds of node. A leaf that nothing declares is KindUnknown, and counts as an action.
+const (
+	KindUnknown Kind = iota
+	KindAction
+	KindCondition
+	KindControl
+	KindDecorator
+	KindSubTree
+)
+
+// String returns the kind's element name in tree files, such as "Action".
+func (k Kind) String() string {
+	return [...]string{"Unknown", "Action", "Condition", "Control", "Decorator", "SubTree"}[k]
+}
+
+// Label returns the node's name, else its ID.
+func (n *Node) Label() string { return cmp.Or(n.Name, n.ID) }
+
+// Attr returns the text of the named attribute.
+func (n *Node) Attr(name string) (value string, ok bool) {
+	attr, ok := n.attr(name)
+	return attr.Value, ok
+}
+
+func (n *Node) attr(name string) (Attr, bool) {
+	for _, attr := range n.Attrs {
+		if attr.Name == name {
+			return attr, true
+		}
+	}
+	return Attr{}, false
+}
+
+// Named gives the node a name, which paths, traces and pictures show in place of its ID.
+func (n *Node) Named(name string) *Node {
+	named := *n
+	named.Name = name
+	return &named
+}
+
+// With sets a port or another attribute. A string means what it does in a tree
+// file, so "{goal}" is a blackboard entry. Any other value is a constant.
+func (n *Node) With(name string, value any) *Node {
+	attr := Attr{Name: name}
+	if text, ok := value.(string); ok {
+		attr.Value = text
+	} else {
+		// A value with no text form still runs; it only cannot be written to a file.
+		attr.Value, _ = board.Format(value)
+		attr.goValue = value
+	}
+	changed := *n
+	changed.Attrs = slices.Clone(n.Attrs)
+	if i := slices.IndexFunc(n.Attrs, func(a Attr) bool { return a.Name == name }); i >= 0 {
+		changed.Attrs[i] = attr
+	} else {
+		changed.Attrs = append(changed.Attrs, attr)
+	}
+	return &changed
+}
+
+// Over gives the node its children.
+func (n *Node) Over(children ...*Node) *Node {
+	parent := *n
+	parent.Children = children
+	return &parent
+}
+
+// Rewrite returns a copy of the tree in which each node, children first, is
+// replaced by what change returns for it. The node that change gets is a
+// shallow copy, which it may alter and return. A node that stands in several
+// places is rewritten once.
+func (n *Node) Rewrite(change func(*Node) *Node) *Node {
+	done := map[*Node]*Node{nil: nil}
+	var rewrite func(*Node) *Node
+	rewrite = func(old *Node) *Node {
+		if made, ok := done[old]; ok {
+			return made
+		}
+		made := old.Over(make([]*Node, len(old.Children))...)
+		done[old] = made
+		for i, child := range old.Children {
+			made.Children[i] = rewrite(child)
+		}
+		done[old] = change(made)
+		return done[old]
+	}
+	return rewrite(n)
+}

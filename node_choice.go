@@ -1,0 +1,131 @@
+package bough
+
+import (
+	"fmt"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// IfThenElse ticks its first child until that finishes, then the second if it
+// succeeded, or the optional third if it failed.
+func IfThenElse(children ...*Node) *Node { return ifThenElseDef.New(children...) }
+
+// WhileDoElse is an [IfThenElse] that asks its first child on every tick, and
+// halts the other branch before it ticks the chosen one.
+func WhileDoElse(children ...*Node) *Node { return whileDoElseDef.New(children...) }
+
+// Switch ticks the child whose case equals variable, such as "{mode}", or else
+// its last child. It takes 2 to 6 cases, and one child more.
+func Switch(variable string, cases []any, children ...*Node) *Node {
+	n := switchDefs[min(max(len(cases), minCases), maxCases)].New(children...).With("variable", variable)
+	for i, value := range cases {
+		n = n.With(casePort(i), value)
+	}
+	return n
+}
+
+// Precondition starts its child only if the script holds, and else returns otherwise.
+func Precondition(script string, otherwise Status, child *Node) *Node {
+	return preconditionDef.New(child).With("if", script).With("else", otherwise.String())
+}
+
+const minCases, maxCases = 2, 6
+
+var (
+	ifThenElseDef   = builtinLowered("IfThenElse", KindControl, Shape{Min: 2, Max: 3}, ifThenElse{})
+	whileDoElseDef  = builtinControl("WhileDoElse", Shape{Min: 2, Max: 3}, whileDoElse{})
+	preconditionDef = builtinDecorator("Precondition", &precondition{})
+	switchDefs      = func() (defs [maxCases + 1]*Def) {
+		for cases := minCases; cases <= maxCases; cases++ {
+			defs[cases] = builtinControl(fmt.Sprint("Switch", cases), Shape{Min: cases + 1, Max: cases + 1}, &switcher{})
+			for i := range cases {
+				defs[cases].addPort(Port{Name: casePort(i), Direction: Input})
+			}
+		}
+		return defs
+	}()
+)
+
+type ifThenElse struct{}
+
+func (ifThenElse) lower(l *lowering, n *node, k exits) label {
+	answers := k
+	answers[Success] = l.start(n.Children[1], k)
+	if len(n.Children) == 3 {
+		answers[Failure] = l.start(n.Children[2], k)
+	}
+	return l.start(n.Children[0], answers)
+}
+
+type whileDoElse struct{}
+
+func (whileDoElse) Tick(Tick) Step { return TickChild(0) }
+
+func (whileDoElse) Next(t Tick, r Result) Step {
+	const do, otherwise = 1, 2
+	switch hasElse := t.Children() > otherwise; {
+	case r.Child == 0 && r.Status == Success:
+		if hasElse {
+			t.HaltChild(otherwise)
+		}
+		return TickChild(do)
+	case r.Child == 0 && r.Status == Failure && hasElse:
+		t.HaltChild(do)
+		return TickChild(otherwise)
+	}
+	return Return(r.Status)
+}
+
+// passOn gives a node the result of whichever child it ticked.
+type passOn struct{}
+
+func (passOn) Next(_ Tick, r Result) Step { return Return(r.Status) }
+
+type precondition struct {
+	If   code       `bt:"if" doc:"A script that is asked whenever the child would start"`
+	Else In[Status] `bt:"else" default:"FAILURE" doc:"What to return if it does not hold"`
+	passOn
+}
+
+func (p *precondition) Tick(t Tick) Step {
+	if t.ChildRunning(0) || p.If.test(t.m) == Success {
+		return TickChild(0)
+	}
+	return Return(p.Else.Get(t))
+}
+
+type switcher struct {
+	Variable rawPort `bt:"variable" doc:"The value to compare with each case"`
+	cases    casePorts
+	chosen   Counter
+	passOn
+}
+
+func (s *switcher) Tick(t Tick) Step {
+	match := len(s.cases)
+	if value := s.Variable.load(t); value.IsSet() {
+		for i := range s.cases {
+			if candidate := s.cases[i].load(t); candidate.IsSet() && board.Alike(value, candidate, t.m.code.enums) {
+				match = i
+				break
+			}
+		}
+	}
+	if before := s.chosen.Get(t); before != match {
+		t.HaltChild(before)
+		s.chosen.Set(t, match)
+	}
+	return TickChild(match)
+}
+
+type casePorts []source
+
+func casePort(i int) string { return fmt.Sprint("case_", i+1) }
+
+func (*casePorts) describe(*fieldSpec) {}
+
+func (c *casePorts) bind(b *binder, n *node, _ fieldSpec) {
+	for _, port := range n.Node.Def.Ports[1:] {
+		*c = append(*c, b.bindSource(n, fieldSpec{Port: port}))
+	}
+}

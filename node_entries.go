@@ -1,0 +1,105 @@
+package bough
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// Script is a leaf that runs a script and succeeds.
+func Script(code string) *Node { return scriptDef.New().With("code", code) }
+
+// ScriptCondition is a leaf that succeeds if a script holds.
+func ScriptCondition(code string) *Node { return scriptConditionDef.New().With("code", code) }
+
+// SetBlackboard is a leaf that writes a constant, or a copy of "{other}", to the entry named key.
+func SetBlackboard(key string, value any) *Node {
+	return setBlackboardDef.New().With("output_key", key).With("value", value)
+}
+
+// UnsetBlackboard is a leaf that unsets the entry named key. Inside a subtree it
+// unsets only the subtree's own entries.
+func UnsetBlackboard(key string) *Node { return unsetBlackboardDef.New().With("key", key) }
+
+var (
+	scriptDef          = builtinLowered("Script", KindAction, Shape{}, &runScript{})
+	scriptConditionDef = builtinLowered("ScriptCondition", KindCondition, Shape{}, &testScript{})
+	setBlackboardDef   = builtinLowered("SetBlackboard", KindAction, Shape{}, &setBlackboard{})
+	unsetBlackboardDef = builtinLowered("UnsetBlackboard", KindAction, Shape{}, &unsetBlackboard{})
+)
+
+type runScript struct {
+	Code code `bt:"code" doc:"The script to run"`
+}
+
+func (s *runScript) lower(l *lowering, n *node, k exits) label { return l.run(n, &s.Code, k[Success]) }
+
+type testScript struct {
+	Code code `bt:"code" doc:"The script to ask"`
+}
+
+func (s *testScript) lower(l *lowering, n *node, k exits) label {
+	return l.test(n, &s.Code, k[Success], k[Failure])
+}
+
+type setBlackboard struct {
+	Value rawPort  `bt:"value,required" doc:"What to write"`
+	Key   namePort `bt:"output_key,required" doc:"The name of the entry to write"`
+}
+
+func (s *setBlackboard) lower(l *lowering, n *node, k exits) label {
+	return l.do(n, k[Success], func(m *Instance) {
+		t := Tick{m, n}
+		value := s.Value.load(t)
+		if !value.IsSet() {
+			t.Abort(s.Value.missing())
+		}
+		name, entry := s.Key.entry(t)
+		if err := entry.Store(value); err != nil {
+			t.Abort(fmt.Errorf("entry %q: %w", name, err))
+		}
+	})
+}
+
+type unsetBlackboard struct {
+	Key namePort `bt:"key,required" doc:"The name of the entry to unset"`
+}
+
+func (u *unsetBlackboard) lower(l *lowering, n *node, k exits) label {
+	return l.do(n, k[Success], func(m *Instance) {
+		name, entry := u.Key.entry(Tick{m, n})
+		if owner, _ := n.scope.resolve(name); owner == n.scope {
+			entry.Reset(board.Value{})
+		}
+	})
+}
+
+// namePort holds the name of an entry. As "{key}", it takes that name from another entry.
+type namePort struct {
+	name In[string]
+	slot int
+}
+
+func (p *namePort) describe(spec *fieldSpec) { p.name.describe(spec) }
+
+func (p *namePort) bind(b *binder, n *node, spec fieldSpec) {
+	p.name.bind(b, n, spec)
+	if name, ok := p.name.Constant(); ok {
+		if p.name.in.value = strings.TrimSpace(name); p.name.in.value == "" {
+			b.fail(n, "port %s is empty", spec.Name)
+		}
+		p.slot = b.slotOf(n, p.name.in.value)
+	}
+}
+
+func (p *namePort) entry(t Tick) (string, *board.Entry) {
+	if name, ok := p.name.Constant(); ok {
+		return name, t.m.slots[p.slot]
+	}
+	name, ok := p.name.Lookup(t)
+	if !ok {
+		t.Abort(fmt.Errorf("%w; to mean that entry itself, leave out the braces", p.name.in.missing()))
+	}
+	return name, t.entryNamed(name)
+}

@@ -1,0 +1,138 @@
+package bough
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// Loop runs its child once for each item of queue, with the item in the entry
+// value, such as "{item}". It takes one item a tick, and fails if the child does.
+//
+// The queue is a []T, text such as "1;2;3", or a "{key}" that holds either. An
+// entry that holds a *[]T is emptied as the loop goes, so others can add to it.
+// In tree files it is LoopInt, LoopBool, LoopDouble or LoopString.
+func Loop[T any](queue any, value string, child *Node) *Node {
+	def, ok := loopDefs[reflect.TypeFor[T]()]
+	if !ok {
+		def = LoopOf[T]("Loop").Def
+	}
+	return def.New(child).With("queue", queue).With("value", value)
+}
+
+// LoopOf declares a [Loop] over items of your own type, for a registry.
+func LoopOf[T any](id string) *Node {
+	def := loopDef[T](id)
+	def.Builtin, def.Extension = true, true
+	return def.New()
+}
+
+var loopDefs = map[reflect.Type]*Def{
+	reflect.TypeFor[int]():     builtin(loopDef[int]("LoopInt")),
+	reflect.TypeFor[bool]():    builtin(loopDef[bool]("LoopBool")),
+	reflect.TypeFor[float64](): builtin(loopDef[float64]("LoopDouble")),
+	reflect.TypeFor[string]():  builtin(loopDef[string]("LoopString")),
+}
+
+func loopDef[T any](id string) *Def {
+	return controlDef(id, KindDecorator, oneChild, &loop[T]{decode: board.Decoder[T](), decodeAll: board.Decoder[[]T]()})
+}
+
+type loop[T any] struct {
+	Queue   rawPort    `bt:"queue,required" doc:"The items, such as 1;2;3"`
+	IfEmpty In[Status] `bt:"if_empty" default:"SUCCESS" doc:"What to return when no item is left"`
+	Value   Out[T]     `bt:"value" doc:"The current item"`
+
+	items     ownEntry // the queue as it was when the loop started
+	taken     Counter  // items of a slice, or bytes of a text
+	decode    func(board.Value) (T, error)
+	decodeAll func(board.Value) ([]T, error)
+}
+
+func (l *loop[T]) Validate(int) error {
+	if l.Queue.constant.IsSet() {
+		if _, err := l.decodeAll(l.Queue.constant); err != nil {
+			return fmt.Errorf("port queue: %w", err)
+		}
+	}
+	return nil
+}
+
+func (l *loop[T]) Tick(t Tick) Step {
+	if t.ChildRunning(0) {
+		return TickChild(0)
+	}
+	item, ok, err := l.pop(t)
+	if err != nil {
+		t.Abort(fmt.Errorf("port queue: %w", err))
+	}
+	if !ok {
+		return Return(l.IfEmpty.Get(t))
+	}
+	l.Value.Set(t, item)
+	return TickChild(0)
+}
+
+func (l *loop[T]) Next(t Tick, r Result) Step {
+	if r.Status == Failure {
+		return Return(Failure)
+	}
+	if r.Status != Running {
+		t.TickAfter(0)
+	}
+	return Return(Running)
+}
+
+func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
+	queue := l.Queue.load(t)
+	if queue.Kind() == board.Other {
+		if live, isLive := queue.Any().(*[]T); isLive {
+			if ok = live != nil && len(*live) > 0; ok {
+				item, *live = (*live)[0], (*live)[1:]
+			}
+			return item, ok, nil
+		}
+	}
+	if l.Queue.key != "" {
+		if l.taken.Get(t) == 0 {
+			t.m.slots[l.items.slot].Reset(queue)
+		}
+		queue = t.m.slots[l.items.slot].Load()
+	}
+	if !queue.IsSet() {
+		return item, false, nil
+	}
+	if queue.Kind() != board.Other && !strings.HasPrefix(strings.TrimSpace(queue.String()), "json:") {
+		return l.popText(t, queue.String())
+	}
+	items, err := l.decodeAll(queue)
+	if err != nil || l.taken.Get(t) >= len(items) {
+		return item, false, err
+	}
+	return items[l.taken.Add(t, 1)-1], true, nil
+}
+
+// popText takes the next item without splitting the whole text again.
+func (l *loop[T]) popText(t Tick, text string) (item T, ok bool, err error) {
+	rest := text[min(l.taken.Get(t), len(text)):]
+	if strings.TrimSpace(rest) == "" {
+		return item, false, nil
+	}
+	first, _, _ := strings.Cut(rest, ";")
+	l.taken.Add(t, len(first)+1)
+	item, err = l.decode(board.Literal(first))
+	return item, err == nil, err
+}
+
+// ownEntry is a blackboard entry that only its node can name.
+type ownEntry struct{ slot int }
+
+func (*ownEntry) describe(*fieldSpec) {}
+
+func (e *ownEntry) bind(b *binder, n *node, spec fieldSpec) {
+	e.slot = len(b.slots)
+	b.slots = append(b.slots, slot{owner: &scope{parent: n.scope, call: n}, name: spec.Name})
+	b.needsExtras = true
+}

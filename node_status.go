@@ -1,0 +1,36 @@
+package bough
+
+// Inverter swaps its child's success and failure.
+func Inverter(child *Node) *Node { return inverterDef.New(child) }
+
+// ForceSuccess succeeds whether its child succeeds or fails.
+func ForceSuccess(child *Node) *Node { return forceSuccessDef.New(child) }
+
+// ForceFailure fails whether its child succeeds or fails.
+func ForceFailure(child *Node) *Node { return forceFailureDef.New(child) }
+
+// AlwaysSuccess is a leaf that succeeds.
+func AlwaysSuccess() *Node { return alwaysSuccessDef.New() }
+
+// AlwaysFailure is a leaf that fails.
+func AlwaysFailure() *Node { return alwaysFailureDef.New() }
+
+var (
+	inverterDef      = builtinLowered("Inverter", KindDecorator, oneChild, mapping{Failure, Success})
+	forceSuccessDef  = builtinLowered("ForceSuccess", KindDecorator, oneChild, mapping{Success, Success})
+	forceFailureDef  = builtinLowered("ForceFailure", KindDecorator, oneChild, mapping{Failure, Failure})
+	alwaysSuccessDef = builtinLowered("AlwaysSuccess", KindAction, Shape{}, always(Success))
+	alwaysFailureDef = builtinLowered("AlwaysFailure", KindAction, Shape{}, always(Failure))
+)
+
+// mapping gives the status to return for each way in which the child may finish.
+type mapping struct{ onSuccess, onFailure Status }
+
+func (m mapping) lower(l *lowering, n *node, k exits) label {
+	k[Success], k[Failure] = k[m.onSuccess], k[m.onFailure]
+	return l.start(n.Children[0], k)
+}
+
+type always Status
+
+func (a always) lower(_ *lowering, _ *node, k exits) label { return k[a] }

@@ -1,0 +1,24 @@
+package bough
+
+const autoremap = "_autoremap"
+
+// SubTree runs root with a blackboard of its own. On the node that it returns,
+// With("goal", "{target}") connects an inner entry to an outer one, and
+// With("speed", 2) gives an inner entry its first value.
+func SubTree(id string, root *Node) *Node {
+	call := subTreeDef.New(root)
+	call.ID = id
+	return call
+}
+
+// Autoremap connects each of a subtree's other entries to the outer one of the
+// same name, unless the name begins with an underscore.
+func (n *Node) Autoremap() *Node { return n.With(autoremap, true) }
+
+var subTreeDef = &Def{
+	ID: "SubTree", Kind: KindSubTree, Shape: oneChild, AnyPorts: true, Builtin: true,
+	bind: func(b *binder, n *node) {
+		b.bindFlag(n, autoremap)
+		b.bindLowered(n, mapping{Success, Failure})
+	},
+}

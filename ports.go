@@ -1,0 +1,204 @@
+package bough
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// In is an input port: a field of a node's struct.
+//
+//	Goal bough.In[Vec] `bt:"goal" default:"{target}" doc:"Where to go"`
+//
+// With `bt:"goal,required"`, a tree that does not set the port does not compile.
+type In[T any] struct{ in *input[T] }
+
+type input[T any] struct {
+	source
+	value  T // the constant
+	decode func(board.Value) (T, error)
+}
+
+// source is where a port's value comes from: an entry, a constant, or nowhere.
+type source struct {
+	port, key string
+	slot      int
+	constant  board.Value
+}
+
+// Get returns the port's value. If it has none, the tick ends with an error.
+func (p In[T]) Get(t Tick) T {
+	if p.in.constant.IsSet() {
+		return p.in.value
+	}
+	value, ok := p.Lookup(t)
+	if !ok {
+		t.Abort(p.in.missing())
+	}
+	return value
+}
+
+// Lookup returns the port's value, or false if it has none.
+func (p In[T]) Lookup(t Tick) (T, bool) {
+	if p.in.key == "" {
+		return p.Constant()
+	}
+	stored := t.m.slots[p.in.slot].Load()
+	if !stored.IsSet() {
+		return p.in.value, false
+	}
+	value, err := p.in.decode(stored)
+	if err != nil {
+		t.Abort(p.in.misfit(err))
+	}
+	return value, true
+}
+
+// or is Get, with a value for when the tree leaves the port out.
+func (p In[T]) or(t Tick, absent T) T {
+	if p.in.key == "" && !p.in.constant.IsSet() {
+		return absent
+	}
+	return p.Get(t)
+}
+
+// Constant returns the port's value if the tree gives it as a literal or a default.
+func (p In[T]) Constant() (T, bool) { return p.in.value, p.in.constant.IsSet() }
+
+func (*In[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Input, portType[T]() }
+
+func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
+	p.in = &input[T]{source: b.bindSource(n, spec), decode: board.Decoder[T]()}
+	if p.in.constant.IsSet() {
+		var err error
+		if p.in.value, err = p.in.decode(p.in.constant); err != nil {
+			b.fail(n, "port %s: %v", spec.Name, err)
+			p.in.constant = board.Value{}
+		}
+	}
+}
+
+// Out is an output port. Writing one that the tree leaves unconnected does nothing.
+type Out[T any] struct{ out *output[T] }
+
+type output[T any] struct {
+	source
+	encode func(T) board.Value
+}
+
+// Set writes the port's entry.
+func (p Out[T]) Set(t Tick, value T) { p.out.store(t, p.out.encode(value)) }
+
+func (*Out[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Output, portType[T]() }
+
+func (p *Out[T]) bind(b *binder, n *node, spec fieldSpec) {
+	p.out = &output[T]{b.bindSource(n, spec), board.Encoder[T]()}
+}
+
+// InOut is a port that a node both reads and writes.
+type InOut[T any] struct {
+	in  In[T]
+	out Out[T]
+}
+
+// Get returns the port's value. If it has none, the tick ends with an error.
+func (p InOut[T]) Get(t Tick) T { return p.in.Get(t) }
+
+// Lookup returns the port's value, or false if it has none.
+func (p InOut[T]) Lookup(t Tick) (T, bool) { return p.in.Lookup(t) }
+
+// Set writes the port's entry.
+func (p InOut[T]) Set(t Tick, value T) { p.out.Set(t, value) }
+
+func (*InOut[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = InputOutput, portType[T]() }
+
+func (p *InOut[T]) bind(b *binder, n *node, spec fieldSpec) {
+	p.in.bind(b, n, spec)
+	p.out.out = &output[T]{p.in.in.source, board.Encoder[T]()}
+}
+
+func portType[T any]() reflect.Type { return typeOrAny(reflect.TypeFor[T]()) }
+
+func typeOrAny(typ reflect.Type) reflect.Type {
+	if typ == reflect.TypeFor[any]() {
+		return nil
+	}
+	return typ
+}
+
+// setting returns the attribute that sets a port, else its default.
+func (spec fieldSpec) setting(n *node) (Attr, bool) {
+	attr, ok := n.Node.attr(spec.Name)
+	// Editors write an empty attribute for a port that was left alone.
+	takesText := spec.Direction == Input && (spec.Type == nil || spec.Type.Kind() == reflect.String)
+	if ok && (takesText || attr.goValue != nil || strings.TrimSpace(attr.Value) != "") {
+		return attr, true
+	}
+	return Attr{Name: spec.Name, Value: spec.Default}, spec.Default != ""
+}
+
+func (b *binder) bindSource(n *node, spec fieldSpec) source {
+	s := source{port: spec.Name}
+	attr, ok := spec.setting(n)
+	key, isKey := ParseKey(spec.Name, attr.Value)
+	switch {
+	case !ok:
+		if spec.required {
+			b.fail(n, "%s needs port %q", n.Node.ID, spec.Name)
+		}
+	case attr.goValue == nil && isKey:
+		s.key = key
+	case spec.Direction == Output:
+		// BehaviorTree.CPP's older files name the entry without braces.
+		s.key = strings.TrimSpace(attr.Value)
+	default:
+		s.constant = attr.constant()
+		if value, ok := b.enums[strings.TrimSpace(attr.Value)]; ok && spec.Type != nil && isInteger(spec.Type) {
+			s.constant = board.OfInt(int64(value))
+		}
+	}
+	if s.key != "" {
+		s.slot = b.bindEntry(n, spec.Port, s.key)
+	}
+	return s
+}
+
+func isInteger(typ reflect.Type) bool {
+	return reflect.Int <= typ.Kind() && typ.Kind() <= reflect.Uint64
+}
+
+func (s *source) load(t Tick) board.Value {
+	if s.key == "" {
+		return s.constant
+	}
+	return t.m.slots[s.slot].Load()
+}
+
+func (s *source) store(t Tick, value board.Value) {
+	if s.key == "" {
+		return
+	}
+	if err := t.m.slots[s.slot].Store(value); err != nil {
+		t.Abort(s.misfit(err))
+	}
+}
+
+func (s *source) missing() error {
+	if s.key == "" {
+		return fmt.Errorf("port %s is not set", s.port)
+	}
+	return fmt.Errorf("port %s: entry %q is not set", s.port, s.key)
+}
+
+func (s *source) misfit(err error) error {
+	return fmt.Errorf("port %s: entry %q: %w", s.port, s.key, err)
+}
+
+// rawPort is an input that built-in nodes read as it is stored.
+type rawPort struct{ source }
+
+func (*rawPort) describe(spec *fieldSpec) { spec.Direction = Input }
+
+func (p *rawPort) bind(b *binder, n *node, spec fieldSpec) { p.source = b.bindSource(n, spec) }

@@ -1,0 +1,174 @@
+package bough
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// Runner ticks an instance in real time. All its methods may be called from any
+// goroutine, and those that change the instance take effect between ticks, in order.
+type Runner struct {
+	// Period is the longest time between two ticks. With none, the tree is ticked
+	// only when an action finishes, a timer is due or something is posted, so polled
+	// actions need one, or [Tick.TickAfter]. Set it before Run.
+	Period time.Duration
+	// Restart keeps Run going when the tree finishes. The tree starts again at the next tick.
+	Restart bool
+
+	m    *Instance
+	wake chan struct{}
+
+	mu      sync.Mutex
+	posted  []func(*Instance) error
+	running bool
+}
+
+// ErrHalted is what Run returns after [Runner.Halt].
+var ErrHalted = errors.New("bough: the tree was halted")
+
+// NewRunner takes charge of an instance. While Run runs, reach it only through the runner.
+func NewRunner(m *Instance) *Runner {
+	Explain()(m)
+	m.ensureWake()
+	return &Runner{m: m, wake: m.wake}
+}
+
+// Run runs the instance with a [Runner] that has no period.
+func (m *Instance) Run(ctx context.Context) (Status, error) { return NewRunner(m).Run(ctx) }
+
+// Run ticks the tree until it finishes, meets an error, or ctx is done. Whichever
+// it is, the tree is halted and its actions have returned, or overrun their
+// grace, when Run returns. Goroutine actions see the values of ctx.
+func (r *Runner) Run(ctx context.Context) (status Status, err error) {
+	if !r.claim(true) {
+		return 0, errors.New("bough: the runner is running already")
+	}
+	defer r.claim(false)
+	lasting := context.WithoutCancel(ctx)
+	r.m.ensureHandover().ctx = lasting
+	status, err = r.loop(ctx)
+	for _, step := range []func() error{r.haltIfRunning, r.m.Resume} {
+		err = join(err, step())
+	}
+	if overrun := (*GraceError)(nil); !errors.As(err, &overrun) {
+		err = join(err, r.m.Wait(lasting))
+	}
+	return status, err
+}
+
+func (r *Runner) claim(running bool) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	changed := r.running != running
+	r.running = running
+	return changed
+}
+
+func (r *Runner) haltIfRunning() error {
+	if !r.m.IsRunning(r.m.code.nodes[0]) {
+		return nil
+	}
+	return r.m.Halt()
+}
+
+func (r *Runner) loop(ctx context.Context) (Status, error) {
+	var pace <-chan time.Time
+	if r.Period > 0 {
+		ticker := time.NewTicker(r.Period)
+		defer ticker.Stop()
+		pace = ticker.C
+	}
+	due := time.NewTimer(0)
+	defer due.Stop()
+	for ctx.Err() == nil {
+		select {
+		case <-r.wake: // this tick answers it
+		default:
+		}
+		if err := r.applyPosted(); err != nil {
+			return 0, err
+		}
+		status, err := r.m.Tick()
+		if err != nil || status != Running && !r.Restart {
+			return status, err
+		}
+		due.Stop()
+		if wait, ok := r.m.NextTick(); ok && !r.m.IsPaused() {
+			if wait == 0 {
+				continue
+			}
+			due.Reset(wait)
+		}
+		select {
+		case <-r.wake:
+		case <-pace:
+		case <-due.C:
+		case <-ctx.Done():
+		}
+	}
+	return 0, context.Cause(ctx)
+}
+
+// applyPosted stops at an error, and leaves the rest for the next Run.
+func (r *Runner) applyPosted() error {
+	r.mu.Lock()
+	count := len(r.posted)
+	r.mu.Unlock()
+	for range count {
+		r.mu.Lock()
+		change := r.posted[0]
+		r.posted[0], r.posted = nil, r.posted[1:]
+		r.mu.Unlock()
+		if err := change(r.m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Post has change called on the ticking goroutine before the next tick, which comes
+// at once. It does not wait. An error from change ends Run.
+func (r *Runner) Post(change func(*Instance) error) {
+	r.mu.Lock()
+	r.posted = append(r.posted, change)
+	r.mu.Unlock()
+	r.Wake()
+}
+
+// Wake asks for a tick now.
+func (r *Runner) Wake() { signal(r.wake) }
+
+// Set posts a write to the root blackboard.
+func (r *Runner) Set(name string, value any) {
+	r.Post(func(m *Instance) error { return m.Blackboard().Set(name, value) })
+}
+
+// Pause posts [Instance.Pause].
+func (r *Runner) Pause() { r.Post((*Instance).Pause) }
+
+// Resume posts [Instance.Resume].
+func (r *Runner) Resume() { r.Post((*Instance).Resume) }
+
+// Reset posts [Instance.Reset], after which the tree starts from the beginning.
+func (r *Runner) Reset() { r.Post((*Instance).Reset) }
+
+// Halt makes Run halt the tree and return [ErrHalted].
+func (r *Runner) Halt() { r.Post(func(*Instance) error { return ErrHalted }) }
+
+// Swap posts [Instance.Swap]. If the new tree does not suit the instance, the old one
+// goes on, and the error arrives on the channel; else nil does.
+func (r *Runner) Swap(tree *Program) <-chan error {
+	outcome := make(chan error, 1)
+	r.Post(func(m *Instance) error {
+		if err := m.suits(tree); err != nil {
+			outcome <- err
+			return nil
+		}
+		err := m.Swap(tree)
+		outcome <- err
+		return err
+	})
+	return outcome
+}

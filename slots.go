@@ -1,0 +1,66 @@
+package bough
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// Blackboard returns the instance's root blackboard.
+func (m *Instance) Blackboard() *Blackboard {
+	m.equip()
+	if m.blackboard == nil {
+		// Made on demand: a crowd's agents need only their slots.
+		m.blackboard = new(Blackboard)
+		for i, s := range m.code.slots {
+			if s.atRoot() && !strings.HasPrefix(s.name, "@") {
+				m.blackboard.add(s.name, m.slots[i])
+			}
+		}
+	}
+	return m.blackboard
+}
+
+// rootEntry returns the entry that a key such as "goal" or "@goal" means at the root.
+func (m *Instance) rootEntry(key string) *board.Entry {
+	name, global := strings.CutPrefix(key, "@")
+	if global && m.globals != nil {
+		return m.globals.entry(name)
+	}
+	return m.Blackboard().entry(name)
+}
+
+// bindSlots points each of the program's slots at an entry.
+func (m *Instance) bindSlots() error {
+	slots := m.code.slots
+	own := make([]board.Entry, len(slots))
+	m.slots = make([]*board.Entry, len(slots))
+	for i := range slots {
+		m.slots[i] = &own[i]
+	}
+	given := m.blackboard != nil
+	for i, s := range slots {
+		if s.atRoot() && (given || strings.HasPrefix(s.name, "@")) {
+			m.slots[i] = m.rootEntry(s.name)
+		}
+	}
+	for i, s := range slots {
+		if !s.ported {
+			continue
+		}
+		if err := m.slots[i].Declare(s.typ); err != nil {
+			return fmt.Errorf("entry %q: %w", s.name, err)
+		}
+	}
+	m.resetSubtreeEntries()
+	return nil
+}
+
+func (m *Instance) resetSubtreeEntries() {
+	for i, s := range m.code.slots {
+		if !s.atRoot() {
+			m.slots[i].Reset(s.initial)
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package bough
+
+import (
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/bough/bough/internal/board"
+)
+
+// Stepper runs a tree from one leaf to the next, and can save and load its state
+// anywhere on the way. It is for tools that explore what a tree can do; they
+// give it leaves of their own, and its agent is nil.
+type Stepper struct {
+	m      *Instance
+	pick   func(n *NodeInfo, children []int) int
+	from   label // where the next Step begins
+	stamps []variable
+	timers []int32
+	values []board.Value // every value that was saved, by its number
+	known  map[valueKey]uint64
+}
+
+// NewStepper makes a stepper at the start of the first tick. Where a node would
+// choose a child by chance, pick is asked for one of children; -1 there means none.
+func (p *Program) NewStepper(pick func(n *NodeInfo, children []int) int) *Stepper {
+	m := p.newInstance(nil, []Option{Explain()})
+	m.code = p.code[stepped]()
+	// The clock stands at its first moment for good: Advance moves the timers instead.
+	m.clock.started, m.clock.fresh = true, true
+	m.stepper = &Stepper{m: m, pick: pick, from: m.code.entry, values: []board.Value{{}}, known: map[valueKey]uint64{}}
+	for _, n := range p.nodes {
+		for _, v := range n.variables {
+			switch v.kind {
+			case timerWord:
+				m.stepper.timers = append(m.stepper.timers, v.at)
+			case stampWord:
+				m.stepper.stamps = append(m.stepper.stamps, v)
+			}
+		}
+	}
+	return m.stepper
+}
+
+// Step runs until it is about to call a leaf that is not built in, and returns that
+// leaf, or until the tick ends, and returns nil. The trace has the events of
+// this step alone and, at the end, the status or error. It is reused.
+//
+// Leaves that a catch_on_halt ticks are called without a stop.
+func (s *Stepper) Step() (next *NodeInfo, trace *Trace) {
+	m := s.m
+	m.trace.clear()
+	status, err := m.execute(s.from)
+	if status == paused {
+		return m.code.nodes[m.at], &m.trace
+	}
+	s.from, m.trace.Status, m.trace.Err = m.code.entry, status, err
+	return nil, &m.trace
+}
+
+func (s *Stepper) pause(at label) bool {
+	if s.m.cleaning > 0 {
+		return false
+	}
+	s.from = at
+	return true
+}
+
+func (s *Stepper) choose(n *node, children []int) int {
+	if len(children) == 1 {
+		return children[0]
+	}
+	return s.pick(n, children)
+}
+
+// Advance lets time pass between two ticks.
+func (s *Stepper) Advance(d time.Duration) {
+	for _, word := range s.timers {
+		if deadline := &s.m.words[word]; *deadline != 0 {
+			*deadline = max(*deadline-int64(d), 1)
+		}
+	}
+}
+
+// IsRunning reports, between ticks, whether a node is running.
+func (s *Stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
+
+// Blackboard returns the root blackboard. Save covers the entries that the tree names.
+func (s *Stepper) Blackboard() *Blackboard { return s.m.Blackboard() }
+
+// Save appends the state to buf: places, counters, time left and entries, but no
+// leaf's [State]. Equal bytes mean equal futures. Only this Stepper can load them.
+func (s *Stepper) Save(buf []byte) []byte {
+	m := s.m
+	buf = binary.AppendUvarint(buf, uint64(s.from))
+	for _, entry := range m.slots {
+		buf = binary.AppendUvarint(buf, s.number(entry.Load()))
+	}
+	for _, v := range s.stamps {
+		m.words[v.at] = m.portableStamp(v)
+	}
+	last := -1
+	for i, word := range m.words {
+		if word != 0 {
+			buf = binary.AppendVarint(binary.AppendUvarint(buf, uint64(i-last)), word)
+			last = i
+		}
+	}
+	s.loadStamps()
+	return append(buf, 0)
+}
+
+// Load returns to a saved state, and gives back the bytes that follow it.
+func (s *Stepper) Load(saved []byte) (rest []byte) {
+	m := s.m
+	next := func() uint64 {
+		value, size := binary.Uvarint(saved)
+		saved = saved[size:]
+		return value
+	}
+	s.from = label(next())
+	for _, entry := range m.slots {
+		entry.Reset(s.values[next()])
+	}
+	clear(m.words)
+	for i, gap := -1, next(); gap != 0; gap = next() {
+		i += int(gap)
+		word, size := binary.Varint(saved)
+		m.words[i], saved = word, saved[size:]
+	}
+	s.loadStamps()
+	return saved
+}
+
+func (s *Stepper) loadStamps() {
+	for _, v := range s.stamps {
+		s.m.restoreStamp(v, s.m.words[v.at])
+	}
+}
+
+// valueKey tells values apart, including those that Go cannot compare.
+type valueKey struct {
+	scalar board.Value
+	other  string
+}
+
+func (s *Stepper) number(value board.Value) uint64 {
+	key := valueKey{scalar: value}
+	switch value.Kind() {
+	case board.Unset:
+		return 0
+	case board.Other:
+		key = valueKey{other: fmt.Sprintf("%#v", value.Any())}
+	}
+	number, ok := s.known[key]
+	if !ok {
+		number = uint64(len(s.values))
+		s.values, s.known[key] = append(s.values, value), number
+	}
+	return number
+}
+
+// portableStamp is 1 if the node has seen the last write to the entry that it watches.
+func (m *Instance) portableStamp(v variable) int64 {
+	if entry := m.slots[v.slot]; entry.Load().IsSet() && m.words[v.at] == entry.Writes() {
+		return 1
+	}
+	return 0
+}
+
+func (m *Instance) restoreStamp(v variable, seen int64) {
+	m.words[v.at] = seen * m.slots[v.slot].Writes()
+}

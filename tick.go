@@ -1,0 +1,59 @@
+package bough
+
+import (
+	"errors"
+	"time"
+)
+
+// Tick is a node's handle on the tick in progress: its ports and state take it.
+// It is good only until the method that was given it returns.
+type Tick struct {
+	m *Instance
+	n *node
+}
+
+// Node returns the node being ticked.
+func (t Tick) Node() *NodeInfo { return t.n }
+
+// Agent returns the instance's agent.
+func (t Tick) Agent() any { return t.m.agent }
+
+// Starting reports whether the node was not running when this tick reached it.
+func (t Tick) Starting() bool { return !t.m.IsRunning(t.n) }
+
+// Now returns the time of this tick, the same for every node. A [Timer] is the
+// better way to wait: it survives snapshots and pauses, and can be verified.
+func (t Tick) Now() time.Time {
+	t.m.equip()
+	if t.m.stepper != nil {
+		t.Abort(errors.New("reads the clock, which cannot be explored: use a Timer"))
+	}
+	return t.m.clock.time()
+}
+
+// TickAfter asks a [Runner] for another tick within d.
+func (t Tick) TickAfter(d time.Duration) {
+	t.m.equip()
+	if d <= 0 {
+		t.m.clock.wakeBy(0)
+	} else {
+		t.m.clock.wakeBy(t.m.clock.after(d))
+	}
+}
+
+// Fail returns Failure, and keeps err as the reason that traces and
+// [Instance.WhyFailed] give.
+func (t Tick) Fail(err error) Status {
+	if t.m.code.mode != quiet && err != nil {
+		t.m.trace.Reasons = append(t.m.trace.Reasons, Reason{Event: len(t.m.trace.Events), Err: err})
+	}
+	return Failure
+}
+
+// Abort ends the tick with an error, which halts the tree. It does not return.
+func (t Tick) Abort(err error) {
+	if err == nil {
+		err = errors.New("aborted")
+	}
+	panic(abortion{err})
+}

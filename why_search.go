@@ -1,0 +1,123 @@
+package bough
+
+import "slices"
+
+// These functions search a trace for causes. They take and return indexes of events, or -1 for none.
+
+func (e Event) ends() bool   { return e.Kind == Finish || e.Kind == Bypass }
+func (e Event) enters() bool { return e.Kind == Start || e.Kind == Resume }
+
+// lastChildEnd finds the child's result that the node at a Finish event acted on.
+func (t *Trace) lastChildEnd(finish int) int {
+	n := t.Node(t.Events[finish])
+	last := -1
+	for i := finish - 1; i >= 0 && t.Node(t.Events[i]) != n; i-- {
+		e := t.Events[i]
+		if !e.ends() || t.Node(e).Parent != n {
+			continue
+		}
+		// A parallel node goes on after the child that decides it.
+		if n.control == nil || !n.control.concurrent || e.Status == t.Events[finish].Status {
+			return i
+		}
+		last = max(last, i)
+	}
+	return last
+}
+
+// decider follows a result down to the leaf or guard that it came from.
+func (t *Trace) decider(end int) int {
+	for t.Events[end].Kind == Finish {
+		child := t.lastChildEnd(end)
+		if child < 0 {
+			break
+		}
+		end = child
+	}
+	return end
+}
+
+// enabler finds the result that let the tick go on to a node.
+func (t *Trace) enabler(entry int) int {
+	for i := entry - 1; i >= 0; i-- {
+		switch e := t.Events[i]; {
+		case e.ends():
+			if parent := t.Node(e).Parent; parent.control == nil || !parent.control.concurrent {
+				return t.decider(i)
+			}
+			return -1
+		case e.enters() && !t.Node(e).Contains(t.Node(t.Events[entry])):
+			return -1
+		}
+	}
+	return -1
+}
+
+func (t *Trace) whyHalted(halt int) *Cause {
+	c := &Cause{Node: t.Node(t.Events[halt]), Text: t.describe(halt)}
+	if because := t.halter(halt); because >= 0 {
+		t.blame(c, because, true)
+	} else if c.Err = t.Err; c.Err != nil {
+		c.Text += " because of an error"
+	} else {
+		c.Text += " because the tree was halted"
+	}
+	return c.withErr()
+}
+
+// halter finds what made a parent halt its child.
+func (t *Trace) halter(halt int) int {
+	// The halt goes up to the child of the node that asked for it.
+	top := halt
+	for i := halt + 1; i < len(t.Events); i++ {
+		if e := t.Events[i]; t.Node(e) == t.Node(t.Events[top]).Parent {
+			if e.Kind != Halt {
+				break
+			}
+			top = i
+		}
+	}
+	halted := t.Node(t.Events[top])
+	if next := top + 1; next < len(t.Events) && t.Events[next].Kind == Bypass && t.Node(t.Events[next]) == halted {
+		return next
+	}
+	if halted.Parent == nil {
+		return -1
+	}
+	// A parent that finishes straight after its halts was decided by what made it finish.
+	after := top + slices.IndexFunc(t.Events[top:], func(e Event) bool {
+		return !halted.Parent.Contains(t.Node(e)) || t.Node(e).Parent == halted.Parent && e.Kind != Halt || t.Node(e) == halted.Parent
+	})
+	if after > top && t.Events[after].Kind == Finish && t.Node(t.Events[after]) == halted.Parent {
+		return t.decider(after)
+	}
+	return t.preempter(halt, halted.Parent)
+}
+
+// preempter finds why another branch of parent took over: the condition that opened
+// that branch, else the node that started in it, else the parent itself.
+func (t *Trace) preempter(halt int, parent *node) int {
+	started := -1
+	for i := halt - 1; i >= 0; i-- {
+		e := t.Events[i]
+		switch n := t.Node(e); {
+		case n == parent:
+			return cmpOr(started, i)
+		case e.Kind == Halt:
+		case e.ends() && started >= 0 && n.Parent == parent:
+			return started // an earlier branch, which did not take over
+		case e.ends() && (started < 0 || n.Node.IsCondition()):
+			return t.decider(i)
+		case e.enters() && started < 0:
+			started = i
+		}
+	}
+	return started
+}
+
+func cmpOr(first, second int) int {
+	if first >= 0 {
+		return first
+	}
+	return second
+}

@@ -1,0 +1,190 @@
+package bough
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/bough/bough/internal/board"
+)
+
+var (
+	errNoExecutor = errors.New("a Remote action needs WithExecutor")
+	errGoexit     = errors.New("the action's goroutine exited without returning")
+)
+
+// Work is the part of an action that runs outside the tick, for an [Executor]
+// that runs it elsewhere.
+type Work struct {
+	// Params is the struct type of a [Task]'s ports; nil for other actions.
+	Params reflect.Type
+	// Run does the work, and leaves a Task's outputs in params. It is nil for a [Remote].
+	Run func(ctx context.Context, agent, params any) error
+}
+
+// Go declares an action that runs on a goroutine, and fails if it returns an error.
+// Halting it cancels ctx. It begins only once the actions that it displaced have
+// returned, so two never drive one device.
+func Go[A any](id string, run func(A, context.Context) error) *Node {
+	def := leafDef[A](id, KindAction)
+	def.requireFunc(run)
+	def.Work = &Work{Run: func(ctx context.Context, agent, _ any) error {
+		a, _ := agent.(A)
+		return run(a, ctx)
+	}}
+	def.bind = func(b *binder, n *node) { b.bindWork(n, noPorts{}) }
+	return def.New()
+}
+
+// Task declares a [Go] action with ports, which are the tagged fields of P:
+//
+//	type Plan struct {
+//		Goal Vec   `bt:"goal"`
+//		Fast bool  `bt:"fast,optional"`
+//		Path []Vec `bt:"path,out"` // or inout
+//	}
+//
+// The ticking goroutine fills in the inputs when the action starts, and writes the
+// outputs after it returns: all of them on success, those that are not zero on failure.
+func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
+	def := leafDef[A](id, KindAction)
+	def.requireFunc(run)
+	def.Work = &Work{Params: reflect.TypeFor[P](), Run: func(ctx context.Context, agent, params any) error {
+		a, _ := agent.(A)
+		return run(a, ctx, params.(*P))
+	}}
+	specs := taskSpecs(def)
+	def.bind = func(b *binder, n *node) {
+		ports := &taskPorts{typ: def.Work.Params, specs: specs}
+		for _, spec := range specs {
+			ports.sources = append(ports.sources, b.bindTaskPort(n, spec))
+		}
+		b.bindWork(n, ports)
+	}
+	return def.New()
+}
+
+// Remote declares an action that only an [Executor] can run. It takes any ports:
+// its jobs carry them, in and out, as a map[string]any.
+func Remote(id string) *Node {
+	def := &Def{ID: id, Kind: KindAction, AnyPorts: true, Work: &Work{}}
+	def.bind = func(b *binder, n *node) {
+		var ports remotePorts
+		ports.bind(b, n, fieldSpec{})
+		b.bindWork(n, ports)
+	}
+	return def.New()
+}
+
+// jobPorts moves values between the blackboard and a job, on the ticking goroutine.
+type jobPorts interface {
+	read(t Tick) (params any)
+	write(t Tick, outputs any, failed bool)
+}
+
+type noPorts struct{}
+
+func (noPorts) read(Tick) any         { return nil }
+func (noPorts) write(Tick, any, bool) {}
+
+type remotePorts struct{ AnyPorts }
+
+func (p remotePorts) read(t Tick) any { return maps.Collect(p.All(t)) }
+
+func (p remotePorts) write(t Tick, outputs any, _ bool) {
+	values := outputs.(map[string]any)
+	for _, port := range slices.Sorted(maps.Keys(values)) {
+		p.Set(t, port, values[port])
+	}
+}
+
+type taskPorts struct {
+	typ     reflect.Type
+	specs   []fieldSpec
+	sources []source
+}
+
+var taskDirections = map[string]Direction{"": Input, "optional": Input, "out": Output, "inout": InputOutput}
+
+func taskSpecs(def *Def) (specs []fieldSpec) {
+	if def.Work.Params.Kind() != reflect.Struct {
+		def.faults = append(def.faults, fmt.Errorf("the ports of %s must be a struct, not %v", def.ID, def.Work.Params))
+		return nil
+	}
+	for _, member := range reflect.VisibleFields(def.Work.Params) {
+		if _, tagged := member.Tag.Lookup("bt"); !tagged {
+			continue
+		}
+		spec, option := portSpec(member)
+		spec.Type, spec.Direction, spec.required = typeOrAny(member.Type), taskDirections[option], option == ""
+		if spec.Direction == 0 {
+			def.faults = append(def.faults, fmt.Errorf("field %s: unknown option %q", member.Name, option))
+		}
+		if !member.IsExported() || throughPointer(def.Work.Params, member.Index) {
+			def.faults = append(def.faults, fmt.Errorf("field %s must be exported, and not embedded through a pointer", member.Name))
+		}
+		def.addPort(spec.Port)
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
+func (b *binder) bindTaskPort(n *node, spec fieldSpec) source {
+	s := b.bindSource(n, spec)
+	if s.constant.IsSet() && spec.Type != nil {
+		if _, err := board.Convert(s.constant, spec.Type); err != nil {
+			b.fail(n, "port %s: %v", spec.Name, err)
+		}
+	}
+	return s
+}
+
+func (p *taskPorts) read(t Tick) any {
+	params := reflect.New(p.typ)
+	for i, spec := range p.specs {
+		if spec.Direction&Input == 0 {
+			continue
+		}
+		stored := p.sources[i].load(t)
+		if !stored.IsSet() {
+			if spec.required {
+				t.Abort(p.sources[i].missing())
+			}
+			continue
+		}
+		member := params.Elem().FieldByIndex(spec.index)
+		value, err := board.Convert(stored, member.Type())
+		if err != nil {
+			t.Abort(p.sources[i].misfit(err))
+		}
+		member.Set(detached(value))
+	}
+	return params.Interface()
+}
+
+// detached copies a slice or a map, so that the goroutine does not share it with the blackboard.
+func detached(value reflect.Value) reflect.Value {
+	switch {
+	case value.Kind() == reflect.Slice && !value.IsNil():
+		return reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value)
+	case value.Kind() == reflect.Map && !value.IsNil():
+		own := reflect.MakeMapWithSize(value.Type(), value.Len())
+		for key, item := range value.Seq2() {
+			own.SetMapIndex(key, item)
+		}
+		return own
+	}
+	return value
+}
+
+func (p *taskPorts) write(t Tick, outputs any, failed bool) {
+	for i, spec := range p.specs {
+		member := reflect.ValueOf(outputs).Elem().FieldByIndex(spec.index)
+		if spec.Direction&Output != 0 && !(failed && member.IsZero()) {
+			p.sources[i].store(t, board.Of(member.Interface()))
+		}
+	}
+}
