@@ -85,7 +85,7 @@ func (c *peerCheck) extensions(e *xmldoc.Element) {
 			if uses, err := script.Inspect(attr.Value); err == nil && uses.Extended {
 				c.extension(e, describeExtension(uses)+" in "+attr.Name)
 			}
-		} else if def.Builtin && def.Kind == bough.KindControl && slices.Contains(extensionPorts, attr.Name) {
+		} else if def.Builtin && def.Kind == bough.KindControl && slices.Contains(extensionPorts, attr.Name) || attr.Name == "_urgent" {
 			c.extension(e, attr.Name)
 		}
 	}

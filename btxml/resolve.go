@@ -54,7 +54,7 @@ func (r *resolver) tree(tree *Tree, depth int) *bough.Node {
 	r.calls = r.calls[:len(r.calls)-1]
 	if len(nodes) == 1 {
 		r.roots[tree] = nodes[0]
-	} else {
+	} else if r.fatal == nil {
 		r.faults.add(tree.Pos, "the tree %q must hold exactly one node, and holds %d", tree.ID, len(nodes))
 		r.roots[tree] = &bough.Node{ID: treeTag, Kind: bough.KindControl, Children: nodes, Pos: tree.Pos}
 	}

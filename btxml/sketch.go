@@ -22,7 +22,7 @@ func (d *Document) Sketch(tree *Tree, registry *Registry) (root *bough.Node, war
 		switch {
 		case n.Def != nil:
 			if shape, count := n.Def.Shape, len(n.Children); count < shape.Min || shape.Max >= 0 && count > shape.Max {
-				found.add(n.Pos, "%s cannot have %d children", n.ID, count)
+				found.add(n.Pos, "%s takes %s, not %d", n.ID, shape, count)
 			}
 		case isUnknown(n) && !reported[n.ID] && d.Model(n.ID) == nil && n.Kind != bough.KindAction && n.Kind != bough.KindCondition:
 			reported[n.ID] = true

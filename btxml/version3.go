@@ -95,7 +95,9 @@ func (f *file) upgradeTrees() {
 	for tree := range f.xml.Root.Named(treeTag) {
 		tree.CommentOut(func(e *xmldoc.Element) bool { return e.Name == "Parameter" })
 		if len(tree.Children) == 1 && tree.Children[0].Name == "Root" {
-			unwrap(tree)
+			wrapper := tree.Children[0]
+			tree.Children = nil
+			tree.Absorb(wrapper)
 		}
 	}
 	callable := callableByID(f.xml.Root)
@@ -106,17 +108,6 @@ func (f *file) upgradeTrees() {
 		}
 		f.upgradeNode(e)
 	})
-}
-
-// unwrap puts what a tree's <Root> holds in its place.
-func unwrap(tree *xmldoc.Element) {
-	wrapper := tree.Children[0]
-	tree.Children = wrapper.Children
-	tree.Before = append(tree.Before, wrapper.Before...)
-	tree.Closing = append(wrapper.Closing, tree.Closing...)
-	if wrapper.Beside != "" {
-		tree.Closing = append(tree.Closing, wrapper.Beside)
-	}
 }
 
 // callableByID returns the trees that a node of the same ID calls, as it could

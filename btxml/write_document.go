@@ -76,9 +76,8 @@ func mergeModels(root *xmldoc.Element, more []*xmldoc.Element) {
 	}
 	first := all[0]
 	for _, other := range all[1:] {
-		first.Children = append(first.Children, other.Children...)
-		first.Closing = append(append(append(first.Closing, other.Before...), other.Closing...), other.Beside)
+		first.Absorb(other)
 	}
-	first.Children = append(first.Children, more...)
+	first.Absorb(over(element(modelsTag), more...))
 	root.Children = slices.DeleteFunc(root.Children, func(e *xmldoc.Element) bool { return e.Name == modelsTag && e != first })
 }

@@ -132,6 +132,20 @@ func (e *Element) Clone() *Element {
 	return &clone
 }
 
+// Absorb appends another element's children to e's, and keeps its comments.
+func (e *Element) Absorb(other *Element) {
+	e.Closing = append(e.Closing, other.Before...)
+	if len(other.Children) > 0 {
+		first := other.Children[0]
+		first.Before, e.Closing = append(e.Closing, first.Before...), nil
+		e.Children = append(e.Children, other.Children...)
+	}
+	e.Closing = append(e.Closing, other.Closing...)
+	if other.Beside != "" {
+		e.Closing = append(e.Closing, other.Beside)
+	}
+}
+
 // CommentOut turns the children for which drop is true into comments.
 func (e *Element) CommentOut(drop func(*Element) bool) {
 	e.Children = slices.DeleteFunc(e.Children, func(child *Element) bool {
