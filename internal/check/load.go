@@ -1,0 +1,111 @@
+package check
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+func listed(err error) bough.Errors {
+	list, ok := errors.AsType[bough.Errors](err)
+	if !ok && err != nil {
+		return bough.Errors{{Err: err}}
+	}
+	return list
+}
+
+func (r rule) finding(e *bough.Error) Finding {
+	return Finding{Pos: e.Pos, Severity: r.severity, Rule: r.name, Message: e.Err.Error()}
+}
+
+func (c *checker) reportErrors(r rule, err error) {
+	for _, e := range listed(err) {
+		c.findings = append(c.findings, r.finding(e))
+	}
+}
+
+// reportOnNodes gives each load error the node on its line; of several, the one whose ID it quotes.
+func (c *checker) reportOnNodes(err error, nodes []*bough.Node) {
+	if err == nil {
+		return
+	}
+	type place struct {
+		pos bough.Pos
+		id  string
+	}
+	at := make(map[place]*bough.Node, 2*len(nodes))
+	for _, n := range nodes {
+		at[place{n.Pos, n.ID}], at[place{n.Pos, ""}] = n, n
+	}
+	for _, e := range listed(err) {
+		if n := at[place{e.Pos, firstQuoted(e.Err.Error())}]; n != nil {
+			c.report(n, ruleLoad, "%v", e.Err)
+		} else {
+			c.findings = append(c.findings, ruleLoad.finding(e))
+		}
+	}
+}
+
+func firstQuoted(message string) string {
+	quoted, _ := strconv.QuotedPrefix(message[max(strings.IndexByte(message, '"'), 0):])
+	text, _ := strconv.Unquote(quoted)
+	return text
+}
+
+// validate reports what compiling would, were every node defined.
+func (c *checker) validate(root *bough.Node) {
+	s := standIns{expanded: map[*bough.Node]bool{}}
+	for _, e := range listed(bough.Validate(s.copy(root))) {
+		if e.Pos.Line > 0 {
+			c.report(s.originals[e.Pos.Line-1], ruleLoad, "%v", e.Err)
+		} else {
+			c.report(root, ruleLoad, "%v", e.Err)
+		}
+	}
+}
+
+// expandInFull is how many nodes are validated before repeated calls are left out.
+const expandInFull = 10_000
+
+// standIns copies a tree so that it compiles without its users' nodes. Each
+// copy's line is its number among the originals, which leads an error back to its node.
+type standIns struct {
+	originals []*bough.Node
+	expanded  map[*bough.Node]bool // calls
+}
+
+var anyLeaf, anyParent = bough.AlwaysSuccess(), bough.Sequence()
+
+func (s *standIns) copy(n *bough.Node) *bough.Node {
+	if n == nil {
+		return nil
+	}
+	s.originals = append(s.originals, n)
+	made := n.Over(make([]*bough.Node, len(n.Children))...)
+	made.Pos = bough.Pos{Line: len(s.originals)}
+	if isCall(n) {
+		// Subtrees may fan out exponentially, so in a large tree each call is followed once.
+		if s.expanded[n] && len(s.originals) > expandInFull {
+			return anyLeaf
+		}
+		s.expanded[n] = true
+	}
+	for i, child := range n.Children {
+		made.Children[i] = s.copy(child)
+	}
+	if n.Def == nil {
+		standIn := anyLeaf
+		if len(n.Children) > 0 {
+			standIn = anyParent
+		}
+		made.Def, made.Kind, made.Attrs = standIn.Def, standIn.Kind, nil
+		for _, attr := range n.Attrs {
+			if n.IsScript(attr.Name) {
+				made.Attrs = append(made.Attrs, attr)
+			}
+		}
+	}
+	return made
+}

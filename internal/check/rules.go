@@ -1,0 +1,43 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+type rule struct {
+	name     string
+	severity Severity
+}
+
+var ruleNames []string
+
+func newRule(name string, severity Severity) rule {
+	ruleNames = append(ruleNames, name)
+	return rule{name, severity}
+}
+
+var (
+	ruleLoad = newRule("load", Error)
+	ruleFile = newRule("file", Warning)
+)
+
+// A node is silenced in its description, which every editor keeps and every engine ignores.
+var nolint = regexp.MustCompile(`\bnolint: *([\w-]+(?:, *[\w-]+)*)`)
+
+// silenced returns the names of the rules that a node silences.
+func silenced(n *bough.Node) (names []string) {
+	description, _ := n.Attr("_description")
+	if description == "" {
+		return nil
+	}
+	for _, match := range nolint.FindAllStringSubmatch(description, -1) {
+		names = append(names, strings.Fields(strings.ReplaceAll(match[1], ",", " "))...)
+	}
+	return names
+}
+
+func silences(n *bough.Node, r rule) bool { return slices.Contains(silenced(n), r.name) }
