@@ -52,12 +52,12 @@ func (c *peerCheck) extension(e *xmldoc.Element, what string) {
 }
 
 func (c *peerCheck) children(parent *xmldoc.Element, depth int) {
+	for _, e := range refusedChildren(parent) {
+		c.refuses(e, "<%s ID=%q> under a ReactiveSequence", e.Name, nodeID(e))
+	}
 	for _, e := range parent.Children {
 		if depth == peerDepth+1 {
 			c.refuses(e, "nodes nested over %d deep", peerDepth)
-		}
-		if isRefusedUnder(parent, e) {
-			c.refuses(e, "<%s ID=%q> under a ReactiveSequence", e.Name, nodeID(e))
 		}
 		if name := e.Get(nameAttr); e.Name == subTreeTag && name != "" {
 			if c.callNames[name] {
@@ -98,12 +98,17 @@ func describeExtension(uses script.Uses) string {
 	case len(uses.Tested) > 0:
 		return "isSet"
 	}
-	return "some syntax"
+	return `a "double-quoted" string, a name beyond ASCII or a leading ";"`
 }
 
-// isRefusedUnder reports whether e is of the form <Action ID="X"/> under a ReactiveSequence.
-func isRefusedUnder(parent, e *xmldoc.Element) bool {
-	return nodeID(parent) == "ReactiveSequence" && tagKind(e) != bough.KindUnknown && e.Name != subTreeTag
+// refusedChildren returns a ReactiveSequence's children of the form <Action ID="X"/>.
+func refusedChildren(parent *xmldoc.Element) []*xmldoc.Element {
+	if nodeID(parent) != "ReactiveSequence" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(parent.Children), func(e *xmldoc.Element) bool {
+		return tagKind(e) == bough.KindUnknown || e.Name == subTreeTag
+	})
 }
 
 // forbidden returns the part of an ID that BehaviorTree.CPP does not allow, or "".

@@ -38,6 +38,7 @@ type resolver struct {
 	registry *Registry
 	roots    map[*Tree]*bough.Node // nil while a tree is being resolved
 	calls    []*Tree               // the trees being resolved, outermost first
+	count    int                   // how many nodes have been made
 	ports    int                   // how many declared ports have been matched with calls
 	missed   bool                  // a subtree was not found
 	faults   problems
@@ -67,6 +68,10 @@ func (r *resolver) nodes(f *file, elements []*xmldoc.Element, depth int) []*boug
 	}
 	if depth > bough.MaxDepth {
 		r.fatal = problem(f.pos(elements[0]), "nodes are nested too deep: the limit is %d", bough.MaxDepth)
+		return nil
+	}
+	if r.count += len(elements); r.count > bough.MaxNodes {
+		r.fatal = problem(f.pos(elements[0]), "the tree has more than %d nodes", bough.MaxNodes)
 		return nil
 	}
 	nodes, pointers := make([]bough.Node, len(elements)), make([]*bough.Node, len(elements))

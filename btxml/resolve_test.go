@@ -72,13 +72,13 @@ func TestLoadReportsEverythingAtOnce(t *testing.T) {
 
 func TestSketchOnlyWarns(t *testing.T) {
 	doc := readText(t, v4(include("gone.xml"), tree("Main", `<Inverter>
-		<Mystery/><Mystery/><Declared/><Action ID="Tagged"/>
+		<Unknown/><Unknown/><Declared/><Action ID="Tagged"/>
 		<SubTree ID="Gone"/></Inverter><Second/>`), models(`<Action ID="Declared"/><Action ID="Second"/>`)))
 	root, warnings, err := doc.Sketch(doc.Trees[0], nil)
-	if err != nil || outline(root) != "BehaviorTree[Inverter[Mystery Mystery Declared Tagged Gone] Second]" {
+	if err != nil || outline(root) != "BehaviorTree[Inverter[Unknown Unknown Declared Tagged Gone] Second]" {
 		t.Fatalf("got %s and %v", outline(root), err)
 	}
-	wantLines(t, warnings, ":1: cannot include", ":2: …exactly one", ":2: Inverter…5", `:3: unknown node "Mystery"`, `:4: unknown tree "Gone"`)
+	wantLines(t, warnings, ":1: cannot include", ":2: …exactly one", ":2: Inverter…5", `:3: unknown node "Unknown"`, `:4: unknown tree "Gone"`)
 }
 
 func TestLimits(t *testing.T) {

@@ -46,7 +46,9 @@ func (d *Document) Unknown(root *bough.Node, registry *Registry) bough.Errors {
 
 // isUnknown is false for the placeholders that Resolve leaves where it reports a fault.
 func isUnknown(n *bough.Node) bool {
-	return n.Def == nil && n.Kind != bough.KindSubTree && n.ID != n.Kind.String() && (n.ID != treeTag || n.Kind != bough.KindControl)
+	lacksID := n.Kind != bough.KindUnknown && n.ID == n.Kind.String()
+	isBadTree := n.Kind == bough.KindControl && n.ID == treeTag
+	return n.Def == nil && n.Kind != bough.KindSubTree && !lacksID && !isBadTree
 }
 
 func (d *Document) addUnknown(found *problems, n *bough.Node, registry *Registry) {

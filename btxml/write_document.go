@@ -48,9 +48,9 @@ func (d *Document) shortenTags(root *xmldoc.Element) (declared []*xmldoc.Element
 		}
 	}
 	walkNodes(root, func(parent *xmldoc.Element) {
-		for _, e := range parent.Children {
+		for _, e := range refusedChildren(parent) {
 			id, kind := nodeID(e), tagKind(e)
-			if !isRefusedUnder(parent, e) || !canBeTag(id) {
+			if !canBeTag(id) {
 				continue
 			}
 			if _, known := kinds[id]; !known && (kind != bough.KindCondition || !actions[id]) {
