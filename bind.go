@@ -46,6 +46,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		option(b)
 	}
 	top := b.expand(root, nil, b.top)
+	place := b.newWords(1)
 	b.bindAll(top)
 	if len(b.errors) > 0 {
 		slices.SortStableFunc(b.errors, func(x, y *Error) int {
@@ -53,7 +54,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		})
 		return nil, b.errors
 	}
-	b.assignPlaces(top, b.newWords(1))
+	b.assignPlaces(top, place)
 	return b.Program, nil
 }
 

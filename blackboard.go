@@ -70,13 +70,16 @@ func (b *Blackboard) Set(name string, value any) error {
 // All yields the entries that are set, by name.
 func (b *Blackboard) All() iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
-		sorted := slices.SortedFunc(slices.Values(b.list()), func(x, y namedEntry) int { return strings.Compare(x.name, y.name) })
-		for _, e := range sorted {
+		for _, e := range b.sorted() {
 			if value := e.entry.Load(); value.IsSet() && !yield(e.name, value.Any()) {
 				return
 			}
 		}
 	}
+}
+
+func (b *Blackboard) sorted() []namedEntry {
+	return slices.SortedFunc(slices.Values(b.list()), func(x, y namedEntry) int { return strings.Compare(x.name, y.name) })
 }
 
 func (b *Blackboard) list() []namedEntry {

@@ -108,29 +108,29 @@ func (m *Instance) timeUntil(deadline moment) time.Duration {
 
 // Timer is a field that holds a deadline for each instance. It is kept and
 // cleared as a [Counter] is, and stands still while the instance is paused.
-type Timer struct{ word int32 }
+type Timer struct{ word handle }
 
 // Start sets the timer to expire d after this tick's time.
 func (tm Timer) Start(t Tick, d time.Duration) {
-	t.m.words[tm.word] = t.m.clock.after(d)
-	t.m.clock.reached(t.m.words[tm.word])
+	*tm.word.of(t) = t.m.clock.after(d)
+	t.m.clock.reached(*tm.word.of(t))
 }
 
 // Stop clears the timer.
-func (tm Timer) Stop(t Tick) { t.m.words[tm.word] = 0 }
+func (tm Timer) Stop(t Tick) { *tm.word.of(t) = 0 }
 
 // Started reports whether the timer is set, expired or not.
-func (tm Timer) Started(t Tick) bool { return t.m.words[tm.word] != 0 }
+func (tm Timer) Started(t Tick) bool { return *tm.word.of(t) != 0 }
 
 // Expired reports whether the timer is set and its deadline has come. If the
 // deadline is still ahead, a [Runner] ticks the tree when it comes.
 func (tm Timer) Expired(t Tick) bool {
-	return tm.Started(t) && t.m.clock.reached(t.m.words[tm.word])
+	return tm.Started(t) && t.m.clock.reached(*tm.word.of(t))
 }
 
 func (*Timer) describe(*fieldSpec) {}
 
 func (tm *Timer) bind(b *binder, n *node, spec fieldSpec) {
-	tm.word = b.newVariable(n, variable{name: spec.Name, kind: timerWord, count: 1}, spec.life)
+	tm.word = handleOf(b.newVariable(n, variable{name: spec.Name, kind: timerWord, count: 1}, spec.life))
 	b.needsExtras = true
 }

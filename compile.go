@@ -22,6 +22,7 @@ func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
 		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lowerProgram(p, mode)) })
 	}
 	p.code[quiet]()
+	p.digest = sync.OnceValue(p.computeDigest)
 	return &Tree[A]{p}, nil
 }
 

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/bough/bough/internal/portable"
 )
 
 // field is a member of a node's struct that the engine fills in: a port or state.
@@ -46,18 +49,17 @@ func declare(def *Def, impl any) template {
 }
 
 func fieldSpecs(def *Def, typ reflect.Type) (specs []fieldSpec) {
-	for _, member := range reflect.VisibleFields(typ) {
+	walkFields(typ, nil, "", func(member reflect.StructField) bool {
 		f, ok := reflect.New(member.Type).Interface().(field)
-		// A struct that embeds a field has its methods, and is not itself one.
-		if !ok || member.Type.PkgPath() != reflect.TypeFor[Node]().PkgPath() {
-			continue
+		if !ok || embedsField(member.Type) {
+			return false
 		}
-		spec, options := portSpec(member)
+		spec, option := portSpec(member)
 		if spec.life, ok = lifetimes[member.Tag.Get("keep")]; !ok {
 			def.faults = append(def.faults, fmt.Errorf(`field %s: keep must be "released" or "always"`, member.Name))
 		}
-		if spec.required = options == "required"; !spec.required && options != "" {
-			def.faults = append(def.faults, fmt.Errorf("field %s: unknown option %q", member.Name, options))
+		if spec.required = option == "required"; !spec.required && option != "" {
+			def.faults = append(def.faults, fmt.Errorf("field %s: unknown option %q", member.Name, option))
 		}
 		f.describe(&spec)
 		def.AnyPorts = def.AnyPorts || spec.anyPorts
@@ -65,9 +67,28 @@ func fieldSpecs(def *Def, typ reflect.Type) (specs []fieldSpec) {
 			def.addPort(spec.Port)
 		}
 		specs = append(specs, spec)
-	}
+		return true
+	})
 	return specs
 }
+
+// walkFields offers each field to take, with its Index and Name from the outermost
+// struct, and goes into the structs that it declines.
+func walkFields(typ reflect.Type, index []int, prefix string, take func(reflect.StructField) bool) {
+	for member := range typ.Fields() {
+		member.Index, member.Name = slices.Concat(index, member.Index), prefix+member.Name
+		switch {
+		case take(member) || member.Type.Kind() != reflect.Struct:
+		case member.Anonymous:
+			walkFields(member.Type, member.Index, prefix, take)
+		default:
+			walkFields(member.Type, member.Index, member.Name+".", take)
+		}
+	}
+}
+
+// embedsField reports whether a type has a field's methods only because it embeds one.
+func embedsField(typ reflect.Type) bool { return typ.PkgPath() != reflect.TypeFor[Node]().PkgPath() }
 
 // portSpec reads a field's tags, and returns what follows the name in its bt tag.
 func portSpec(member reflect.StructField) (fieldSpec, string) {
@@ -100,12 +121,7 @@ func (t template) bind(b *binder, n *node) any {
 		own := reflect.New(value.Type())
 		own.Elem().Set(value)
 		for _, spec := range t.specs {
-			member, err := own.Elem().FieldByIndexErr(spec.index)
-			if err != nil || throughPointer(value.Type(), spec.index) {
-				b.fail(n, "field %s is embedded through a pointer: embed its struct by value", spec.Name)
-				return impl
-			}
-			writable(member).Addr().Interface().(field).bind(b, n, spec)
+			portable.Writable(own.Elem().FieldByIndex(spec.index)).Addr().Interface().(field).bind(b, n, spec)
 		}
 		impl = own.Interface()
 	}
@@ -115,20 +131,6 @@ func (t template) bind(b *binder, n *node) any {
 		}
 	}
 	return impl
-}
-
-func throughPointer(typ reflect.Type, index []int) bool {
-	for i := 1; i < len(index); i++ {
-		if typ.FieldByIndex(index[:i]).Type.Kind() == reflect.Pointer {
-			return true
-		}
-	}
-	return false
-}
-
-// writable lets reflection use a field whether or not it is exported.
-func writable(member reflect.Value) reflect.Value {
-	return reflect.NewAt(member.Type(), member.Addr().UnsafePointer()).Elem()
 }
 
 // checkHook reports a method that has a hook's name and not its signature,

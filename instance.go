@@ -26,6 +26,7 @@ type extras struct {
 	globals    *Blackboard
 	clock      clock
 	random     rand.Source
+	chooser    func(Tick, []int) (int, bool)
 	faults     Errors
 	broken     error // why the instance cannot tick at all
 	cleaning   int   // how many catch_on_halt branches are being ticked
@@ -69,10 +70,7 @@ func (m *Instance) equip() {
 
 // allocate makes the state that the program needs beyond its words.
 func (m *Instance) allocate() error {
-	m.cells = make([]cell, len(m.code.cells))
-	for i, newCell := range m.code.cells {
-		m.cells[i] = newCell()
-	}
+	m.cells = m.code.newCells()
 	if m.code.hasJobs {
 		m.ensureHandover()
 	}

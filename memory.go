@@ -20,7 +20,8 @@ type variable struct {
 	kind  variableKind
 	at    int32 // its first word, or its cell
 	count int   // how many words
-	slot  int   // the entry that a stamp watches
+	life  lifetime
+	slot  int // the entry that a stamp watches
 }
 
 type variableKind uint8
@@ -34,7 +35,7 @@ const (
 
 // newVariable gives a node words of its own, and returns the first.
 func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
-	v.at = b.newWords(v.count)
+	v.at, v.life = b.newWords(v.count), life
 	n.variables = append(n.variables, v)
 	for word := v.at; word < v.at+int32(v.count); word++ {
 		switch life {
@@ -47,6 +48,14 @@ func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
 	return v.at
 }
 
+// handle is an index plus one, so that using a field which the engine could not
+// fill in, such as one inside a slice, is an error and harms no other node.
+type handle int32
+
+func handleOf(index int32) handle { return handle(index + 1) }
+
+func (h handle) of(t Tick) *int64 { return &t.m.words[h-1] }
+
 // Counter is a field that holds a whole number for each instance. It returns to
 // zero when its node finishes or is halted, unless a tag keeps it:
 //
@@ -55,17 +64,17 @@ func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
 //
 // Control nodes keep their state in a Counter, [Marks] or [Timer], where
 // snapshots and the verifier can see it.
-type Counter struct{ word int32 }
+type Counter struct{ word handle }
 
 // Get returns the number.
-func (c Counter) Get(t Tick) int { return int(t.m.words[c.word]) }
+func (c Counter) Get(t Tick) int { return int(*c.word.of(t)) }
 
 // Set changes the number.
-func (c Counter) Set(t Tick, value int) { t.m.words[c.word] = int64(value) }
+func (c Counter) Set(t Tick, value int) { *c.word.of(t) = int64(value) }
 
 // Add adds to the number and returns the sum.
 func (c Counter) Add(t Tick, amount int) int {
-	t.m.words[c.word] += int64(amount)
+	*c.word.of(t) += int64(amount)
 	return c.Get(t)
 }
 
@@ -79,7 +88,7 @@ func (c Counter) take(t Tick) int {
 func (*Counter) describe(*fieldSpec) {}
 
 func (c *Counter) bind(b *binder, n *node, spec fieldSpec) {
-	c.word = b.newVariable(n, variable{name: spec.Name, count: 1}, spec.life)
+	c.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: 1}, spec.life))
 }
 
 // Marks is a field that holds a flag for each of a node's children. It is kept
@@ -115,10 +124,10 @@ func (m *Marks) bind(b *binder, n *node, spec fieldSpec) {
 // State is a field that holds a leaf's own T for each instance. It returns to
 // T's zero value when the leaf finishes or is halted, or with the tag
 // keep:"always", when the instance is reset.
-type State[T any] struct{ cell int }
+type State[T any] struct{ cell handle }
 
 // Of returns this instance's value.
-func (s State[T]) Of(t Tick) *T { return &t.m.cells[s.cell].(*cellOf[T]).held }
+func (s State[T]) Of(t Tick) *T { return &t.m.cells[s.cell-1].(*cellOf[T]).held }
 
 func (*State[T]) describe(*fieldSpec) {}
 
@@ -127,16 +136,16 @@ func (s *State[T]) bind(b *binder, n *node, spec fieldSpec) {
 		b.fail(n, `field %s: a State cannot have keep:"released"`, spec.Name)
 	}
 	s.allocate(b, n, spec.life)
-	n.variables = append(n.variables, variable{name: spec.Name, kind: stateCell, at: int32(s.cell)})
+	n.variables = append(n.variables, variable{name: spec.Name, kind: stateCell, at: int32(len(b.cells) - 1), life: spec.life})
 }
 
 // allocate makes the cell without showing it to snapshots.
 func (s *State[T]) allocate(b *binder, n *node, life lifetime) {
-	s.cell = len(b.cells)
+	s.cell = handleOf(int32(len(b.cells)))
 	b.cells = append(b.cells, func() cell { return new(cellOf[T]) })
 	b.needsExtras = true
 	if life == oneRun {
-		n.cells = append(n.cells, s.cell)
+		n.cells = append(n.cells, len(b.cells)-1)
 	}
 }
 
@@ -144,6 +153,14 @@ func (s *State[T]) allocate(b *binder, n *node, life lifetime) {
 type cell interface {
 	reset()
 	value() reflect.Value
+}
+
+func (p *Program) newCells() []cell {
+	cells := make([]cell, len(p.cells))
+	for i, newCell := range p.cells {
+		cells[i] = newCell()
+	}
+	return cells
 }
 
 type cellOf[T any] struct{ held T }

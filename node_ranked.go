@@ -46,6 +46,13 @@ func WithRandom(source rand.Source) Option {
 	return func(m *Instance) { m.random = source }
 }
 
+// WithChooser lets choose decide where chance or a [ScoreOf] would, to replay a run.
+// It is asked when a node has several children to choose from, and returns one of
+// them (-1 among them means none), or false to leave the choice to the node.
+func WithChooser(choose func(t Tick, children []int) (child int, ok bool)) Option {
+	return func(m *Instance) { m.chooser = choose }
+}
+
 var (
 	randomFallbackDef  = extension(builtinControl("RandomFallback", someChildren, &ranked{random: true, ranks: ranks{attribute: weightAttr, absent: 1}}))
 	utilityFallbackDef = extension(builtinControl("UtilityFallback", someChildren, &ranked{ranks: ranks{attribute: scoreAttr}}))
@@ -92,7 +99,14 @@ func (r *ranked) tryNext(t Tick, ifNoneLeft Status) Step {
 // choose returns the untried child to tick, or -1. It reads each rank once.
 func (r *ranked) choose(t Tick) int {
 	if t.m.stepper != nil && (r.random || r.ranks.fromAgent) {
-		return r.chooseAny(t)
+		return t.m.stepper.choose(t.n, r.possible(t))
+	}
+	if t.m.chooser != nil && (r.random || r.ranks.fromAgent) {
+		if possible := r.possible(t); len(possible) > 1 {
+			if child, ok := t.m.chooser(t, possible); ok {
+				return child
+			}
+		}
 	}
 	best, bestRank, total := -1, 0.0, 0.0
 	for i, ok := r.tried.NextUnmarked(t, 0); ok; i, ok = r.tried.NextUnmarked(t, i+1) {
@@ -111,8 +125,8 @@ func (r *ranked) choose(t Tick) int {
 	return best
 }
 
-// chooseAny lets a Stepper take every choice that chance or the agent could make.
-func (r *ranked) chooseAny(t Tick) int {
+// possible lists every choice that chance or the agent could make; -1 is none.
+func (r *ranked) possible(t Tick) []int {
 	var possible []int
 	certain := false // whether some child must be tried
 	for i, ok := r.tried.NextUnmarked(t, 0); ok; i, ok = r.tried.NextUnmarked(t, i+1) {
@@ -124,7 +138,7 @@ func (r *ranked) chooseAny(t Tick) int {
 	if !certain {
 		possible = append(possible, -1)
 	}
-	return t.m.stepper.choose(t.n, possible)
+	return possible
 }
 
 // draw returns a random number in [0, 1).

@@ -15,6 +15,8 @@ type Program struct {
 	agent reflect.Type
 	nodes []*node
 	enums map[string]int
+	// entryTypes are the types that ports give entries, so that a snapshot can name them.
+	entryTypes []reflect.Type
 
 	// What each instance holds.
 	words       int
@@ -25,6 +27,7 @@ type Program struct {
 
 	code      [modes]func() *executable
 	nameTwins sync.Once
+	digest    func() string // what snapshots know the tree by
 }
 
 // Root returns the description that the program was compiled from.

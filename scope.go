@@ -2,6 +2,7 @@ package bough
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/bough/bough/internal/board"
@@ -24,6 +25,8 @@ type slot struct {
 }
 
 func (s slot) atRoot() bool { return s.owner.parent == nil }
+
+func (s slot) isGlobal() bool { return s.atRoot() && strings.HasPrefix(s.name, "@") }
 
 // resolve follows remaps to the scope that holds key, and its name there.
 func (s *scope) resolve(key string) (*scope, string) {
@@ -110,6 +113,9 @@ func (b *binder) bindEntry(n *node, port Port, key string) int {
 	b.slots[index].ported = true
 	if port.Type == nil || port.Type.Kind() == reflect.Interface {
 		return index
+	}
+	if !slices.Contains(b.entryTypes, port.Type) {
+		b.entryTypes = append(b.entryTypes, port.Type)
 	}
 	if port.Direction&Output != 0 && b.slots[index].typ == nil {
 		b.slots[index].typ = port.Type

@@ -14,7 +14,7 @@ func (m *Instance) Blackboard() *Blackboard {
 		// Made on demand: a crowd's agents need only their slots.
 		m.blackboard = new(Blackboard)
 		for i, s := range m.code.slots {
-			if s.atRoot() && !strings.HasPrefix(s.name, "@") {
+			if s.atRoot() && !s.isGlobal() {
 				m.blackboard.add(s.name, m.slots[i])
 			}
 		}
@@ -41,7 +41,7 @@ func (m *Instance) bindSlots() error {
 	}
 	given := m.blackboard != nil
 	for i, s := range slots {
-		if s.atRoot() && (given || strings.HasPrefix(s.name, "@")) {
+		if s.atRoot() && given || s.isGlobal() {
 			m.slots[i] = m.rootEntry(s.name)
 		}
 	}

@@ -114,21 +114,22 @@ func taskSpecs(def *Def) (specs []fieldSpec) {
 		def.faults = append(def.faults, fmt.Errorf("the ports of %s must be a struct, not %v", def.ID, def.Work.Params))
 		return nil
 	}
-	for _, member := range reflect.VisibleFields(def.Work.Params) {
+	walkFields(def.Work.Params, nil, "", func(member reflect.StructField) bool {
 		if _, tagged := member.Tag.Lookup("bt"); !tagged {
-			continue
+			return !member.Anonymous && !member.IsExported()
 		}
 		spec, option := portSpec(member)
 		spec.Type, spec.Direction, spec.required = typeOrAny(member.Type), taskDirections[option], option == ""
 		if spec.Direction == 0 {
 			def.faults = append(def.faults, fmt.Errorf("field %s: unknown option %q", member.Name, option))
 		}
-		if !member.IsExported() || throughPointer(def.Work.Params, member.Index) {
-			def.faults = append(def.faults, fmt.Errorf("field %s must be exported, and not embedded through a pointer", member.Name))
+		if !member.IsExported() {
+			def.faults = append(def.faults, fmt.Errorf("field %s must be exported", member.Name))
 		}
 		def.addPort(spec.Port)
 		specs = append(specs, spec)
-	}
+		return true
+	})
 	return specs
 }
 

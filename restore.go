@@ -1,0 +1,207 @@
+package bough
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/portable"
+)
+
+// Restore loads a snapshot of the same tree into an instance that is not running,
+// such as a new one in another process. If it refuses, nothing changes.
+//
+// Finished steps stay finished, and polled actions go on. Work that was in flight
+// outside the tick starts again: goroutine actions, and actions with a Start hook.
+func (m *Instance) Restore(snapshot []byte) error {
+	if m.phase != idle || m.IsRunning(m.code.nodes[0]) {
+		return errors.New("bough: halt the instance before restoring it")
+	}
+	saved, err := unmarshalSnapshot(snapshot)
+	if err != nil {
+		return err
+	}
+	if saved.Tree != m.code.digest() {
+		return ErrSnapshotOtherTree
+	}
+	m.equip()
+	m.clock.fresh = false
+	r := m.newRestoration()
+	for _, step := range []func(*savedInstance) error{r.readRunning, r.readFields, r.readEntries, r.readRandom} {
+		if err := step(saved); err != nil {
+			return err
+		}
+	}
+	r.apply()
+	return nil
+}
+
+// restoration is a snapshot that has been read, and has not yet touched the instance.
+type restoration struct {
+	m       *Instance
+	types   map[string]reflect.Type
+	words   []int64
+	cells   []cell
+	stamps  []variable
+	entries map[*board.Entry]board.Value
+}
+
+func (m *Instance) newRestoration() *restoration {
+	r := &restoration{
+		m: m, words: make([]int64, len(m.words)), cells: m.code.newCells(),
+		types: map[string]reflect.Type{}, entries: map[*board.Entry]board.Value{},
+	}
+	for _, typ := range m.code.entryTypes {
+		r.types[typ.String()] = typ
+	}
+	for _, e := range m.Blackboard().list() {
+		for _, typ := range []reflect.Type{e.entry.Type(), reflect.TypeOf(e.entry.Load().Any())} {
+			if typ != nil {
+				r.types[typ.String()] = typ
+			}
+		}
+	}
+	return r
+}
+
+func (r *restoration) node(index int) (*node, error) {
+	if index < 0 || index >= len(r.m.code.nodes) {
+		return nil, fmt.Errorf("%w: it names node %d", ErrSnapshotDamaged, index)
+	}
+	return r.m.code.nodes[index], nil
+}
+
+func misfitSnapshot(n *node, format string, args ...any) error {
+	return n.errorOf(fmt.Errorf("%w: %w", ErrSnapshotOtherTree, fmt.Errorf(format, args...)))
+}
+
+func (r *restoration) readRunning(saved *savedInstance) error {
+	for _, index := range saved.Running {
+		n, err := r.node(index)
+		if err != nil {
+			return err
+		}
+		if !n.mayRun || len(n.Children) > 0 && n.control == nil || r.words[n.place] != 0 {
+			return misfitSnapshot(n, "this node was running there, and cannot here")
+		}
+		r.words[n.place] = n.mark
+	}
+	for _, n := range r.m.code.nodes[1:] {
+		if n.place == n.Parent.place || r.words[n.place] == 0 {
+			continue
+		}
+		if r.words[n.Parent.place] != n.Parent.mark {
+			return fmt.Errorf("%w: a node runs and its parent does not", ErrSnapshotDamaged)
+		}
+		r.words[n.Parent.control.active]++
+	}
+	return nil
+}
+
+func (r *restoration) readFields(saved *savedInstance) error {
+	for _, field := range saved.Fields {
+		n, err := r.node(field.Node)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(n.variables, func(v variable) bool { return v.name == field.Name && v.count == len(field.Words) })
+		if i < 0 {
+			return misfitSnapshot(n, "it has no field %s", field.Name)
+		}
+		switch v := n.variables[i]; v.kind {
+		case stateCell:
+			if len(field.Value) == 0 {
+				continue
+			}
+			if err := (portable.Codec{Types: r.types}).Decode(field.Value, r.cells[v.at].value()); err != nil {
+				return misfitSnapshot(n, "field %s: %w", v.name, err)
+			}
+		case timerWord:
+			r.words[v.at] = r.m.clock.after(time.Duration(field.Words[0]))
+		case stampWord:
+			r.stamps = append(r.stamps, v)
+		default:
+			copy(r.words[v.at:], field.Words)
+		}
+	}
+	return nil
+}
+
+func (r *restoration) readEntries(saved *savedInstance) error {
+	type place struct {
+		node int
+		name string
+	}
+	own := map[place]*board.Entry{}
+	for i, s := range r.m.code.slots {
+		if !s.atRoot() {
+			own[place{s.owner.call.Index, s.name}] = r.m.slots[i]
+		}
+		if !s.isGlobal() || r.m.globals == nil {
+			r.entries[r.m.slots[i]] = s.initial
+		}
+	}
+	for _, e := range saved.Entries {
+		var entry *board.Entry
+		if e.Node == nil {
+			entry = r.m.blackboard.entry(e.Name)
+		} else if entry = own[place{*e.Node, e.Name}]; entry == nil {
+			return fmt.Errorf("%w: no subtree has the entry %q", ErrSnapshotOtherTree, e.Name)
+		}
+		value, err := r.readValue(e, entry.Type())
+		if err != nil {
+			return fmt.Errorf("the snapshot's entry %q: %w", e.Name, err)
+		}
+		r.entries[entry] = value
+	}
+	return nil
+}
+
+func (r *restoration) readValue(e savedEntry, declared reflect.Type) (board.Value, error) {
+	var trial board.Entry
+	if e.Literal != nil {
+		trial.Reset(board.Literal(*e.Literal))
+	} else if len(e.Value) > 0 {
+		var held any
+		if err := (portable.Codec{Types: r.types}).Decode(e.Value, reflect.ValueOf(&held).Elem()); err != nil {
+			return board.Value{}, err
+		}
+		trial.Reset(board.Of(held))
+	}
+	err := trial.Declare(declared)
+	return trial.Load(), err
+}
+
+// readRandom comes last, since it changes the instance's source if it succeeds.
+func (r *restoration) readRandom(saved *savedInstance) error {
+	state := saved.Random
+	if len(state) == 0 {
+		return nil
+	}
+	if r.m.random == nil {
+		if pcg := new(rand.PCG); pcg.UnmarshalBinary(state) == nil {
+			r.m.random = pcg
+		}
+	} else if source, ok := r.m.random.(encoding.BinaryUnmarshaler); ok {
+		if err := source.UnmarshalBinary(state); err != nil {
+			return fmt.Errorf("the snapshot's random source: %w", err)
+		}
+	}
+	return nil
+}
+
+func (r *restoration) apply() {
+	m := r.m
+	m.words, m.cells = r.words, r.cells
+	for entry, value := range r.entries {
+		entry.Reset(value)
+	}
+	for _, v := range r.stamps {
+		m.restoreStamp(v, 1)
+	}
+}

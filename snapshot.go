@@ -1,0 +1,107 @@
+package bough
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/portable"
+)
+
+// Snapshot saves the instance between ticks: places, counters, time left on timers,
+// leaves' [State], the random source, and all entries but those given by [WithGlobals].
+//
+// Unexported fields are saved too. A State that holds a pointer, a channel or a
+// function is an error, unless that field is tagged `bt:"-"`.
+func (m *Instance) Snapshot() ([]byte, error) {
+	if m.phase == ticking {
+		return nil, errBusy
+	}
+	m.equip()
+	if m.phase == idle {
+		m.clock.fresh = false
+	}
+	saved := &savedInstance{Tree: m.code.digest()}
+	for _, n := range m.code.nodes {
+		if m.words[n.place] == n.mark {
+			saved.Running = append(saved.Running, n.Index)
+		}
+		for _, v := range n.variables {
+			if err := m.saveField(saved, n, v); err != nil {
+				return nil, n.errorOf(fmt.Errorf("field %s: %w", v.name, err))
+			}
+		}
+	}
+	if err := m.saveEntries(saved); err != nil {
+		return nil, err
+	}
+	if source, ok := m.random.(encoding.BinaryMarshaler); ok {
+		var err error
+		if saved.Random, err = source.MarshalBinary(); err != nil {
+			return nil, fmt.Errorf("the random source: %w", err)
+		}
+	}
+	return saved.marshal()
+}
+
+func (m *Instance) saveField(saved *savedInstance, n *node, v variable) (err error) {
+	if n.restarts && v.life == oneRun {
+		return nil
+	}
+	field := savedField{Node: n.Index, Name: v.name}
+	switch v.kind {
+	case stateCell:
+		if value := m.cells[v.at].value(); !value.IsZero() {
+			field.Value, err = portable.Codec{}.Encode(value)
+		}
+	case timerWord:
+		if deadline := m.words[v.at]; deadline != 0 {
+			field.Words = []int64{max(deadline-m.clock.now(), 0)}
+		}
+	case stampWord:
+		if seen := m.portableStamp(v); seen != 0 {
+			field.Words = []int64{seen}
+		}
+	default:
+		if words := m.words[v.at:][:v.count]; slices.ContainsFunc(words, func(w int64) bool { return w != 0 }) {
+			field.Words = words
+		}
+	}
+	if field.Words != nil || field.Value != nil {
+		saved.Fields = append(saved.Fields, field)
+	}
+	return err
+}
+
+func (m *Instance) saveEntries(saved *savedInstance) error {
+	for _, e := range m.Blackboard().sorted() {
+		if value := e.entry.Load(); value.IsSet() {
+			if err := saved.addEntry(nil, e.name, value); err != nil {
+				return err
+			}
+		}
+	}
+	for i, s := range m.code.slots {
+		if value := m.slots[i].Load(); !s.atRoot() && value != s.initial {
+			if err := saved.addEntry(&s.owner.call.Index, s.name, value); err != nil {
+				return s.owner.call.errorOf(err)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *savedInstance) addEntry(owner *int, name string, value board.Value) (err error) {
+	entry := savedEntry{Node: owner, Name: name}
+	if value.IsLiteral() {
+		entry.Literal = new(value.String())
+	} else if held := value.Any(); held != nil {
+		if entry.Value, err = (portable.Codec{Pointers: true}).Encode(reflect.ValueOf(&held).Elem()); err != nil {
+			return fmt.Errorf("entry %q: %w", name, err)
+		}
+	}
+	s.Entries = append(s.Entries, entry)
+	return nil
+}
