@@ -8,6 +8,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/workload"
 )
 
 // priority returns a file of guarded branches under a ReactiveFallback, and its nodes.
@@ -27,10 +28,19 @@ func priority(branches int) (files, *btxml.Registry) {
 var sizes = []struct {
 	name     string
 	branches int
-}{{"priority", 16}, {"10000 nodes", 3333}, {"100000 nodes", 33333}}
+}{{"100 nodes", 33}, {"10000 nodes", 3333}, {"100000 nodes", 33333}}
 
 // BenchmarkLoad reads and compiles a file.
 func BenchmarkLoad(b *testing.B) {
+	b.Run("priority", func(b *testing.B) {
+		registry := workload.Registry()
+		b.ReportAllocs()
+		for b.Loop() {
+			if _, err := btxml.Load[*workload.Agent](workload.Files, "priority.xml", registry); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 	for _, size := range sizes {
 		b.Run(size.name, func(b *testing.B) {
 			folder, registry := priority(size.branches)
