@@ -1,0 +1,140 @@
+package bttest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+)
+
+// Player ticks one instance of a tree under a scenario, on a virtual clock that
+// begins at the Unix epoch.
+type Player struct {
+	scenario *Scenario
+	instance *bough.Instance
+	parts    []part // by node
+	choices  map[*bough.NodeInfo]*[]int
+	unlisted []string
+
+	now    time.Time
+	ticks  int
+	status bough.Status
+	last   *bough.Trace
+	broken bool
+}
+
+// NewPlayer compiles a tree with stand-ins for the leaves that the scenario
+// scripts and for those that nothing defines. The options, such as listeners,
+// come after the player's own. The error lists all that is wrong with the tree,
+// and all that the scenario names and the tree lacks.
+func NewPlayer(root *bough.Node, s *Scenario, options ...bough.Option) (*Player, error) {
+	return Real[any]{Options: options}.NewPlayer(root, s)
+}
+
+// Real is what the leaves that stay real need. Every field may be left out.
+type Real[A any] struct {
+	Agent A
+	// Registry defines the nodes of a scenario's tree file. The default has the
+	// built-in nodes and Nav2's.
+	Registry *btxml.Registry
+	Compile  []bough.CompileOption
+	Options  []bough.Option
+}
+
+// NewPlayer is like the function [NewPlayer], for a tree whose own leaves take an agent.
+func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
+	p := &Player{scenario: s, now: time.Unix(0, 0).UTC()}
+	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: r.Compile}
+	tree, err := c.compile(root)
+	if err != nil {
+		return nil, err
+	}
+	own := []bough.Option{
+		bough.WithClock(func() time.Time { return p.now }),
+		bough.WithRandom(rand.NewPCG(s.Seed, 0)),
+		bough.WithListener(func(trace *bough.Trace) { p.last = trace }),
+	}
+	if p.choices != nil {
+		own = append(own, bough.WithChooser(p.choose))
+	}
+	p.instance = tree.New(r.Agent, append(own, r.Options...)...)
+	if err := p.write(s.Blackboard, func(key string) place { return place{"blackboard", key} }); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Instance returns the instance that is played, with its Program and Blackboard.
+func (p *Player) Instance() *bough.Instance { return p.instance }
+
+// Unlisted returns the labels of the leaves that give the scenario's default result.
+func (p *Player) Unlisted() []string { return p.unlisted }
+
+// Ticks returns how many ticks have been played.
+func (p *Player) Ticks() int { return p.ticks }
+
+// Done reports whether the scenario is at its end, or a tick has met an error.
+func (p *Player) Done() bool {
+	if p.scenario.Ticks > 0 {
+		return p.broken || p.ticks >= p.scenario.Ticks
+	}
+	return p.broken || p.ticks >= DefaultLimit || p.ticks > 0 && p.status != bough.Running
+}
+
+// Tick plays the next tick, even past the scenario's end. The trace is good until
+// the next call. It is nil only if an error kept the tree from being ticked.
+func (p *Player) Tick() (trace *bough.Trace, err error) {
+	if p.ticks++; p.ticks > 1 {
+		p.now = p.now.Add(cmp.Or(p.scenario.Period, DefaultPeriod))
+	}
+	p.last = nil
+	err = p.write(p.scenario.Writes[p.ticks], func(string) place { return tickPlace("writes", p.ticks) })
+	if err == nil {
+		p.status, err = p.instance.Tick()
+	}
+	p.broken = err != nil
+	return p.last, err
+}
+
+// Play ticks to the scenario's end, halts the tree, and returns the last tick's
+// status. It calls each, unless that is nil, after every tick, also one that met
+// an error; the last halts go to listeners only. An error from each ends the run.
+func (p *Player) Play(ctx context.Context, each func(*bough.Trace) error) (bough.Status, error) {
+	var err error
+	for err == nil && !p.Done() {
+		if err = ctx.Err(); err != nil {
+			break
+		}
+		var trace *bough.Trace
+		if trace, err = p.Tick(); trace != nil && each != nil {
+			err = cmp.Or(err, each(trace))
+		}
+	}
+	return p.status, errors.Join(err, p.instance.Halt(), p.instance.Wait(context.WithoutCancel(ctx)))
+}
+
+func (p *Player) write(values map[string]any, at func(key string) place) error {
+	if len(values) == 0 {
+		return nil
+	}
+	var faults bough.Errors
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if err := p.instance.Blackboard().Set(entryName(key), values[key]); err != nil {
+			faults = append(faults, p.scenario.errorAt(at(key), "%w", err))
+		}
+	}
+	if len(faults) > 0 {
+		return byLine(faults)
+	}
+	return nil
+}
+
+// entryName drops the mark of a global key, since those are the root blackboard's.
+func entryName(key string) string { return strings.TrimPrefix(key, "@") }

@@ -1,0 +1,79 @@
+package bttest
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough"
+	"go.yaml.in/yaml/v3"
+)
+
+func (r *reader) expect(n *yaml.Node) (e Expect) {
+	r.fields(n, "expect", map[string]func(*yaml.Node){
+		"status":     func(n *yaml.Node) { e.Status, r.lines[place{"expect", "status"}] = r.status(n), n.Line },
+		"blackboard": func(n *yaml.Node) { e.Blackboard = section(r, n, "expect.blackboard", r.value) },
+		"order":      func(n *yaml.Node) { e.Order = r.events(n) },
+		"never":      func(n *yaml.Node) { e.Never = r.events(n) },
+		"ticks":      func(n *yaml.Node) { e.Ticks = byTick(r, n, "expect.ticks", r.tickExpect) },
+	})
+	return e
+}
+
+func (r *reader) tickExpect(n *yaml.Node) (e TickExpect) {
+	if n.Kind != yaml.MappingNode {
+		return TickExpect{Status: r.status(n)}
+	}
+	r.fields(n, "a tick's expectations", map[string]func(*yaml.Node){
+		"status":     func(n *yaml.Node) { e.Status = r.status(n) },
+		"events":     func(n *yaml.Node) { e.Events = r.events(n) },
+		"blackboard": func(n *yaml.Node) { e.Blackboard = r.values(n, "blackboard") },
+	})
+	return e
+}
+
+func (r *reader) events(n *yaml.Node) []Event {
+	events := []Event{}
+	for _, item := range items(n) {
+		event := parseEvent(r.text(item, `an event, such as "start Drive",`))
+		if event.line = item.Line; event.Kind == bough.Halt && event.Status != 0 {
+			r.fail(item, "a halt has no status")
+		}
+		events = append(events, event)
+	}
+	return events
+}
+
+var eventKinds = map[string]bough.EventKind{"start": bough.Start, "resume": bough.Resume, "halt": bough.Halt}
+
+// parseEvent reads "[start|resume|halt] node [STATUS]". The node may be in quotes.
+func parseEvent(text string) (e Event) {
+	text = strings.TrimSpace(text)
+	if first, rest, ok := strings.Cut(text, " "); ok && eventKinds[first] != 0 {
+		e.Kind, text = eventKinds[first], strings.TrimSpace(rest)
+	}
+	if i := strings.LastIndexByte(text, ' '); i >= 0 {
+		if status, ok := parseStatus(text[i+1:]); ok && text[i+1:] == status.String() {
+			e.Status, text = status, strings.TrimSpace(text[:i])
+		}
+	}
+	e.Node = text
+	if name, err := strconv.Unquote(text); err == nil && text[0] == '"' {
+		e.Node = name
+	}
+	return e
+}
+
+// String returns the event as a scenario spells it, such as "start Drive RUNNING".
+func (e Event) String() string {
+	text := e.Node
+	if parseEvent(text) != (Event{Node: text}) || text == "" || eventKinds[text] != 0 || !strconv.CanBackquote(text) {
+		text = strconv.Quote(text)
+	}
+	if e.Kind != 0 {
+		text = e.Kind.String() + " " + text
+	}
+	if e.Status != 0 {
+		text += " " + e.Status.String()
+	}
+	return text
+}

@@ -1,0 +1,168 @@
+package bttest
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/spell"
+	"go.yaml.in/yaml/v3"
+)
+
+// reader takes typed values from YAML nodes, and gathers what is wrong with them.
+type reader struct {
+	file   string
+	lines  map[place]int
+	faults bough.Errors
+}
+
+func (r *reader) fail(n *yaml.Node, format string, args ...any) {
+	r.faults = append(r.faults, &bough.Error{Pos: bough.Pos{File: r.file, Line: n.Line}, Err: fmt.Errorf(format, args...)})
+}
+
+func target(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
+
+// describe names a node in a message.
+func describe(n *yaml.Node) string {
+	switch {
+	case n.Kind == yaml.MappingNode:
+		return "a mapping"
+	case n.Kind == yaml.SequenceNode:
+		return "a list"
+	case isNull(n):
+		return "nothing"
+	}
+	return fmt.Sprintf("%.40q", n.Value)
+}
+
+// pairs visits a mapping. Keys are taken as text, so that a leaf may be called "yes" or "1".
+func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.Node)) {
+	seen := map[string]bool{}
+	// Mappings that "<<" merges in join the queue, and yield to the keys before them.
+	for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
+		if n = queue[0]; n.Kind != yaml.MappingNode {
+			if !isNull(n) {
+				r.fail(n, "%s must be a mapping of the form key: value, not %s", what, describe(n))
+			}
+			continue
+		}
+		own := map[string]int{}
+		for pair := range slices.Chunk(n.Content, 2) {
+			key, value := target(pair[0]), target(pair[1])
+			switch {
+			case key.Kind != yaml.ScalarNode:
+				r.fail(key, "a key in %s must be a name, not %s", what, describe(key))
+			case key.ShortTag() == "!!merge":
+				queue = append(queue, items(value)...)
+			case own[key.Value] != 0:
+				r.fail(key, "%q is given twice in %s: also on line %d", key.Value, what, own[key.Value])
+			default:
+				if own[key.Value] = key.Line; !seen[key.Value] {
+					seen[key.Value] = true
+					visit(key, value)
+				}
+			}
+		}
+	}
+}
+
+// fields reads a mapping with a fixed set of keys.
+func (r *reader) fields(n *yaml.Node, what string, read map[string]func(*yaml.Node)) {
+	r.pairs(n, what, func(key, value *yaml.Node) {
+		if field := read[key.Value]; field != nil {
+			field(value)
+			return
+		}
+		known := slices.Sorted(maps.Keys(read))
+		hint := spell.Hint(key.Value, slices.Values(known))
+		if hint == "" {
+			hint = "; it takes " + strings.Join(known, ", ")
+		}
+		r.fail(key, "unknown key %s in %s%s", describe(key), what, hint)
+	})
+}
+
+// items returns a list's items. Anything else is a list of one.
+func items(n *yaml.Node) []*yaml.Node {
+	if n.Kind != yaml.SequenceNode {
+		return []*yaml.Node{n}
+	}
+	list := make([]*yaml.Node, len(n.Content))
+	for i, item := range n.Content {
+		list[i] = target(item)
+	}
+	return list
+}
+
+func (r *reader) text(n *yaml.Node, what string) string {
+	if n.Kind != yaml.ScalarNode || isNull(n) {
+		r.fail(n, "%s must be text, not %s", what, describe(n))
+		return ""
+	}
+	return n.Value
+}
+
+func (r *reader) number(n *yaml.Node, what string, least int) int {
+	number, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(n.Value), "_", ""))
+	if err != nil || number < least {
+		r.fail(n, "%s must be a whole number from %d to %d, not %s", what, least, math.MaxInt, describe(n))
+		return least
+	}
+	return number
+}
+
+var statusLetters = map[string]bough.Status{"S": bough.Success, "F": bough.Failure, "R": bough.Running, "K": bough.Skipped}
+
+func parseStatus(text string) (status bough.Status, ok bool) {
+	if status, ok = statusLetters[strings.ToUpper(strings.TrimSpace(text))]; ok {
+		return status, true
+	}
+	return status, status.UnmarshalText([]byte(text)) == nil
+}
+
+func (r *reader) status(n *yaml.Node) bough.Status {
+	status, ok := parseStatus(n.Value)
+	if !ok {
+		names := []string{"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"}
+		r.fail(n, "a status is SUCCESS, FAILURE, RUNNING or SKIPPED, not %s%s", describe(n), spell.Hint(n.Value, slices.Values(names)))
+	}
+	return status
+}
+
+// values reads a mapping of names to data.
+func (r *reader) values(n *yaml.Node, what string) map[string]any {
+	values := map[string]any{}
+	r.pairs(n, what, func(key, value *yaml.Node) { values[key.Value] = r.value(value) })
+	return values
+}
+
+// value reads data as JSON has it, but that whole numbers stay whole.
+func (r *reader) value(n *yaml.Node) (value any) {
+	switch {
+	case n.Kind == yaml.MappingNode:
+		return r.values(n, "a value")
+	case n.Kind == yaml.SequenceNode:
+		list := []any{}
+		for _, item := range items(n) {
+			list = append(list, r.value(item))
+		}
+		return list
+	case !slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.ShortTag()):
+		return n.Value
+	}
+	if err := n.Decode(&value); err != nil {
+		r.fail(n, "%s is not a %s", describe(n), strings.TrimPrefix(n.ShortTag(), "!!"))
+	}
+	return value
+}

@@ -1,0 +1,110 @@
+// Package standin makes a tree runnable without the code of its own nodes.
+package standin
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/nav2"
+)
+
+// Registry holds the nodes that the tools know: the built-in ones and Nav2's. Do not add to it.
+var Registry = sync.OnceValue(func() *btxml.Registry { return btxml.NewRegistry(nav2.Nodes()...) })
+
+// IsLeaf reports whether a node has no children and calls no subtree.
+func IsLeaf(n *bough.Node) bool { return len(n.Children) == 0 && n.Kind != bough.KindSubTree }
+
+// Control returns the known control node or decorator with the given ID.
+func Control(id string) (*bough.Def, error) {
+	def := Registry().Lookup(id)
+	if def == nil {
+		return nil, fmt.Errorf("unknown control node %q%s", id, spell.Hint(id, controlIDs()))
+	}
+	if def.Shape.Max == 0 {
+		return nil, fmt.Errorf("%s is a leaf, and cannot stand in for a control node", id)
+	}
+	return def, nil
+}
+
+func controlIDs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for id := range Registry().IDs() {
+			if Registry().Lookup(id).Shape.Max != 0 && !yield(id) {
+				return
+			}
+		}
+	}
+}
+
+// Apply returns a copy of a tree with stand-ins, which keep the ID, name and
+// guards of the nodes that they replace.
+//
+// It asks leaf about every leaf: one that nothing defines has a nil Def. A nil
+// answer keeps the leaf, and any other, which should take [bough.AnyPorts],
+// replaces its Def. A leaf that is declared as a condition stays one.
+//
+// The nodes map the IDs of control nodes to those of known ones, as a scenario's
+// "nodes" does. The error is a [bough.Errors] that lists each control node left
+// unknown. The tree is returned even so, with a Sequence in those places, so
+// that the rest of it can be checked.
+func Apply(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bough.Def) (*bough.Node, error) {
+	faults := map[string]*bough.Error{}
+	root = root.Rewrite(func(n *bough.Node) *bough.Node {
+		var err error
+		if IsLeaf(n) {
+			Leaf(n, leaf(n))
+		} else if n.Kind != bough.KindSubTree {
+			err = replaceControl(n, nodes[n.ID], faults[n.ID] != nil)
+		}
+		if err != nil {
+			faults[n.ID] = &bough.Error{Pos: n.Pos, Err: err}
+		}
+		return n
+	})
+	if len(faults) == 0 {
+		return root, nil
+	}
+	return root, bough.Errors(slices.SortedFunc(maps.Values(faults), func(a, b *bough.Error) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Error(), b.Error()))
+	}))
+}
+
+// Leaf changes n into a stand-in that does what def does, unless def is nil.
+func Leaf(n *bough.Node, def *bough.Def) {
+	if def == nil {
+		return
+	}
+	n.Def = def
+	if n.Kind != bough.KindCondition && n.Kind != bough.KindUnknown {
+		n.Kind = bough.KindAction
+	}
+}
+
+func replaceControl(n *bough.Node, with string, reported bool) (err error) {
+	var def *bough.Def
+	switch {
+	case with == "" && n.Def != nil:
+		return nil
+	case reported:
+	case with != "":
+		def, err = Control(with)
+	default:
+		advice := fmt.Sprintf("; give it a stand-in, such as nodes: {%s: Sequence} in a scenario", n.ID)
+		err = fmt.Errorf("unknown control node %q%s", n.ID, cmp.Or(spell.Hint(n.ID, controlIDs()), advice))
+	}
+	n.Def = cmp.Or(def, Registry().Lookup("Sequence"))
+	n.Kind = n.Def.Kind
+	n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool {
+		isPort := func(p bough.Port) bool { return p.Name == a.Name }
+		return !strings.HasPrefix(a.Name, "_") && !slices.ContainsFunc(n.Def.Ports, isPort)
+	})
+	return err
+}
