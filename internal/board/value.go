@@ -89,6 +89,14 @@ func (v Value) scalar() *goType {
 	return v.ref
 }
 
+// Scalar returns the parts of a number, bool or string. For the rest, typ is nil.
+func (v Value) Scalar() (typ reflect.Type, bits uint64, text string) {
+	if t := v.scalar(); t != nil {
+		return t.typ, v.bits, v.text
+	}
+	return nil, 0, ""
+}
+
 // Kind returns the kind of v.
 func (v Value) Kind() Kind {
 	if v.ref == nil {

@@ -1,0 +1,115 @@
+package btrecord
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/bough/bough"
+)
+
+// A frame's first byte holds the tick's status and these flags.
+const (
+	isBetween byte = 1 << (statusBits + iota)
+	hasEvents      // without it, the frame has the events of the one before
+	hasError
+	hasReasons
+	hasChanges
+)
+
+// encoder turns the traces of an instance into frames.
+type encoder struct {
+	state
+	instance *bough.Instance
+	program  *bough.Program
+	tree     *tree
+	watcher  *bough.Watcher
+	values   []valueEncoder // for each entry
+}
+
+// continues reports whether a frame alone can tell of t.
+func (e *encoder) continues(t *bough.Trace) bool {
+	return t.Program == e.program && t.Instance() == e.instance && tickBefore(t) == e.tick
+}
+
+func tickBefore(t *bough.Trace) int64 {
+	if t.Between {
+		return t.Tick
+	}
+	return t.Tick - 1
+}
+
+// adopt sets the state for a keyframe before t: at first, after a swap, or after ticks unheard.
+func (e *encoder) adopt(t *bough.Trace) {
+	m := t.Instance()
+	if m != e.instance {
+		e.instance, e.watcher, e.entries, e.values = m, m.Blackboard().Watch(), nil, nil
+	}
+	if t.Program != e.program {
+		e.program, e.tree = t.Program, liveTree(t.Program)
+	}
+	e.tick, e.events, e.nodes = tickBefore(t), e.events[:0], make([]NodeState, e.tree.size)
+	for i, n := range t.Program.Nodes() {
+		e.nodes[i].Running = m.IsRunning(n)
+	}
+}
+
+func (e *encoder) appendFrame(data []byte, t *bough.Trace) []byte {
+	start, flags := len(data), byte(t.Status)
+	now := t.Time()
+	seconds, nanos := now.Unix(), int64(now.Nanosecond())
+	data = binary.AppendVarint(binary.AppendVarint(append(data, 0), seconds-e.seconds), nanos-e.nanos)
+	if t.Between {
+		flags |= isBetween
+	}
+	if memory(t.Events) != memory(e.events) {
+		flags |= hasEvents
+		e.settle()
+		e.events = append(e.events[:0], t.Events...)
+		data = appendEvents(data, t.Events)
+	}
+	if t.Err != nil {
+		flags |= hasError
+		data = appendClipped(data, ownText(t.Err))
+	}
+	if len(t.Reasons) > 0 {
+		flags |= hasReasons
+		data = appendReasons(data, t.Reasons)
+	}
+	if changes := e.watcher.Changes(); len(changes) > 0 {
+		flags |= hasChanges
+		data = e.appendChanges(data, changes)
+	}
+	data[start] = flags
+	e.next, e.tick, e.seconds, e.nanos = e.next+1, t.Tick, seconds, nanos
+	return data
+}
+
+// memory lets events be compared many at a time, which slices.Equal cannot do.
+// If equal events differ in their padding, they are merely stored again.
+func memory(events []bough.Event) string {
+	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(events))), len(events)*int(unsafe.Sizeof(events[0])))
+}
+
+func appendReasons(data []byte, reasons []bough.Reason) []byte {
+	data = appendNumber(data, len(reasons))
+	for _, reason := range reasons {
+		data = appendClipped(appendNumber(data, reason.Event), ownText(reason.Err))
+	}
+	return data
+}
+
+func (e *encoder) appendChanges(data []byte, changes []bough.Change) []byte {
+	data = appendNumber(data, len(changes))
+	for i := range changes {
+		change := &changes[i]
+		data = appendNumber(data, change.Index)
+		if change.Index == len(e.entries) {
+			data = appendText(data, change.Name)
+			e.entries, e.values = append(e.entries, entry{name: change.Name}), append(e.values, valueEncoder{})
+		}
+		entry := &e.entries[change.Index]
+		entry.value = e.values[change.Index].append(entry.value[:0], change)
+		data = append(data, entry.value...)
+	}
+	return data
+}

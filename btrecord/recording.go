@@ -1,0 +1,149 @@
+package btrecord
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
+)
+
+// Recording is a series of frames, with their trees. It never changes, and any
+// number of goroutines may use it.
+type Recording struct {
+	blocks    []*block
+	truncated bool
+}
+
+// Frame is one tick, or what was done between two, and how it left things.
+type Frame struct {
+	Index int64
+	Time  time.Time // by the instance's clock, in UTC
+	// Trace has the tree, the tick's number, status and events, and a Why that works.
+	// Its errors keep only their text. It has no instance, so do not call its Time.
+	Trace *bough.Trace
+	// Nodes has an item for each of Trace.Program.Nodes().
+	Nodes []NodeState
+	// Blackboard has the root entries that are set, and those just unset, by name.
+	Blackboard []Entry
+}
+
+// Entry is a root blackboard entry after a frame.
+type Entry struct {
+	Name string
+	// Value is a bool, int64, uint64, float32, float64, string, time.Duration or
+	// [Description]. It is nil if the entry was unset in this frame.
+	Value any
+	// Changed says that the frame before had another value, Before, which is nil for none.
+	Changed bool
+	Before  any
+}
+
+// Text returns the value as a person would write it, and "" if there is none.
+func (e Entry) Text() string { return board.Of(e.Value).String() }
+
+// Range is the frames from index From up to, and not including, index To.
+type Range struct{ From, To int64 }
+
+// Range returns the indexes from the first frame to past the last. It is the zero
+// Range if there are no frames.
+func (r *Recording) Range() Range {
+	if len(r.blocks) == 0 {
+		return Range{}
+	}
+	return Range{r.blocks[0].first, r.blocks[len(r.blocks)-1].end}
+}
+
+// Gaps returns the frames that are missing inside the recording's range, because a
+// [Writer] could not keep up.
+func (r *Recording) Gaps() (gaps []Range) {
+	for i := 1; i < len(r.blocks); i++ {
+		if gap := (Range{r.blocks[i-1].end, r.blocks[i].first}); gap.From < gap.To {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
+
+// Dropped counts the frames that are missing: those before the first, and those in gaps.
+func (r *Recording) Dropped() int64 {
+	dropped := r.Range().From
+	for _, gap := range r.Gaps() {
+		dropped += gap.To - gap.From
+	}
+	return dropped
+}
+
+// Truncated reports whether the recording is from a file that was not closed: its
+// program crashed, or still runs.
+func (r *Recording) Truncated() bool { return r.truncated }
+
+// blockAt returns the position of the first block that ends after index.
+func (r *Recording) blockAt(index int64) int {
+	return sort.Search(len(r.blocks), func(i int) bool { return r.blocks[i].end > index })
+}
+
+// Frame returns the frame at index. If that is missing it returns the next one, else
+// the last. It returns nil only if there are no frames.
+func (r *Recording) Frame(index int64) *Frame {
+	if len(r.blocks) == 0 {
+		return nil
+	}
+	index = min(index, r.Range().To-1)
+	b := r.blocks[r.blockAt(index)]
+	var c cursor
+	c.seek(b, max(index, b.first)+1)
+	return &Frame{
+		Index:      c.next - 1,
+		Time:       time.Unix(c.seconds, c.nanos).UTC(),
+		Trace:      c.trace(b.tree.program()),
+		Nodes:      c.nodes,
+		Blackboard: c.blackboard(),
+	}
+}
+
+// IndexOfTick returns the index of the first frame whose Trace.Tick is at least tick,
+// or the end of the recording's range if there is none.
+func (r *Recording) IndexOfTick(tick int64) int64 {
+	i := slices.IndexFunc(r.blocks, func(b *block) bool { return b.lastTick >= tick })
+	if i < 0 {
+		return r.Range().To
+	}
+	var c cursor
+	c.open(r.blocks[i])
+	for c.step(); c.tick < tick; {
+		c.step()
+	}
+	return c.next - 1
+}
+
+func (c *cursor) trace(p *bough.Program) *bough.Trace {
+	t := &bough.Trace{Program: p, Tick: c.tick, Between: c.flags&isBetween != 0, Status: c.status(), Events: c.events}
+	if c.flags&hasError != 0 {
+		t.Err = errors.New(string(c.failure))
+	}
+	for _, reason := range c.reasons {
+		t.Reasons = append(t.Reasons, bough.Reason{Event: reason.event, Err: errors.New(string(reason.text))})
+	}
+	return t
+}
+
+func (c *cursor) blackboard() []Entry {
+	entries := make([]Entry, len(c.entries))
+	for i, e := range c.entries {
+		entries[i] = Entry{Name: e.name, Value: valueOf(e.value)}
+	}
+	for _, change := range c.changes {
+		e := &entries[change.entry]
+		if before := valueOf(change.before); (before != nil || e.Value != nil) && !bytes.Equal(change.before, c.entries[change.entry].value) {
+			e.Changed, e.Before = true, before
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Value == nil && !e.Changed })
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
+}

@@ -1,0 +1,165 @@
+package btrecord
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/plain"
+)
+
+// Writer streams the frames of one instance to a file. A goroutine of its own does the
+// writing, so a slow disk delays no tick: once too much waits, the oldest is dropped.
+// Its methods may be called from any goroutine.
+type Writer struct {
+	backlog  int
+	lossless bool
+	owned    *os.File      // set by Create
+	hurry    chan struct{} // cuts the goroutine's rest short
+	done     chan struct{}
+
+	mu      sync.Mutex
+	changed sync.Cond // there are frames to write, or they were written
+	queue   queue
+	taken   int   // how many bytes of the oldest chunk the goroutine has
+	next    int64 // the first frame that it does not have
+	written int64 // frames before this one are written or dropped
+	dropped int64
+	closed  bool
+	err     error
+}
+
+// Option sets up a [Writer].
+type Option func(*Writer)
+
+// DefaultBacklog is how many bytes may wait to be written.
+const DefaultBacklog = 16 << 20
+
+// Backlog sets about how many bytes may wait to be written.
+func Backlog(bytes int) Option { return func(w *Writer) { w.backlog = max(bytes, 0) } }
+
+// Lossless makes a tick wait for the disk when the backlog is full, so that
+// nothing is dropped. It is for trees on a virtual clock.
+func Lossless() Option { return func(w *Writer) { w.lossless = true } }
+
+// NewWriter begins a recording on out. Close the writer when the instance is done.
+func NewWriter(out io.Writer, options ...Option) *Writer {
+	w := &Writer{backlog: DefaultBacklog, hurry: make(chan struct{}, 1), done: make(chan struct{})}
+	w.changed.L = &w.mu
+	for _, option := range options {
+		option(w)
+	}
+	go w.drain(newFileWriter(out))
+	return w
+}
+
+// Create begins a recording in a file, which [Writer.Close] closes. It
+// replaces an earlier recording, and refuses to replace any other file.
+func Create(path string, options ...Option) (*Writer, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !IsRecording(path) {
+		return nil, fmt.Errorf("%s: the file exists and is %w, so it is left alone", plain.Text(path), ErrNotRecording)
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	w := NewWriter(file, options...)
+	w.owned = file
+	return w, nil
+}
+
+// IsRecording reports whether a file begins as a recording does, of whatever version.
+func IsRecording(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var head [len(magic)]byte
+	_, err = io.ReadFull(file, head[:])
+	return err == nil && string(head[:]) == magic
+}
+
+// Record is the writer's [bough.Listener]. It does nothing after Close.
+func (w *Writer) Record(t *bough.Trace) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	q := &w.queue
+	for w.lossless && q.sealed > w.backlog && w.err == nil {
+		w.await()
+	}
+	switch {
+	case w.closed:
+		return
+	case w.err != nil:
+		w.dropped++
+		return
+	case !q.ready(t):
+		q.begin(t)
+		w.relieve()
+	}
+	if q.add(t); w.written == q.next-1 {
+		w.changed.Broadcast()
+	}
+}
+
+// relieve removes the chunks that the goroutine has, and those that exceed the backlog.
+func (w *Writer) relieve() {
+	for q := &w.queue; len(q.held()) > 1; q.pop() {
+		oldest := q.held()[0]
+		if w.next < oldest.end && (w.lossless || q.sealed <= w.backlog) {
+			return
+		}
+		w.dropped += oldest.end - w.next
+		w.next, w.taken = oldest.end, 0
+	}
+}
+
+// await waits, with the lock held, for the goroutine to write something.
+func (w *Writer) await() {
+	w.nudge()
+	w.changed.Wait()
+}
+
+func (w *Writer) nudge() {
+	select {
+	case w.hurry <- struct{}{}:
+	default:
+	}
+}
+
+// Flush waits until the frames recorded so far are written or dropped, and returns
+// the error that stopped the writer, if one has.
+func (w *Writer) Flush() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for end := w.queue.next; w.written < end && w.err == nil; {
+		w.await()
+	}
+	return w.err
+}
+
+// Dropped counts the frames that were dropped, or lost to an error in writing.
+func (w *Writer) Dropped() int64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.dropped
+}
+
+// Close writes what waits and ends the recording. It returns the first error in writing.
+func (w *Writer) Close() error {
+	w.mu.Lock()
+	first := !w.closed
+	w.closed = true
+	w.changed.Broadcast()
+	w.mu.Unlock()
+	w.nudge()
+	<-w.done
+	if first && w.owned != nil {
+		return cmp.Or(w.err, w.owned.Close())
+	}
+	return w.err
+}
