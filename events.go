@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"context"
 	"slices"
 	"time"
 )
@@ -65,6 +66,15 @@ func (t *Trace) Instance() *Instance { return t.instance }
 
 // Time returns the tick's time by the instance's clock.
 func (t *Trace) Time() time.Time { return t.instance.clock.time() }
+
+// Context returns a context with the values of the one given to Run, if the instance
+// was run. It is never cancelled.
+func (t *Trace) Context() context.Context {
+	if t.instance.handover == nil {
+		return context.Background()
+	}
+	return t.instance.handover.ctx
+}
 
 func (t *Trace) clear() {
 	clear(t.Reasons)
