@@ -117,7 +117,8 @@ func (h *handover) enforceGrace(m *Instance) {
 			job.cleanup = false
 			h.executor.Cancel(job)
 		}
-		job.deadline = m.clock.after(h.grace)
+		job.deadline, job.overdue = m.clock.after(h.grace), true
+		m.clock.wakeBy(job.deadline)
 		m.faults = append(m.faults, job.Node.errorOf(&GraceError{h.grace}))
 	}
 }
@@ -180,37 +181,6 @@ func (h *handover) parallelEnded(n *node) {
 	for _, job := range h.displaced {
 		if job.Node.program == n.program && n.Contains(job.Node) && (job.left == nil || n.Contains(job.left)) {
 			job.left = n
-		}
-	}
-}
-
-// Settle moves the handover along without a tick, and reports whether every
-// halted action has returned and all cleanup has finished. It does not block.
-func (m *Instance) Settle() (settled bool, err error) {
-	if m.extras == nil || m.handover == nil || len(m.handover.displaced) == 0 {
-		return true, nil
-	}
-	m.clock.wakeAt = never
-	err = m.between(func() {})
-	return len(m.handover.displaced) == 0, err
-}
-
-// Wait blocks until every halted action has returned and all cleanup has finished.
-// It returns a [*GraceError] if one takes too long.
-func (m *Instance) Wait(ctx context.Context) error {
-	for {
-		if settled, err := m.Settle(); settled || err != nil {
-			return err
-		}
-		var due <-chan time.Time
-		if wait, ok := m.NextTick(); ok {
-			due = time.After(wait)
-		}
-		select {
-		case <-m.wake:
-		case <-due:
-		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
 }

@@ -42,10 +42,10 @@ type Job struct {
 	start, halt func(Tick)
 	cancel      context.CancelFunc
 
-	urgent, cleanup  bool
-	begun, withdrawn bool
-	deadline         moment // once displaced, when its grace ends
-	left             *node  // the outermost parallel node above it that has ended since
+	urgent, cleanup           bool
+	begun, withdrawn, overdue bool
+	deadline                  moment // once displaced, when its grace ends
+	left                      *node  // the outermost parallel node above it that has ended since
 
 	ended   atomic.Bool // claimed by the first Finish or Abort
 	done    atomic.Bool // publishes the three below

@@ -52,10 +52,7 @@ func (r *Runner) Run(ctx context.Context) (status Status, err error) {
 	for _, step := range []func() error{r.haltIfRunning, r.m.Resume} {
 		err = join(err, step())
 	}
-	if overrun := (*GraceError)(nil); !errors.As(err, &overrun) {
-		err = join(err, r.m.Wait(lasting))
-	}
-	return status, err
+	return status, r.m.wait(lasting, err)
 }
 
 func (r *Runner) claim(running bool) bool {
