@@ -66,7 +66,9 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(flagError)
+	root.AddCommand(checkCommand())
 	root.AddCommand(runCommand())
+	root.AddCommand(showCommand())
 	return root
 }
 

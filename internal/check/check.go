@@ -7,109 +7,149 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"io"
+	"strings"
+	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/script"
 )
 
 // Document checks every tree of a file and of those that it includes.
 func Document(doc *btxml.Document, registry *btxml.Registry) []Finding {
-	c := newChecker(doc, registry)
-	c.reportErrors(ruleFile, doc.Warnings)
-	trees := doc.Trees
-	// The main tree goes first, since checking it covers all that it calls.
-	if main, err := doc.Main(); err == nil {
-		c.resolve(main)
-	}
-	for _, tree := range trees {
-		if !c.covered[tree] {
-			c.resolve(tree)
-		}
-	}
-	return tidy(c.findings, asNamed)
+	return newChecker(doc, Config{Registry: registry}).document()
 }
 
 // Tree resolves one of a document's trees and checks it, with those that it calls.
 // The findings' nodes are those under root, which is as [btxml.Document.Resolve] gives it.
 func Tree(doc *btxml.Document, tree *btxml.Tree, registry *btxml.Registry) (root *bough.Node, findings []Finding) {
-	c := newChecker(doc, registry)
-	c.reportErrors(ruleFile, doc.Warnings)
-	root = c.resolve(tree)
-	return root, tidy(c.findings, asNamed)
+	c := newChecker(doc, Config{Registry: registry})
+	c.reportErrors(ruleFile, doc.Warnings, nil)
+	r := c.resolve(tree)
+	c.lint(r)
+	return r.root, tidy(c.findings, asNamed)
 }
 
 // Resolved checks a tree that the caller has resolved, or built in Go, in which
 // case doc is nil. What [btxml.Document.Resolve] reported is not repeated.
 func Resolved(doc *btxml.Document, root *bough.Node, registry *btxml.Registry) []Finding {
-	c := newChecker(doc, registry)
+	c := newChecker(doc, Config{Registry: registry})
 	if err := bough.CheckSize(root); err != nil {
-		c.reportErrors(ruleLoad, err)
-	} else {
-		c.lint(root, distinct(root))
+		return ruleLoad.findings(err)
+	}
+	c.lint(resolved{root: root, nodes: distinct(root)})
+	return tidy(c.findings, asNamed)
+}
+
+// Config says how [Paths] reads and checks files.
+type Config struct {
+	Registry *btxml.Registry
+	Libs     []string
+	// Main is the ID of the one tree to check; empty for all.
+	Main string
+	// Inputs are all the entries that the program sets; nil if they are not known.
+	Inputs []string
+	// Portable also reports all that BehaviorTree.CPP would refuse to load.
+	Portable bool
+}
+
+// checker holds what is learnt of one document, whichever of its trees is being checked.
+type checker struct {
+	Config
+	doc       *btxml.Document
+	findings  []Finding
+	unwritten map[reading]bool // those that have been reported
+
+	// Answers that are worked out once.
+	scripts        map[string]script.Uses
+	roles          map[string]role
+	meant          map[nodeUse]string
+	declarations   map[*btxml.Model]*declaration
+	nodeLookalikes func() lookalikes
+}
+
+func newChecker(doc *btxml.Document, config Config) *checker {
+	c := &checker{
+		Config: config, doc: cmp.Or(doc, new(btxml.Document)), unwritten: map[reading]bool{},
+		scripts: map[string]script.Uses{}, roles: map[string]role{}, meant: map[nodeUse]string{},
+		declarations: map[*btxml.Model]*declaration{},
+	}
+	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.knownIDs) })
+	return c
+}
+
+// document checks the trees that no other calls, and with them the rest, as they are called.
+func (c *checker) document() []Finding {
+	c.reportErrors(ruleFile, c.doc.Warnings, nil)
+	var tops []resolved
+	done, called := map[*btxml.Tree]bool{}, map[*btxml.Tree]bool{}
+	for _, tree := range c.trees() {
+		if done[tree] || called[tree] {
+			continue
+		}
+		r := c.resolve(tree)
+		tops, done[tree] = append(tops, r), true
+		for _, n := range r.nodes {
+			if isCall(n) {
+				called[c.doc.Tree(n.ID)] = true
+			}
+		}
+	}
+	var nodes []*bough.Node
+	for _, r := range tops {
+		if !called[r.tree] {
+			c.lint(r)
+			nodes = append(nodes, r.nodes...)
+		}
+	}
+	if c.Portable {
+		notes, _ := c.doc.Write(io.Discard)
+		c.reportErrors(rulePortable, notes, nodes)
 	}
 	return tidy(c.findings, asNamed)
 }
 
-type checker struct {
-	doc      *btxml.Document
-	registry *btxml.Registry
-	covered  map[*btxml.Tree]bool
-	findings []Finding
-}
-
-func newChecker(doc *btxml.Document, registry *btxml.Registry) *checker {
-	if doc == nil {
-		doc = new(btxml.Document)
+// trees lists the trees to check. The main one leads, since it is likely to call the others.
+func (c *checker) trees() (trees []*btxml.Tree) {
+	main, err := c.doc.Main()
+	if err == nil {
+		trees = append(trees, main)
 	}
-	return &checker{doc: doc, registry: registry, covered: map[*btxml.Tree]bool{}}
-}
-
-func (c *checker) resolve(tree *btxml.Tree) *bough.Node {
-	root, err := c.doc.Resolve(tree, c.registry)
-	nodes := distinct(root)
-	c.reportOnNodes(err, nodes)
-	c.covered[tree] = true
-	for _, n := range nodes {
-		if isCall(n) {
-			c.covered[c.doc.Tree(n.ID)] = true
+	for _, e := range listed(err) {
+		// A library needs no main tree, and a palette no tree at all.
+		text := e.Err.Error()
+		if !strings.HasPrefix(text, "no main_tree_to_execute") && (!strings.HasPrefix(text, noTree) || len(c.doc.Models) == 0) {
+			c.findings = append(c.findings, ruleLoad.finding(e))
 		}
 	}
-	if root != nil {
-		c.lint(root, nodes)
+	if c.Main == "" {
+		trees = append(trees, c.doc.Trees...)
 	}
-	return root
+	return trees
 }
 
-func (c *checker) lint(root *bough.Node, nodes []*bough.Node) {
-	c.validate(root)
+// The beginnings of errors from btxml.
+const noTree, unknownTree = "the file has no", "unknown tree"
+
+// resolved is a tree with its distinct nodes. The root is nil if it could not be resolved.
+type resolved struct {
+	tree  *btxml.Tree // nil if it is not known
+	root  *bough.Node
+	nodes []*bough.Node
+}
+
+func (c *checker) resolve(tree *btxml.Tree) resolved {
+	root, err := c.doc.Resolve(tree, c.Registry)
+	r := resolved{tree, root, distinct(root)}
+	c.reportErrors(ruleLoad, err, r.nodes)
+	return r
 }
 
 func (c *checker) report(n *bough.Node, r rule, format string, args ...any) {
 	if !silences(n, r) {
 		c.findings = append(c.findings, Finding{n.Pos, r.severity, r.name, fmt.Sprintf(format, args...), n})
 	}
-}
-
-// distinct lists a tree's nodes, parents first, and each once however often its subtree is called.
-func distinct(root *bough.Node) (nodes []*bough.Node) {
-	seen := map[*bough.Node]bool{nil: true}
-	var walk func(*bough.Node)
-	walk = func(n *bough.Node) {
-		if seen[n] {
-			return
-		}
-		seen[n] = true
-		nodes = append(nodes, n)
-		for _, child := range n.Children {
-			walk(child)
-		}
-	}
-	walk(root)
-	return nodes
-}
-
-// isCall reports whether n is a SubTree whose tree was found.
-func isCall(n *bough.Node) bool {
-	return n.Kind == bough.KindSubTree && n.Def != nil && len(n.Children) == 1
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -20,30 +21,37 @@ func (r rule) finding(e *bough.Error) Finding {
 	return Finding{Pos: e.Pos, Severity: r.severity, Rule: r.name, Message: e.Err.Error()}
 }
 
-func (c *checker) reportErrors(r rule, err error) {
+func (r rule) findings(err error) (findings []Finding) {
 	for _, e := range listed(err) {
-		c.findings = append(c.findings, r.finding(e))
+		findings = append(findings, r.finding(e))
 	}
+	return findings
 }
 
-// reportOnNodes gives each load error the node on its line; of several, the one whose ID it quotes.
-func (c *checker) reportOnNodes(err error, nodes []*bough.Node) {
-	if err == nil {
+// reportErrors gives each error the one node on its line or, of several, the one whose ID it quotes.
+func (c *checker) reportErrors(r rule, err error, nodes []*bough.Node) {
+	faults := listed(err)
+	if len(faults) == 0 {
 		return
 	}
 	type place struct {
 		pos bough.Pos
 		id  string
 	}
-	at := make(map[place]*bough.Node, 2*len(nodes))
+	byID, alone := map[place]*bough.Node{}, map[bough.Pos]*bough.Node{}
 	for _, n := range nodes {
-		at[place{n.Pos, n.ID}], at[place{n.Pos, ""}] = n, n
-	}
-	for _, e := range listed(err) {
-		if n := at[place{e.Pos, firstQuoted(e.Err.Error())}]; n != nil {
-			c.report(n, ruleLoad, "%v", e.Err)
+		byID[place{n.Pos, n.ID}] = n
+		if _, taken := alone[n.Pos]; taken {
+			alone[n.Pos] = nil
 		} else {
-			c.findings = append(c.findings, ruleLoad.finding(e))
+			alone[n.Pos] = n
+		}
+	}
+	for _, e := range faults {
+		if n := cmp.Or(alone[e.Pos], byID[place{e.Pos, firstQuoted(e.Err.Error())}]); n != nil {
+			c.report(n, r, "%v", e.Err)
+		} else {
+			c.findings = append(c.findings, r.finding(e))
 		}
 	}
 }

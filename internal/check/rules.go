@@ -23,6 +23,25 @@ func newRule(name string, severity Severity) rule {
 var (
 	ruleLoad = newRule("load", Error)
 	ruleFile = newRule("file", Warning)
+
+	ruleStaleGuard      = newRule("stale-guard", Warning)
+	ruleReactiveRestart = newRule("reactive-restart", Warning)
+	ruleParallelRestart = newRule("parallel-restart", Warning)
+	ruleUnreachable     = newRule("unreachable", Warning)
+	ruleNeverSucceeds   = newRule("never-succeeds", Warning)
+
+	ruleUnknownNode  = newRule("unknown-node", Warning)
+	ruleUnknownPort  = newRule("unknown-port", Warning)
+	ruleIgnoredAttr  = newRule("ignored-attribute", Warning)
+	ruleUnwrittenKey = newRule("unwritten-key", Warning)
+	ruleBraces       = newRule("braces", Warning)
+
+	rulePeerPrecondition = newRule("btcpp-precondition", Warning)
+	rulePeerSkip         = newRule("btcpp-skipped-condition", Warning)
+	rulePeerGuard        = newRule("btcpp-bypassed-guard", Warning)
+	rulePeerOnHalted     = newRule("btcpp-on-halted", Warning)
+	rulePeerLiteral      = newRule("btcpp-subtree-literal", Warning)
+	rulePortable         = newRule("btcpp-refuses", Warning)
 )
 
 // A node is silenced in its description, which every editor keeps and every engine ignores.

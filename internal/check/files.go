@@ -1,0 +1,153 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+)
+
+// Paths checks the named files, and the tree files under the named folders, and
+// returns how many there were. The error lists the paths that are missing or hold
+// no tree file; the others are checked even so.
+func Paths(paths []string, config Config) (findings []Finding, files int, err error) {
+	var refused bough.Errors
+	var batch []*result
+	for _, path := range paths {
+		results, err := checkPath(filepath.Clean(path), config)
+		batch, refused = append(batch, results...), append(refused, listed(err)...)
+	}
+	defined, names, identify := map[string]bool{}, map[string]bool{}, identities()
+	for _, r := range batch {
+		findings, names[identify(r.path)] = append(findings, r.findings...), true
+		for _, id := range r.trees {
+			defined[id] = true
+		}
+	}
+	// Programs often register every file of a folder, which then need not include each other.
+	findings = slices.DeleteFunc(findings, func(f Finding) bool {
+		return f.Node != nil && defined[f.Node.ID] && strings.HasPrefix(f.Message, unknownTree)
+	})
+	if len(refused) > 0 {
+		err = refused
+	}
+	return tidy(findings, identify), len(names), err
+}
+
+// result is what came of one file.
+type result struct {
+	path     string
+	trees    []string
+	findings []Finding
+	err      error // why it could not be read
+}
+
+func checkPath(path string, config Config) ([]*result, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, bough.Errors{{Pos: bough.Pos{File: path}, Err: errors.Unwrap(err)}}
+	}
+	if !info.IsDir() {
+		r := checkFile(path, config)
+		if r.err != nil {
+			return nil, r.err
+		}
+		return []*result{r}, nil
+	}
+	names, refused := candidates(path)
+	var results []*result
+	for _, r := range checkFiles(names, config) {
+		if r.err == nil {
+			results = append(results, r)
+		} else if !errors.Is(r.err, btxml.ErrNotTree) {
+			refused = append(refused, listed(r.err)...)
+		}
+	}
+	if len(results)+len(refused) == 0 {
+		refused = bough.Errors{{Pos: bough.Pos{File: path}, Err: errors.New("the folder holds no tree file")}}
+	}
+	return results, refused
+}
+
+// candidates lists the .xml and .btproj files under a folder, but for hidden ones.
+func candidates(dir string) (names []string, unreadable bough.Errors) {
+	// The separator makes the walk enter a folder that is named by a link.
+	top := dir + string(filepath.Separator)
+	filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+		switch extension := strings.ToLower(filepath.Ext(name)); {
+		case err != nil:
+			unreadable = append(unreadable, &bough.Error{Pos: bough.Pos{File: name}, Err: errors.Unwrap(err)})
+		case name != top && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case extension == ".xml" || extension == ".btproj":
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+				names = append(names, name)
+			}
+		}
+		return nil
+	})
+	return names, unreadable
+}
+
+func checkFiles(names []string, config Config) []*result {
+	results := make([]*result, len(names))
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for i, name := range names {
+		cores <- struct{}{}
+		workers.Go(func() {
+			results[i] = checkFile(name, config)
+			<-cores
+		})
+	}
+	workers.Wait()
+	return results
+}
+
+func checkFile(path string, config Config) *result {
+	r := &result{path: path}
+	doc, err := btxml.ReadFile(path, btxml.Main(config.Main), btxml.Lib(config.Libs...))
+	if err != nil {
+		// A fault with a line is in the file's text. One without kept the file from being read.
+		if faults := listed(err); faults[0].Pos.Line > 0 && !errors.Is(err, btxml.ErrNotTree) {
+			r.findings = ruleLoad.findings(err)
+		} else {
+			r.err = err
+		}
+		return r
+	}
+	r.findings = newChecker(doc, config).document()
+	if len(r.findings) == 1 && strings.HasPrefix(r.findings[0].Message, noTree) { // <root> is a common tag
+		r.err = bough.Errors{{Pos: r.findings[0].Pos, Err: fmt.Errorf("%w: %s", btxml.ErrNotTree, r.findings[0].Message)}}
+	}
+	for _, tree := range doc.Trees {
+		r.trees = append(r.trees, tree.ID)
+	}
+	return r
+}
+
+// identities returns a function that gives one name to a file, by whatever path it is reached.
+func identities() func(string) string {
+	known := map[string]string{}
+	return func(name string) string {
+		if known[name] == "" {
+			known[name] = name
+			if absolute, err := filepath.Abs(name); err == nil {
+				if real, err := filepath.EvalSymlinks(absolute); err == nil {
+					known[name] = real
+				}
+			}
+		}
+		return known[name]
+	}
+}

@@ -1,0 +1,91 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+// reading names one node's read of one entry, whichever resolving of its tree made the node.
+type reading struct {
+	pos     bough.Pos
+	id, key string
+}
+
+// reportUnwritten reports an entry that nothing writes, once however many calls lead to its reader.
+func (l *linter) reportUnwritten(e *entry, cure string) {
+	read := reading{e.reader.Pos, e.reader.ID, e.key}
+	if l.unwritten[read] {
+		return
+	}
+	l.unwritten[read] = true
+	if namesEntryByKey(e) {
+		cure = "as it stands the port takes the name from that entry; leave out the braces to write the entry itself"
+	}
+	l.report(e.reader, ruleUnwrittenKey, "%s needs the entry %q, which nothing sets; %s", e.reader.Label(), e.key, cure)
+}
+
+func namesEntryByKey(e *entry) bool {
+	key, _ := bough.ParseKey("output_key", given(e.reader, "output_key"))
+	return typeOf(e.reader) == "SetBlackboard" && key == e.key
+}
+
+// reportPrivate is for an entry of a subtree that its call does not connect.
+func (l *linter) reportPrivate(call *bough.Node, inner *blackboard, e *entry) {
+	if l.unwritten[reading{e.reader.Pos, e.reader.ID, e.key}] {
+		return
+	}
+	cure := fmt.Sprintf("a subtree has a blackboard of its own, so add %s=\"{%[1]s}\" to the call of %s at %s", e.key, call.ID, call.Pos)
+	if meant := inner.meant(e.key); meant != "" {
+		cure = fmt.Sprintf("did you mean %q?", meant)
+	}
+	l.reportUnwritten(e, cure)
+}
+
+// meant returns the entry, set somewhere, that a key is likely a slip for, or "".
+func (b *blackboard) meant(key string) string {
+	if b.settable == nil {
+		b.settable = lookalikesOf(func(yield func(string) bool) {
+			for _, e := range b.entries {
+				if (e.written || e.touched) && !yield(e.key) {
+					return
+				}
+			}
+		})
+	}
+	return b.settable.meant(key)
+}
+
+// checkKeys follows the entries of a tree that nothing calls. The program may set any of
+// them, so one that the tree does not set is a mistake only if something more says so.
+func (l *linter) checkKeys(root *bough.Node) {
+	own, top := l.blackboardOf(root), &blackboard{byKey: map[string]*entry{}}
+	for _, e := range own.entries {
+		top.add(strings.TrimPrefix(e.key, "@"), *e)
+	}
+	for _, key := range l.Inputs {
+		top.add(strings.TrimPrefix(key, "@"), entry{written: true})
+	}
+	for _, e := range top.entries {
+		if !e.unwritten() || own.open {
+			continue
+		}
+		if meant := top.meant(e.key); meant != "" {
+			l.reportUnwritten(e, fmt.Sprintf("did you mean %q?", meant))
+		} else if l.Inputs != nil || namesEntryByKey(e) {
+			l.reportUnwritten(e, "set it before this node, or have the program set it and list it as an input")
+		}
+	}
+}
+
+// checkCallLiterals finds calls that pass the name of an entry where they mean its value, as version 3 allowed.
+func (l *linter) checkCallLiterals(b *blackboard) {
+	for _, call := range b.calls {
+		for _, attr := range call.Attrs {
+			if e := b.byKey[attr.Value]; e != nil && e.written && isPort(attr.Name) {
+				l.report(call, ruleBraces, "%s=%q passes that text, and not the entry of that name; write \"{%[2]s}\"", attr.Name, attr.Value)
+			}
+		}
+	}
+}

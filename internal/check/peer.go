@@ -1,0 +1,120 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+// These rules find shapes that bough runs as one would expect, and BehaviorTree.CPP 4.10 does not.
+
+func (l *linter) checkPeerBugs(n *bough.Node) {
+	switch typeOf(n) {
+	case "Precondition":
+		l.checkPrecondition(n)
+	case "IfThenElse", "WhileDoElse":
+		if l.ever.of(n.Children[0]).has(skipped) {
+			l.report(n, rulePeerSkip, "BehaviorTree.CPP throws when %s, the condition of this %s, is skipped; make it succeed or fail instead, as _failureIf does",
+				n.Children[0].Label(), n.ID)
+		}
+		if n.ID == "WhileDoElse" {
+			l.checkGuardsOnRestart(n, n.Children[:1])
+		}
+	case "PipelineSequence":
+		l.checkGuardsOnRestart(n, n.Children[:len(n.Children)-1])
+	case "NonblockingSequence":
+		l.checkGuardsOnRestart(n, n.Children)
+	}
+	l.checkOnHalted(n)
+}
+
+func (l *linter) checkPrecondition(n *bough.Node) {
+	const message = "once %s is %s, BehaviorTree.CPP starts it again without asking this Precondition; put the script in a guard on the child, such as _failureIf"
+	if child := n.Children[0]; l.ever.of(child).has(skipped) {
+		l.report(n, rulePeerPrecondition, message, child.Label(), "skipped")
+	} else if l.interruptible[n] && l.runsLong(child) {
+		l.report(n, rulePeerPrecondition, message, child.Label(), "halted")
+	}
+}
+
+// markInterruptible marks the nodes under n, at any depth, that it may halt as they run.
+func (l *linter) markInterruptible(n *bough.Node) {
+	var halted []*bough.Node
+	switch typeOf(n) {
+	case "ReactiveSequence", "ReactiveFallback", "WhileDoElse":
+		halted = n.Children[1:]
+	case "Timeout", "Parallel", "PipelineSequence", "NonblockingSequence", "Switch2", "Switch3", "Switch4", "Switch5", "Switch6":
+		halted = n.Children
+	}
+	if given(n, "_while") != "" {
+		halted = []*bough.Node{n}
+	}
+	var mark func([]*bough.Node)
+	mark = func(nodes []*bough.Node) {
+		for _, node := range nodes {
+			if !l.interruptible[node] {
+				l.interruptible[node] = true
+				mark(node.Children)
+			}
+		}
+	}
+	mark(halted)
+}
+
+// checkGuardsOnRestart is for children that their parent ticks again without resetting them.
+func (l *linter) checkGuardsOnRestart(parent *bough.Node, children []*bough.Node) {
+	for _, child := range children {
+		for _, guard := range guards {
+			if given(child, guard.attribute) != "" {
+				l.report(child, rulePeerGuard, "once %s has finished, BehaviorTree.CPP's %s ticks it again without asking its %s; wrap it in a Sequence, which resets it",
+					child.Label(), parent.ID, guard.attribute)
+				break
+			}
+		}
+	}
+}
+
+func (l *linter) checkOnHalted(n *bough.Node) {
+	source := given(n, "_onHalted")
+	if source == "" {
+		return
+	}
+	if uses := l.uses(source); len(uses.Reads) > 0 && overlap(uses.Assigns, uses.Reads) {
+		l.report(n, rulePeerOnHalted, "when the tree is halted, BehaviorTree.CPP runs this _onHalted twice, and also on an idle node; write a script that is safe to repeat")
+	} else if n.Kind == bough.KindControl && l.ever.unguarded(n).has(skipped) {
+		l.report(n, rulePeerOnHalted, "when all its children are skipped, BehaviorTree.CPP runs the _onHalted of %s though nothing ran; move the script to the children", n.Label())
+	}
+}
+
+func overlap(a, b []string) bool {
+	sorted := slices.Sorted(slices.Values(a))
+	return slices.ContainsFunc(b, func(name string) bool {
+		_, found := slices.BinarySearch(sorted, name)
+		return found
+	})
+}
+
+// peerType returns the C++ type of a built-in node's port, where it matters to checkLiteral.
+func peerType(n *bough.Node, port string) string {
+	if n.Def.Builtin && !n.Def.Extension && strings.HasSuffix(port, "msec") {
+		return "unsigned"
+	}
+	return ""
+}
+
+// checkLiteral compares the type that BehaviorTree.CPP gives a call's number with that of a port that reads it.
+func (l *linter) checkLiteral(call *bough.Node, attr bough.Attr, e *entry) {
+	stored := "int"
+	if _, err := strconv.ParseInt(attr.Value, 10, 32); err != nil {
+		stored = "double"
+		if _, err := strconv.ParseFloat(attr.Value, 64); err != nil || !strings.Contains(attr.Value, ".") {
+			return
+		}
+	}
+	if e.cppType != "" && e.cppType != stored {
+		l.report(call, rulePeerLiteral, "BehaviorTree.CPP stores %s=%q as %s, and refuses the tree because a port inside reads it as %s; write the value with SetBlackboard and pass that entry",
+			attr.Name, attr.Value, stored, e.cppType)
+	}
+}

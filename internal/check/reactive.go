@@ -1,0 +1,88 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+)
+
+// runsLong reports whether a node is likely to keep running over several ticks.
+func (l *linter) runsLong(n *bough.Node) bool { return l.atStart.of(n).has(running) }
+
+// restarts reports whether a node that has succeeded takes long to do so again.
+// A Fallback that first asks whether its work is done does not.
+func (l *linter) restarts(n *bough.Node) bool {
+	return l.runsLong(n) && !l.atStart.of(n).has(success|skipped) && l.ever.of(n).has(success)
+}
+
+func (l *linter) checkReactiveRestart(n *bough.Node) {
+	if typeOf(n) != "ReactiveSequence" {
+		return
+	}
+	first := slices.IndexFunc(n.Children, l.restarts)
+	if first < 0 {
+		return
+	}
+	rest := n.Children[first+1:]
+	if second := slices.IndexFunc(rest, l.runsLong); second >= 0 {
+		l.report(n, ruleReactiveRestart, "%s starts again on the tick after it succeeds, and halts %s, which may never finish; put the two in a Sequence",
+			mention(n.Children[first]), mention(rest[second]))
+	}
+}
+
+func (l *linter) checkParallelRestart(n *bough.Node) {
+	if typeOf(n) != "Parallel" || !is(n, "success_policy", bough.SuccessAll) {
+		return
+	}
+	long := slices.DeleteFunc(slices.Clone(n.Children), func(child *bough.Node) bool { return !l.restarts(child) })
+	if len(long) > 1 {
+		l.report(n, ruleParallelRestart, "%s and %s must finish on the same tick, since each starts again when it finishes; write success_count=\"-1\" in place of the policies",
+			mention(long[0]), mention(long[1]))
+	}
+}
+
+func (l *linter) checkStaleGuards(n *bough.Node) {
+	if typeOf(n) != "ReactiveSequence" && typeOf(n) != "ReactiveFallback" || is(n, "recheck_guards", false) || silences(n, ruleStaleGuard) {
+		return
+	}
+	for _, child := range n.Children {
+		sequence := child
+		for isCall(sequence) {
+			sequence = sequence.Children[0]
+		}
+		if !l.latches[sequence] && typeOf(sequence) == "Sequence" {
+			l.latches[sequence] = sequence != child
+			l.checkStaleGuard(n, sequence, sequence == child)
+		}
+	}
+}
+
+func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
+	action := slices.IndexFunc(sequence.Children, l.runsLong)
+	before := sequence.Children[:max(action, 0)]
+	// recheck_guards reaches only the declared conditions that lead a direct child.
+	leading := 0
+	for direct && leading < len(before) && before[leading].IsCondition() {
+		leading++
+	}
+	if is(parent, "recheck_guards", true) {
+		before, leading = before[leading:], 0
+	}
+	guard := slices.IndexFunc(before, l.asks)
+	if guard < 0 {
+		return
+	}
+	cure := "make the Sequence a ReactiveSequence"
+	if guard < leading {
+		cure = `set recheck_guards="true" on the ` + parent.ID + ` ("false" if that is meant)`
+	}
+	l.report(sequence, ruleStaleGuard, "%s is not asked again while %s runs, since a Sequence resumes at its running child; %s",
+		labelOfCondition(before[guard]), mention(sequence.Children[action]), cure)
+}
+
+func labelOfCondition(n *bough.Node) string {
+	for n.Name == "" && len(n.Children) == 1 {
+		n = n.Children[0]
+	}
+	return n.Label()
+}
