@@ -54,6 +54,13 @@ type Job struct {
 	fatal   bool
 }
 
+// Urgent reports whether the job's action is marked with [Node.Urgent].
+func (j *Job) Urgent() bool { return j.urgent }
+
+// Cleanup reports whether catch_on_halt started the job. No snapshot holds such a
+// job, so an executor that moves an instance elsewhere lets it finish first.
+func (j *Job) Cleanup() bool { return j.cleanup }
+
 // Finish ends the job: its action succeeds if err is nil, and else fails. The
 // outputs have the type of Params, or are nil. Any goroutine may call it.
 func (j *Job) Finish(outputs any, err error) { j.end(outputs, err, false) }
