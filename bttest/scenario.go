@@ -5,7 +5,9 @@ package bttest
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bough/bough"
@@ -56,6 +58,14 @@ type Scenario struct {
 	Expect Expect
 
 	lines map[place]int
+}
+
+// Path returns where a file that the scenario names, such as its Tree, is found.
+func (s *Scenario) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(s.File), strings.ReplaceAll(name, `\`, "/"))
 }
 
 // place names a key of a scenario's file, such as {"leaves", "Drive"}.

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/standin"
 	"github.com/bough/bough/internal/treefile"
@@ -35,6 +39,36 @@ func (f *treeFlags) load(cmd *cobra.Command, path string) (*treefile.File, error
 		warn(cmd, file.Doc.Warnings)
 	}
 	return file, err
+}
+
+// loadScenario reads the scenario at path, if there is one, and the tree that the
+// arguments name, or else the scenario. The flags win over the scenario's main and lib.
+func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string) (*bough.Node, *bttest.Scenario, error) {
+	scenario, wrong := new(bttest.Scenario), error(nil)
+	if path != "" || cmd.Flags().Changed("scenario") {
+		if scenario, wrong = bttest.ReadFile(path); wrong != nil {
+			scenario = new(bttest.Scenario)
+		}
+	}
+	tree := scenario.Path(scenario.Tree)
+	if len(args) > 0 {
+		tree = args[0]
+	} else if scenario.Tree == "" {
+		return nil, nil, cmp.Or(wrong, fmt.Errorf("no tree is given; usage: %s", cmd.UseLine()))
+	}
+	file, err := f.under(scenario).load(cmd, tree)
+	if err := errors.Join(err, wrong); err != nil {
+		return nil, nil, err
+	}
+	return file.Root, scenario, nil
+}
+
+func (f *treeFlags) under(scenario *bttest.Scenario) *treeFlags {
+	both := &treeFlags{main: cmp.Or(f.main, scenario.Main), libs: slices.Clone(f.libs)}
+	for _, dir := range scenario.Lib {
+		both.libs = append(both.libs, scenario.Path(dir))
+	}
+	return both
 }
 
 func warn(cmd *cobra.Command, warnings bough.Errors) {

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/tracetext"
 	"github.com/spf13/cobra"
 )
 
@@ -19,8 +24,11 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run TREE",
 		Short: "Tick a tree with scripted leaves on a virtual clock",
-		Args:  argCount(1, 1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		Example: `  bough run patrol.xml                          every leaf succeeds
+  bough run patrol.xml --scenario alarm.yaml    the leaves return what the scenario says
+  bough run --scenario alarm.yaml               the scenario names its tree`,
+		Args: argCount(0, 1),
+		RunE: f.run,
 	}
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.scenario, "scenario", "", "a YAML `FILE` that says what the leaves return")
@@ -29,19 +37,53 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *runFlags) run(cmd *cobra.Command, path string) error {
-	file, err := f.load(cmd, path)
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if cmd.Flags().Changed("ticks") && f.ticks < 1 {
+		return fmt.Errorf("--ticks must be at least 1, not %d", f.ticks)
+	}
+	root, scenario, err := f.loadScenario(cmd, args, f.scenario)
 	if err != nil {
 		return err
 	}
-	player, err := bttest.NewPlayer(file.Root, &bttest.Scenario{Ticks: f.ticks})
+	scenario.Ticks = cmp.Or(f.ticks, scenario.Ticks)
+	player, err := bttest.NewPlayer(root, scenario)
 	if err != nil {
 		return err
 	}
-	status, err := player.Play(cmd.Context(), nil)
-	fmt.Fprintln(cmd.OutOrStdout(), status)
-	if err == nil && status == bough.Failure {
+	noteUnlisted(cmd.ErrOrStderr(), player.Unlisted(), cmp.Or(scenario.Default, bough.Success))
+	out := f.traceWriter(cmd.OutOrStdout())
+	status, err := player.Play(cmd.Context(), out.Add)
+	if err := cmp.Or(err, out.Close()); err != nil {
+		return err
+	}
+	return verdict(status)
+}
+
+func (f *runFlags) traceWriter(w io.Writer) tracetext.Writer {
+	if f.format == "jsonl" {
+		return tracetext.NewJSONL(w)
+	}
+	return tracetext.NewTable(w, tableStyle(w))
+}
+
+func tableStyle(w io.Writer) tracetext.Style {
+	return tracetext.Style{Color: useColor(w), Width: terminalWidth(w)}
+}
+
+// verdict is how a run ends whose last tick had the given status.
+func verdict(status bough.Status) error {
+	if status == bough.Failure {
 		return exitFinding
 	}
-	return err
+	return nil
+}
+
+func noteUnlisted(w io.Writer, labels []string, result bough.Status) {
+	const most = 50
+	if len(labels) > most {
+		labels = append(labels[:most:most], fmt.Sprintf("and %d more", len(labels)-most))
+	}
+	if len(labels) > 0 {
+		fmt.Fprintf(w, "leaves with no script return %s: %s\n", result, plain.Text(strings.Join(labels, ", ")))
+	}
 }

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/outline"
+	"github.com/bough/bough/internal/standin"
+	"github.com/spf13/cobra"
+)
+
+type showFlags struct {
+	treeFlags
+	all    bool
+	format string
+}
+
+func showCommand() *cobra.Command {
+	var f showFlags
+	cmd := &cobra.Command{
+		Use:   "show TREE",
+		Short: "Draw a tree, or write its file as version 4 XML",
+		Args:  argCount(1, 1),
+		RunE:  f.show,
+	}
+	f.register(cmd)
+	cmd.Flags().BoolVar(&f.all, "all", false, "draw every tree in the file, or list the nodes of a palette")
+	formatFlag(cmd, &f.format, "text", "xml")
+	return cmd
+}
+
+func (f *showFlags) show(cmd *cobra.Command, args []string) error {
+	doc, err := btxml.ReadFile(args[0], f.options()...)
+	if err != nil {
+		return err
+	}
+	warn(cmd, doc.Warnings)
+	out := cmd.OutOrStdout()
+	if f.main != "" {
+		if _, err := doc.Main(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case f.format == "xml":
+		notes, err := doc.Write(out)
+		warn(cmd, notes)
+		return err
+	case f.format == "text" && len(doc.Trees) == 0 && len(doc.Models) > 0:
+		return outline.Palette(out, useColor(out), doc.Models)
+	}
+	trees, err := f.sketch(cmd, doc)
+	if err != nil {
+		return err
+	}
+	return outline.Write(out, useColor(out), trees...)
+}
+
+// sketch resolves the trees to draw, and prints each of their warnings once.
+func (f *showFlags) sketch(cmd *cobra.Command, doc *btxml.Document) ([]outline.Tree, error) {
+	chosen := doc.Trees
+	if !f.all {
+		main, err := doc.Main()
+		if err != nil && len(doc.Trees) > 1 {
+			return nil, errors.Join(err, errors.New("--main picks a tree, and --all draws them all"))
+		} else if err != nil {
+			return nil, err
+		}
+		chosen = []*btxml.Tree{main}
+	}
+	var trees []outline.Tree
+	told := map[string]bool{}
+	for _, tree := range chosen {
+		root, warnings, err := doc.Sketch(tree, standin.Registry())
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range warnings {
+			if !told[w.Error()] {
+				told[w.Error()] = true
+				warn(cmd, bough.Errors{w})
+			}
+		}
+		trees = append(trees, outline.Tree{ID: tree.ID, Root: root})
+	}
+	return trees, cmd.Context().Err()
+}

@@ -1,0 +1,101 @@
+package tracetext
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/plain"
+)
+
+const (
+	// maxMarks is the most that a cell shows; the middle of a longer one is left out.
+	maxMarks = 5
+	// maxHalts is how many halts of one tick are explained.
+	maxHalts = 8
+)
+
+// column is a tick, or a stretch of ticks that went alike.
+type column struct {
+	first, last int64
+	cells       map[*bough.NodeInfo]cell
+	status      byte
+	notes       []string
+	widest      int // of the cells
+}
+
+// cell is what happened to a node in a tick.
+type cell struct {
+	marks string
+	runs  bool // the node is left running
+}
+
+var statusMarks = [...]byte{0: '!', bough.Success: 'S', bough.Failure: 'F', bough.Running: 'R', bough.Skipped: 'K'}
+
+func mark(call calls.Call) byte {
+	switch {
+	case call.Kind == bough.Halt:
+		return 'X'
+	case call.Kind == bough.Bypass:
+		return strings.ToLower(string(statusMarks[call.Status]))[0]
+	case call.Kind == bough.Start && call.Status == bough.Running:
+		return '>'
+	}
+	return statusMarks[call.Status]
+}
+
+func newColumn(trace *bough.Trace, made []calls.Call) *column {
+	c := &column{first: trace.Tick, last: trace.Tick, cells: map[*bough.NodeInfo]cell{}, status: statusMarks[trace.Status]}
+	halts := 0
+	for _, call := range made {
+		if !call.OfLeaf() && call.Kind != bough.Bypass {
+			continue
+		}
+		c.add(call)
+		if call.Kind == bough.Halt {
+			if halts++; halts <= maxHalts {
+				c.notes = append(c.notes, plain.Text(trace.Why(call.Event).Text))
+			}
+		}
+	}
+	if halts > maxHalts {
+		c.notes = append(c.notes, fmt.Sprintf("and %d more halted", halts-maxHalts))
+	}
+	return c
+}
+
+func (c *column) add(call calls.Call) {
+	marks := c.cells[call.Node].marks
+	if len(marks) == maxMarks {
+		marks = marks[:maxMarks-2] + "~"
+	}
+	marks += string(mark(call))
+	c.cells[call.Node] = cell{marks, call.Status == bough.Running}
+	c.widest = max(c.widest, len(marks))
+}
+
+func (c *column) heading() string {
+	if c.first == c.last {
+		return strconv.FormatInt(c.first, 10)
+	}
+	return fmt.Sprintf("%d-%d", c.first, c.last)
+}
+
+// width includes the gap after the column.
+func (c *column) width() int { return max(c.widest+1, len(c.heading())+1, 4) }
+
+// split returns a column for each tick of a stretch that is too short to be worth one.
+func (c *column) split() []*column {
+	if c.last-c.first >= 4 {
+		return []*column{c}
+	}
+	var columns []*column
+	for tick := c.first; tick <= c.last; tick++ {
+		single := *c
+		single.first, single.last = tick, tick
+		columns = append(columns, &single)
+	}
+	return columns
+}
