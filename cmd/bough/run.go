@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/tracetext"
@@ -15,6 +17,7 @@ import (
 
 type runFlags struct {
 	treeFlags
+	recordFlag
 	scenario, format string
 	ticks            int
 }
@@ -33,6 +36,7 @@ func runCommand() *cobra.Command {
 	f.register(cmd)
 	cmd.Flags().StringVar(&f.scenario, "scenario", "", "a YAML `FILE` that says what the leaves return")
 	cmd.Flags().IntVar(&f.ticks, "ticks", 0, "play exactly `N` ticks, starting the tree again when it finishes")
+	f.registerRecord(cmd)
 	formatFlag(cmd, &f.format, "text", "jsonl")
 	return cmd
 }
@@ -51,9 +55,13 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noteUnlisted(cmd.ErrOrStderr(), player.Unlisted(), cmp.Or(scenario.Default, bough.Success))
+	stopRecording, err := f.startRecording(cmd, player.Instance(), btrecord.Lossless())
+	if err != nil {
+		return err
+	}
 	out := f.traceWriter(cmd.OutOrStdout())
 	status, err := player.Play(cmd.Context(), out.Add)
-	if err := cmp.Or(err, out.Close()); err != nil {
+	if err := errors.Join(cmp.Or(err, out.Close()), stopRecording()); err != nil {
 		return err
 	}
 	return verdict(status)

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
+	"github.com/spf13/cobra"
+)
+
+// recordFlag is --record.
+type recordFlag struct{ record string }
+
+func (f *recordFlag) registerRecord(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.record, "record", "", "write a recording to `FILE`, for bough view")
+}
+
+// startRecording records m if the flag was given. Call stop after the last tick and halt.
+func (f *recordFlag) startRecording(cmd *cobra.Command, m *bough.Instance, options ...btrecord.Option) (stop func() error, err error) {
+	switch {
+	case !cmd.Flags().Changed("record"):
+		return func() error { return nil }, nil
+	case f.record == "" || f.record == "-":
+		return nil, errors.New("--record needs the name of a file")
+	}
+	writer, err := btrecord.Create(f.record, options...)
+	if err != nil {
+		return nil, err
+	}
+	m.Listen(writer.Record)
+	return func() error {
+		if err := writer.Close(); err != nil {
+			return fmt.Errorf("the recording is incomplete: %w", err)
+		}
+		if dropped := writer.Dropped(); dropped > 0 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "the disk was too slow: %d ticks are missing from the recording\n", dropped)
+		}
+		return nil
+	}, nil
+}
