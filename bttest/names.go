@@ -2,6 +2,7 @@ package bttest
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/spell"
@@ -32,6 +33,9 @@ func (x *names) find(key string) []*bough.NodeInfo {
 	if found := x.byName[key]; found != nil {
 		return found
 	}
+	if !strings.Contains(key, "/") {
+		return nil
+	}
 	if n := x.paths()[key]; n != nil {
 		return []*bough.NodeInfo{n}
 	}
@@ -59,15 +63,22 @@ func (x *names) hint(key string) string {
 	return spell.Hint(key, maps.Keys(x.byPath))
 }
 
-// rank says how closely a key that finds a node names it: by ID, by name or by path.
+// How closely a key names a node.
+const (
+	byID = iota
+	byLabel
+	byPath
+)
+
+// rank says how closely a key that finds a node names it.
 func rank(key string, n *bough.NodeInfo) int {
 	switch key {
 	case n.Label():
-		return 2
+		return byLabel
 	case n.Node.ID:
-		return 1
+		return byID
 	}
-	return 3
+	return byPath
 }
 
 // assign gives each node the closest of the keys that find it.

@@ -36,6 +36,12 @@ func (s *Scenario) Write(w io.Writer) error {
 	return out.encode(w, top)
 }
 
+func (s *Scenario) text() (string, error) {
+	var text strings.Builder
+	err := s.Write(&text)
+	return text.String(), err
+}
+
 // writer makes YAML nodes, and keeps the first value that has no text.
 type writer struct{ err error }
 

@@ -69,6 +69,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(checkCommand())
 	root.AddCommand(runCommand())
 	root.AddCommand(showCommand())
+	root.AddCommand(testCommand())
 	return root
 }
 

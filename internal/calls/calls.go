@@ -10,8 +10,8 @@ type Call struct {
 	Kind bough.EventKind
 	// Status is zero for a halt, and for a start that met an error.
 	Status bough.Status
-	// Event is the index in the trace.
-	Event int
+	// Event is the index in the trace, and End that of the outcome if it came later.
+	Event, End int
 }
 
 // OfLeaf reports whether the call started, resumed or halted a leaf.
@@ -30,13 +30,13 @@ func (r *Reader) Read(trace *bough.Trace) []Call {
 	}
 	r.calls = r.calls[:0]
 	for i, e := range trace.Events {
-		call := Call{Node: trace.Node(e), Kind: e.Kind, Status: e.Status, Event: i}
+		call := Call{Node: trace.Node(e), Kind: e.Kind, Status: e.Status, Event: i, End: i}
 		switch e.Kind {
 		case bough.Start, bough.Resume:
 			call.Status, r.open[e.Node] = bough.Running, len(r.calls)
 		case bough.Finish, bough.Abort:
 			if at := r.open[e.Node]; at < len(r.calls) && r.calls[at].Node == call.Node {
-				r.calls[at].Status = e.Status
+				r.calls[at].Status, r.calls[at].End = e.Status, i
 			}
 			continue
 		}

@@ -1,0 +1,102 @@
+package bttest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/treefile"
+)
+
+// ErrNothingToCheck is in the error for a scenario that expects nothing.
+var ErrNothingToCheck = errors.New(`the scenario has nothing to check: give it an "expect", or let "bough test --update" write one`)
+
+// Failure is the error of a run that differs from what its scenario expects.
+type Failure struct {
+	// Differences are those of the first tick that has any.
+	Differences bough.Errors
+	// Trace is a table of the last ticks up to that one.
+	Trace string
+}
+
+// Error returns the differences and the trace.
+func (f *Failure) Error() string { return f.Differences.Error() + "\n\n" + f.Trace }
+
+// Load reads the tree that a scenario names. Nodes that the registry lacks have a nil Def.
+func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error) {
+	if s.Tree == "" {
+		return nil, bough.Errors{s.errorOn(1, `the scenario names no tree: add "tree: FILE"`)}
+	}
+	own := []btxml.Option{btxml.Main(s.Main)}
+	for _, dir := range s.Lib {
+		own = append(own, btxml.Lib(s.Path(dir)))
+	}
+	file, err := treefile.Load(s.Path(s.Tree), cmp.Or(r.Registry, standin.Registry()), append(own, options...)...)
+	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
+		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
+	} else if err != nil {
+		return nil, err
+	}
+	return file.Root, nil
+}
+
+// Check plays a scenario, and returns a *[Failure] if the run is not what it
+// expects. Any other error means that the test could not be made.
+func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error {
+	player, err := r.NewPlayer(root, s)
+	if err != nil {
+		return err
+	}
+	if s.Expect.isEmpty() {
+		return bough.Errors{s.errorOn(1, "%w", ErrNothingToCheck)}
+	}
+	judge, err := newJudge(s, player.instance.Program())
+	if err != nil {
+		return err
+	}
+	var last recent
+	_, err = player.Play(ctx, func(trace *bough.Trace) error {
+		if trace.Err != nil {
+			return nil
+		}
+		last.add(trace)
+		if judge.tick(trace); player.Done() && len(judge.failures) == 0 {
+			judge.end(trace)
+		}
+		if len(judge.failures) > 0 {
+			return &Failure{Differences: judge.failures, Trace: last.table()}
+		}
+		return nil
+	})
+	return err
+}
+
+// recent keeps the last ticks of a run.
+type recent struct {
+	traces [12]bough.Trace
+	count  int
+}
+
+func (r *recent) add(trace *bough.Trace) {
+	slot := &r.traces[r.count%len(r.traces)]
+	events := append(slot.Events[:0], trace.Events...)
+	*slot = *trace
+	slot.Events, slot.Reasons = events, slices.Clone(trace.Reasons)
+	r.count++
+}
+
+func (r *recent) table() string {
+	var text strings.Builder
+	table := tracetext.NewTable(&text, tracetext.Style{})
+	for i := max(0, r.count-len(r.traces)); i < r.count; i++ {
+		_ = table.Add(&r.traces[i%len(r.traces)]) // a Builder takes every write
+	}
+	_ = table.Close()
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,144 @@
+package bttest
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/plain"
+)
+
+// Coverage gathers what the nodes of trees did, over any number of runs on one
+// goroutine. The zero Coverage is ready.
+type Coverage struct {
+	trees []*covered
+	byKey map[uint64]*covered
+}
+
+type covered struct {
+	nodes []*bough.NodeInfo
+	did   []deeds
+}
+
+// deeds is a set of the things that a node can do.
+type deeds uint8
+
+const (
+	ran deeds = 1 << iota
+	succeeded
+	failed
+	halted
+)
+
+var deedNames = []string{"ran", "succeeded", "failed", "was halted"}
+
+// Option makes an instance count. The halts at the end of a run do not.
+func (c *Coverage) Option() bough.Option {
+	return func(m *bough.Instance) {
+		tree := c.of(m.Program())
+		m.Listen(func(trace *bough.Trace) {
+			if !trace.Between && len(trace.Program.Nodes()) == len(tree.did) {
+				for _, e := range trace.Events {
+					tree.did[e.Node] |= deedOf(e)
+				}
+			}
+		})
+	}
+}
+
+func deedOf(e bough.Event) deeds {
+	switch {
+	case e.Kind == bough.Start:
+		return ran
+	case e.Kind == bough.Halt:
+		return halted
+	case e.Kind == bough.Finish && e.Status == bough.Success:
+		return succeeded
+	case e.Kind == bough.Finish && e.Status == bough.Failure:
+		return failed
+	}
+	return 0
+}
+
+// of knows a tree again by its file and shape, since each run compiles it anew.
+func (c *Coverage) of(program *bough.Program) *covered {
+	file, _ := filepath.Abs(program.Root().Pos.File)
+	hash := fnv.New64a()
+	io.WriteString(hash, file)
+	for _, n := range program.Nodes() {
+		fmt.Fprintln(hash, n.Label(), n.Node.Pos.Line, n.End)
+	}
+	if c.byKey == nil {
+		c.byKey = map[uint64]*covered{}
+	}
+	key := hash.Sum64()
+	if c.byKey[key] == nil {
+		c.byKey[key] = &covered{program.Nodes(), make([]deeds, len(program.Nodes()))}
+		c.trees = append(c.trees, c.byKey[key])
+	}
+	return c.byKey[key]
+}
+
+// Write reports, for each tree, how many nodes ran, and which never ran, succeeded,
+// failed or were halted. Nodes beneath one that never ran are counted, not listed.
+func (c *Coverage) Write(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for _, tree := range c.trees {
+		root := tree.nodes[0]
+		fmt.Fprintf(out, "coverage of %s: %d of %d nodes ran, %d succeeded, %d failed, %d halted\n",
+			plain.Text(cmp.Or(root.Node.Pos.File, root.Label())), tree.count(ran), len(tree.nodes), tree.count(succeeded), tree.count(failed), tree.count(halted))
+		for _, n := range tree.nodes {
+			if lack := tree.lack(n); lack != "" {
+				fmt.Fprintln(out, " ", &bough.Error{Pos: n.Node.Pos, Err: fmt.Errorf("%s never %s", n.Label(), lack)})
+			}
+		}
+	}
+	return out.Flush()
+}
+
+func (t *covered) count(deed deeds) (count int) {
+	for _, did := range t.did {
+		if did&deed != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// lack words what a node could have done and did not.
+func (t *covered) lack(n *bough.NodeInfo) string {
+	if n.Parent != nil && t.did[n.Parent.Index]&ran == 0 {
+		return ""
+	}
+	if t.did[n.Index]&ran == 0 {
+		return deedNames[0]
+	}
+	var names []string
+	for i, name := range deedNames {
+		if (t.did[n.Index]|impossible(n.Node))&(1<<i) == 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", never ")
+}
+
+var cannot = map[string]deeds{
+	"AlwaysSuccess": failed | halted, "Script": failed | halted, "SetBlackboard": failed | halted, "UnsetBlackboard": failed | halted,
+	"AlwaysFailure": succeeded | halted, "Sleep": failed,
+	"ForceSuccess": failed, "ForceFailure": succeeded, "KeepRunningUntilFailure": succeeded,
+}
+
+func impossible(n *bough.Node) deeds {
+	switch {
+	case n.IsCondition():
+		return halted
+	case n.Def.Builtin:
+		return cannot[n.Def.ID]
+	}
+	return 0
+}

@@ -1,0 +1,89 @@
+package bttest
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Find lists the given files, and the scenarios in the given folders and beneath
+// them, each once. A folder with no scenario is an error.
+//
+// In a folder it takes each YAML or JSON file that has the key tree, leaves or
+// expect, and each YAML file that cannot be read. It passes over hidden folders.
+func Find(paths ...string) ([]string, error) {
+	var files []string
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := findAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range found {
+			if !seen[filepath.Clean(file)] {
+				seen[filepath.Clean(file)], files = true, append(files, file)
+			}
+		}
+	}
+	return files, nil
+}
+
+func findAt(path string) (files []string, err error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, fileFault(path, err)
+	} else if !info.IsDir() {
+		return []string{path}, nil
+	}
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		file := filepath.Join(path, name)
+		switch {
+		case err != nil:
+			return fileFault(file, err)
+		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case isScenario(file):
+			files = append(files, file)
+		}
+		return nil
+	})
+	if len(files) == 0 {
+		return nil, cmp.Or(err, fault(path, 0, "the folder holds no scenario"))
+	}
+	return files, err
+}
+
+func isScenario(file string) bool {
+	kind := strings.ToLower(filepath.Ext(file))
+	if kind != ".yaml" && kind != ".yml" && kind != ".json" {
+		return false
+	}
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	data, err := readFile(file)
+	if err != nil {
+		return kind != ".json"
+	}
+	top, err := parseDocument(file, data)
+	if err != nil {
+		return kind != ".json" || strings.Contains(string(data), `"expect"`)
+	}
+	return slices.ContainsFunc([]string{"tree", "leaves", "expect"}, func(key string) bool { return indexOf(top, key) >= 0 })
+}
+
+// indexOf returns where a key is in a mapping's Content, with its value after it, or -1.
+func indexOf(mapping *yaml.Node, key string) int {
+	for i := 0; mapping.Kind == yaml.MappingNode && i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return i
+		}
+	}
+	return -1
+}

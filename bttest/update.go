@@ -1,0 +1,142 @@
+package bttest
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/calls"
+	"go.yaml.in/yaml/v3"
+)
+
+// Update plays a scenario that was read from a file, and writes what happened
+// into the file as what it expects. Where nothing was expected it writes every
+// tick, and the last status and blackboard. Otherwise it renews those of the
+// three that are there; order and never state an intent, and stay as they are.
+//
+// Comments are kept, and the file is replaced whole or not at all.
+func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) error {
+	seen, err := r.observe(ctx, root, s)
+	if err != nil {
+		return err
+	}
+	old, err := readFile(s.File)
+	if err != nil {
+		return err
+	}
+	updated, err := withExpect(s.File, old, seen)
+	if err != nil || string(updated) == string(old) {
+		return err
+	}
+	if err := replaceFile(s.File, updated); err != nil {
+		return fileFault(s.File, err)
+	}
+	return nil
+}
+
+// observe returns the scenario's expectations as the run meets them.
+func (r Real[A]) observe(ctx context.Context, root *bough.Node, s *Scenario) (Expect, error) {
+	player, err := r.NewPlayer(root, s)
+	if err != nil {
+		return Expect{}, err
+	}
+	old, all := s.Expect, s.Expect.isEmpty()
+	seen := Expect{Order: old.Order, Never: old.Never, Ticks: map[int]TickExpect{}}
+	var reader calls.Reader
+	size := 0
+	_, err = player.Play(ctx, func(trace *bough.Trace) error {
+		board := player.instance.Blackboard()
+		if all || len(old.Ticks) > 0 {
+			tick := TickExpect{trace.Status, leafEvents(reader.Read(trace)), entries(board, old.Ticks[player.ticks].Blackboard)}
+			if size += 6 + len(tick.Events); size > MaxValues/8 {
+				return fault(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
+			}
+			seen.Ticks[player.ticks] = tick
+		}
+		if player.Done() {
+			if all {
+				old.Blackboard = maps.Collect(board.All())
+			}
+			if seen.Blackboard = entries(board, old.Blackboard); all || old.Status != 0 {
+				seen.Status = trace.Status
+			}
+		}
+		return nil
+	})
+	return seen, err
+}
+
+func leafEvents(made []calls.Call) []Event {
+	events := []Event{}
+	for _, call := range made {
+		if call.OfLeaf() {
+			events = append(events, eventOf(call))
+		}
+	}
+	return events
+}
+
+// entries returns the present values of the given keys, spelt as given where that still holds.
+func entries(board *bough.Blackboard, given map[string]any) map[string]any {
+	values := map[string]any{}
+	for key, want := range given {
+		if values[key], _ = board.Get(entryName(key)); sameValue(values[key], want) {
+			values[key] = want
+		}
+	}
+	return values
+}
+
+// withExpect returns a scenario's text with other expectations. It takes the
+// first way of editing whose result reads back as it should.
+func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
+	want, err := Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	want.Expect = expect
+	wanted, err := want.text()
+	if err != nil {
+		return nil, fileFault(file, err)
+	}
+	for _, edit := range []func([]byte, *yaml.Node) []byte{editJSON, editLines, editDocument} {
+		if edited := edit(data, new(writer).expect(expect)); edited != nil {
+			if got, err := Parse(file, edited); err == nil {
+				if text, _ := got.text(); text == wanted {
+					return edited, nil
+				}
+			}
+		}
+	}
+	return nil, fault(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
+}
+
+// replaceFile writes beside the file and renames, so that a failure leaves the old one.
+func replaceFile(path string, data []byte) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	// A rename would also replace a file that is read-only.
+	old, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	info, err := old.Stat()
+	if err := cmp.Or(err, old.Close()); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), ".bough-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err := cmp.Or(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
