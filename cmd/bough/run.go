@@ -17,6 +17,7 @@ import (
 
 type runFlags struct {
 	treeFlags
+	leaves leavesFlags
 	recordFlag
 	scenario, format string
 	ticks            int
@@ -26,14 +27,16 @@ func runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run TREE",
-		Short: "Tick a tree with scripted leaves on a virtual clock",
+		Short: "Tick a tree with scripted leaves on a virtual clock, or with a program's in real time",
 		Example: `  bough run patrol.xml                          every leaf succeeds
   bough run patrol.xml --scenario alarm.yaml    the leaves return what the scenario says
-  bough run --scenario alarm.yaml               the scenario names its tree`,
+  bough run --scenario alarm.yaml               the scenario names its tree
+  bough run patrol.xml --leaves 'python3 robot.py'`,
 		Args: argCount(0, 1),
 		RunE: f.run,
 	}
 	f.register(cmd)
+	f.leaves.register(cmd)
 	cmd.Flags().StringVar(&f.scenario, "scenario", "", "a YAML `FILE` that says what the leaves return")
 	cmd.Flags().IntVar(&f.ticks, "ticks", 0, "play exactly `N` ticks, starting the tree again when it finishes")
 	f.registerRecord(cmd)
@@ -42,6 +45,11 @@ func runCommand() *cobra.Command {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if live, err := f.leaves.chosen(cmd); err != nil {
+		return err
+	} else if live {
+		return f.leaves.run(cmd, &f.treeFlags, args, f.format)
+	}
 	if cmd.Flags().Changed("ticks") && f.ticks < 1 {
 		return fmt.Errorf("--ticks must be at least 1, not %d", f.ticks)
 	}

@@ -1,0 +1,166 @@
+// Package bridge runs a tree whose leaves another program serves, over the
+// JSON-lines protocol of docs/protocol.md.
+package bridge
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough/internal/spell"
+)
+
+const (
+	version = 1
+	maxLine = 1 << 20
+)
+
+// request is a line to the program.
+type request struct {
+	Type  string         `json:"type"`
+	ID    int64          `json:"id,omitzero"`
+	Leaf  string         `json:"leaf,omitzero"`
+	Name  string         `json:"name,omitzero"`
+	Ports map[string]any `json:"ports,omitzero"`
+}
+
+// message is a line from the program.
+type message struct {
+	Type string `json:"type"`
+
+	Version    int      `json:"version"`
+	Actions    []string `json:"actions"`
+	Conditions []string `json:"conditions"`
+	Entries    values   `json:"entries"`
+
+	ID     int64  `json:"id"`
+	Status string `json:"status"`
+	Ports  values `json:"ports"`
+	Reason string `json:"reason"`
+}
+
+// The statuses of a result.
+const (
+	succeeded = "SUCCESS"
+	failed    = "FAILURE"
+	erred     = "ERROR"
+)
+
+// fields lists what each type of message may hold.
+var fields = map[string][]string{
+	"declare": {"type", "version", "actions", "conditions", "entries"},
+	"result":  {"type", "id", "status", "ports", "reason"},
+	"set":     {"type", "entries"},
+	"wake":    {"type"},
+	"pong":    {"type"},
+}
+
+// parse reads a line. Its errors finish the sentence "the leaves program…".
+func parse(line []byte) (*message, error) {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(line, &members) != nil || members["type"] == nil {
+		return nil, fmt.Errorf("wrote %s, which is no message; standard output is for the protocol, so print to standard error", excerpt(line))
+	}
+	var m message
+	err := json.Unmarshal(line, &m)
+	if m.Type == "declare" && m.Version != version {
+		return nil, fmt.Errorf(`must declare "version":%d, the protocol that this bough speaks, and wrote %s`, version, excerpt(line))
+	}
+	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
+		err = fmt.Errorf("%q cannot hold a JSON %s", wrong.Field, wrong.Value)
+	}
+	if err == nil {
+		err = m.validate(slices.Sorted(maps.Keys(members)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("wrote %s: %w", excerpt(line), err)
+	}
+	return &m, nil
+}
+
+func (m *message) validate(members []string) error {
+	allowed, known := fields[m.Type]
+	if !known {
+		return fmt.Errorf("unknown type %q%s", m.Type, spell.Hint(m.Type, maps.Keys(fields)))
+	}
+	for _, name := range members {
+		if !slices.Contains(allowed, name) {
+			return fmt.Errorf("unknown field %q%s", name, spell.Hint(name, slices.Values(allowed)))
+		}
+	}
+	m.Status = strings.ToUpper(m.Status)
+	if m.Type == "result" && m.Status != succeeded && m.Status != failed && m.Status != erred {
+		return errors.New("the status must be SUCCESS, FAILURE or ERROR; an action runs until its result comes")
+	}
+	for _, id := range m.Conditions {
+		if slices.Contains(m.Actions, id) {
+			return fmt.Errorf("%q is both an action and a condition", id)
+		}
+	}
+	return nil
+}
+
+// reason returns why a result is no success, or nil if it is one.
+func (m *message) reason() error {
+	switch {
+	case m.Status == succeeded:
+		return nil
+	case m.Reason == "":
+		return errNoReason
+	}
+	return errors.New(m.Reason)
+}
+
+var errNoReason = errors.New("no reason given")
+
+func excerpt(line []byte) string {
+	const most = 120
+	if len(line) > most {
+		return "`" + strings.ToValidUTF8(string(line[:most]), "") + "…`"
+	}
+	return "`" + string(line) + "`"
+}
+
+// values are ports or entries. Whole numbers stay exact, as int64.
+type values map[string]any
+
+// UnmarshalJSON reads an object.
+func (v *values) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode((*map[string]any)(v)); err != nil {
+		return err
+	}
+	_, err := withNumbers(map[string]any(*v))
+	return err
+}
+
+func withNumbers(value any) (_ any, err error) {
+	switch value := value.(type) {
+	case json.Number:
+		if whole, err := value.Int64(); err == nil {
+			return whole, nil
+		}
+		if real, err := value.Float64(); err == nil {
+			return real, nil
+		}
+		return nil, errors.New("a number is out of range")
+	case []any:
+		for i := range value {
+			if value[i], err = withNumbers(value[i]); err != nil {
+				return nil, err
+			}
+		}
+	case map[string]any:
+		for key := range value {
+			if value[key], err = withNumbers(value[key]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value, nil
+}
