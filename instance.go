@@ -87,37 +87,31 @@ func (m *Instance) Agent() any { return m.agent }
 //
 // An error, such as a panic in a leaf or a missing input, is no failure: it halts
 // all that runs, and comes back as an [*Error] that names the node.
-func (m *Instance) Tick() (Status, error) {
+func (m *Instance) Tick() (status Status, err error) {
 	if m.phase != idle {
 		return 0, errBusy
 	}
-	if m.extras == nil {
-		return m.execute(m.code.entry)
+	if m.extras != nil {
+		if m.broken != nil {
+			return 0, m.broken
+		}
+		if m.clock.paused {
+			return Running, nil
+		}
+		m.begin()
+		m.clock.wakeAt = never
 	}
-	if m.broken != nil {
-		return 0, m.broken
-	}
-	if m.clock.paused {
-		return Running, nil
-	}
-	m.begin()
-	m.clock.wakeAt = never
-	status, err := m.execute(m.code.entry)
-	if m.handover == nil && m.audience == nil {
-		return status, err
-	}
-	return m.conclude(status, err, false)
-}
-
-func (m *Instance) execute(from label) (status Status, err error) {
 	m.phase = ticking
 	defer func() {
 		if status == 0 {
 			err = m.recovered(recover())
 		}
 		m.phase = idle
+		if m.extras != nil && (m.handover != nil || m.audience != nil) {
+			status, err = m.conclude(status, err, false)
+		}
 	}()
-	return m.code.run(m, from), nil
+	return m.code.run(m, m.code.entry), nil
 }
 
 func (m *Instance) recovered(cause any) error {

@@ -50,12 +50,21 @@ func (p *Program) NewStepper(pick func(n *NodeInfo, children []int) int) *Steppe
 func (s *Stepper) Step() (next *NodeInfo, trace *Trace) {
 	m := s.m
 	m.trace.clear()
-	status, err := m.execute(s.from)
+	status, err := s.run()
 	if status == paused {
 		return m.code.nodes[m.at], &m.trace
 	}
 	s.from, m.trace.Status, m.trace.Err = m.code.entry, status, err
 	return nil, &m.trace
+}
+
+func (s *Stepper) run() (status Status, err error) {
+	defer func() {
+		if status == 0 {
+			err = s.m.recovered(recover())
+		}
+	}()
+	return s.m.code.run(s.m, s.from), nil
 }
 
 func (s *Stepper) pause(at label) bool {

@@ -1,5 +1,7 @@
 package bough
 
+import "slices"
+
 type opcode uint8
 
 const (
@@ -14,6 +16,9 @@ const (
 	opPause                // hand control to a Stepper
 	opEnd                  // return a status
 )
+
+// longWay is an opIf's exit when it fails and cannot take its shortcut.
+const longWay = Running
 
 // paused is what run returns at an opPause.
 const paused = Skipped + 1
@@ -41,52 +46,80 @@ type instr[A any] struct {
 	node      *node
 	call      func(*Instance) Status
 	jump      func(*Instance, int64) label
-	events    []Event
+	events    *eventBatch
 }
 
-// run is the engine's one loop.
-func run[A any](m *Instance, code []instr[A], in *instr[A]) Status {
-	agent := agentOf[A](m)
-	for {
-		m.at = in.index
-		switch in.code {
-		case opIf:
-			if in.test(agent) {
+func (in *instr[A]) within(m *Instance) bool {
+	return uint64(m.words[in.word]-in.from) < uint64(in.len)
+}
+
+// newLoop returns the engine's one loop. The commonest steps are tested for before
+// the switch, which saves each an indirect jump. Were newLoop inlined, the calls
+// inside the loop would not be.
+//
+//go:noinline
+func newLoop[A any](code *[]instr[A]) func(m *Instance, from label) Status {
+	return func(m *Instance, from label) Status {
+		agent, in := agentOf[A](m), &(*code)[from]
+		for {
+			for in.code == opIf {
+				m.at = in.index
+				switch {
+				case in.test(agent):
+					in = in.next[Success]
+				case !in.within(m):
+					in = in.next[Failure]
+				default:
+					in = in.next[longWay]
+				}
+			}
+			if in.code == opEmit {
+				events := &m.trace.Events
+				if cap(*events)-len(*events) < batchSize {
+					*events = slices.Grow(*events, batchSize)
+				}
+				in.events.appendTo(events)
 				in = in.next[Success]
-			} else {
-				in = in.next[Failure]
+				continue
 			}
-		case opDo:
-			if err := in.do(agent); err == nil {
+			if in.code == opPoll {
+				m.at = in.index
+				status := in.poll(agent)
+				if status != Running || !in.within(m) {
+					m.move(in.node, status)
+				}
+				in = in.next[status]
+			}
+			if in.code == opEnd {
+				return Status(in.from)
+			}
+			m.at = in.index
+			switch in.code {
+			case opDo:
+				if err := in.do(agent); err == nil {
+					in = in.next[Success]
+				} else {
+					in = in.next[Tick{m, in.node}.Fail(err)]
+				}
+			case opWithin:
+				if in.within(m) {
+					in = in.next[Success]
+				} else {
+					in = in.next[Failure]
+				}
+			case opSet:
+				m.words[in.word] = in.from
 				in = in.next[Success]
-			} else {
-				in = in.next[Tick{m, in.node}.Fail(err)]
-			}
-		case opPoll:
-			in = in.next[m.returned(in.node, in.poll(agent))]
-		case opWithin:
-			if uint64(m.words[in.word]-in.from) < uint64(in.len) {
+			case opCall:
+				in = in.next[in.call(m)]
+			case opJump:
+				in = &(*code)[in.jump(m, in.from)]
+			case opPause:
+				if m.stepper.pause(label(in.from)) {
+					return paused
+				}
 				in = in.next[Success]
-			} else {
-				in = in.next[Failure]
 			}
-		case opSet:
-			m.words[in.word] = in.from
-			in = in.next[Success]
-		case opCall:
-			in = in.next[in.call(m)]
-		case opJump:
-			in = &code[in.jump(m, in.from)]
-		case opEmit:
-			m.trace.Events = append(m.trace.Events, in.events...)
-			in = in.next[Success]
-		case opPause:
-			if m.stepper.pause(label(in.from)) {
-				return paused
-			}
-			in = in.next[Success]
-		case opEnd:
-			return Status(in.from)
 		}
 	}
 }
