@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A value is described inside a tick, so the work is bounded however large or
@@ -122,10 +123,17 @@ func (d *describer) pairs(v reflect.Value, depth int) {
 	})
 }
 
-// fields leaves out unexported fields, which may be secret or guarded by a lock.
+func isLock(typ reflect.Type) bool { return typ.Implements(reflect.TypeFor[sync.Locker]()) }
+
+// fields leaves out what may be secret or in use on another goroutine: the fields that
+// are unexported or hidden from JSON, and all those of a struct that has a lock.
 func (d *describer) fields(v reflect.Value, depth int) {
 	var shown []reflect.StructField
 	for field := range v.Type().Fields() {
+		if isLock(field.Type) || isLock(reflect.PointerTo(field.Type)) {
+			shown = nil
+			break
+		}
 		if field.IsExported() && field.Tag.Get("json") != "-" {
 			shown = append(shown, field)
 		}

@@ -49,7 +49,7 @@ func (e *encoder) adopt(t *bough.Trace) {
 	}
 	e.tick, e.events, e.nodes = tickBefore(t), e.events[:0], make([]NodeState, e.tree.size)
 	for i, n := range t.Program.Nodes() {
-		e.nodes[i].Running = m.IsRunning(n)
+		e.nodes[i] = NodeState{Running: m.IsRunning(n), Started: e.next}
 	}
 }
 

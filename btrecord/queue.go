@@ -13,6 +13,9 @@ const (
 	chunkBytes  = 64 << 10
 )
 
+// maxSpare is how many chunks are kept for reuse: enough for a Writer's rest between writes.
+const maxSpare = 64
+
 // chunk is a block in the making. Its bytes are only ever added to.
 type chunk struct {
 	tree       *tree
@@ -28,7 +31,7 @@ type queue struct {
 	encoder
 	chunks  []*chunk // oldest first, from head on
 	head    int
-	spare   *chunk
+	spare   []*chunk
 	fullAt  int64 // the index at which the newest chunk is full
 	fullLen int   // or the length
 	sealed  int   // the bytes in all chunks but the newest
@@ -50,14 +53,20 @@ func (q *queue) begin(t *bough.Trace) {
 	if len(q.chunks) > 0 {
 		before = len(q.chunks[len(q.chunks)-1].data)
 	}
-	c := q.spare
-	if c == nil {
-		c = &chunk{data: make([]byte, 0, before+before/4)}
-	}
+	c := q.emptyChunk(before + before/4)
 	*c = chunk{tree: q.tree, first: q.next, end: q.next, data: q.appendKeyframe(c.data[:0])}
 	q.fullAt = q.next + int64(min(max(len(c.data)/4, chunkFrames), maxBlockFrames))
 	q.fullLen = chunkBytes + 4*len(c.data)
-	q.chunks, q.spare, q.sealed = append(q.chunks, c), nil, q.sealed+before
+	q.chunks, q.sealed = append(q.chunks, c), q.sealed+before
+}
+
+func (q *queue) emptyChunk(capacity int) (c *chunk) {
+	last := len(q.spare) - 1
+	if last < 0 {
+		return &chunk{data: make([]byte, 0, capacity)}
+	}
+	c, q.spare = q.spare[last], q.spare[:last]
+	return c
 }
 
 func (q *queue) add(t *bough.Trace) {
@@ -70,8 +79,8 @@ func (q *queue) add(t *bough.Trace) {
 func (q *queue) pop() {
 	c := q.chunks[q.head]
 	q.chunks[q.head], q.sealed = nil, q.sealed-len(c.data)
-	if c.lent == nil {
-		q.spare = c
+	if c.lent == nil && len(q.spare) < maxSpare {
+		q.spare = append(q.spare, c)
 	}
 	if q.head++; q.head > len(q.chunks)/2 {
 		q.chunks, q.head = slices.Delete(q.chunks, 0, q.head), 0

@@ -9,11 +9,16 @@ import (
 	"io"
 	"os"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/internal/plain"
 )
 
-// MaxFileSize is the size of the largest file that can be opened, since it is held in memory.
-const MaxFileSize = 4 << 30
+// The limits of a file that is read, since it is held in memory.
+const (
+	MaxFileSize int64 = 4 << 30
+	// MaxNodes bounds the nodes in all its different trees together.
+	MaxNodes = 2 * bough.MaxNodes
+)
 
 // ErrNotRecording is returned for a file that does not begin as a recording does.
 var ErrNotRecording = errors.New("not a bough recording")
@@ -77,6 +82,7 @@ type parser struct {
 	Recording
 	cursor cursor
 	trees  map[string]*tree // a tree that is swapped back in is the same tree
+	nodes  int              // in those trees
 	tree   *tree
 	block  *block // the one that more frames may be added to
 }
@@ -126,17 +132,14 @@ func nextRecord(data []byte) (kind byte, body []byte, cut bool, err error) {
 // to be data: a frame may end in a float that is 0.
 const maxOwnZeros = 8
 
-func (p *parser) record(kind byte, body []byte) (err error) {
+func (p *parser) record(kind byte, body []byte) error {
 	switch {
 	case !p.truncated:
 		return errors.New("there is more after its end")
 	case kind == endRecord:
 		p.truncated = false
 	case kind == treeRecord:
-		if p.tree, p.block = p.trees[string(body)], nil; p.tree == nil {
-			p.tree, err = storedTree(body)
-			p.trees[string(body)] = p.tree
-		}
+		return p.useTree(body)
 	case kind == blockRecord && p.tree != nil:
 		return p.beginBlock(body)
 	case kind == framesRecord && p.block != nil:
@@ -146,6 +149,18 @@ func (p *parser) record(kind byte, body []byte) (err error) {
 		return p.frames()
 	default:
 		return fmt.Errorf("a record of kind %q is out of place", kind)
+	}
+	return nil
+}
+
+func (p *parser) useTree(body []byte) (err error) {
+	if p.tree, p.block = p.trees[string(body)], nil; p.tree != nil {
+		return nil
+	}
+	p.tree, err = storedTree(body)
+	p.trees[string(body)] = p.tree
+	if p.nodes += p.tree.size; err == nil && p.nodes > MaxNodes {
+		return fmt.Errorf("its trees have more than %d nodes in all", MaxNodes)
 	}
 	return err
 }

@@ -16,8 +16,8 @@ type NodeState struct {
 	End bough.EventKind
 	// Status is its result then, for Finish and Bypass.
 	Status bough.Status
-	// Started and Ended are the indexes of the frames in which it last did each. Started
-	// is 0 if it has not started since recording began.
+	// Started and Ended are the indexes of the frames in which it last did each. Until
+	// it is seen to start, Started is the first frame with its tree.
 	Started, Ended int64
 }
 

@@ -29,16 +29,17 @@ func (s Span) Runs() int {
 }
 
 // Timeline returns a lane for each action that ran in a range, in the order of the
-// trees and of their nodes. Columns is how finely the range will be drawn. If it has no
-// more frames than that, each run has a span. Otherwise runs that are too short to
-// tell apart share one, which leaves a lane with about two spans a column at most.
+// trees and of their nodes. Columns is how finely the range will be drawn. Runs
+// that begin in one column and are no longer than it share a span, which leaves a lane
+// with about two spans a column at most. With a column for each frame, spans are exact.
 func (r *Recording) Timeline(within Range, columns int) []Lane {
 	within = Range{max(within.From, r.Range().From), min(within.To, r.Range().To)}
 	if within.From >= within.To {
 		return nil
 	}
-	t := timeline{grain: (within.To-within.From-1)/int64(max(columns, 1)) + 1, lanes: map[*bough.Program][][]Span{}}
 	blocks := r.blocks[r.blockAt(within.From):]
+	columns = min(columns, maxCells/largestTree(blocks))
+	t := timeline{grain: (within.To-within.From-1)/int64(max(columns, 1)) + 1, lanes: map[*bough.Program][][]Span{}}
 	for len(blocks) > 0 && blocks[0].first < within.To {
 		n := 1
 		for n < len(blocks) && blocks[n].first < within.To && blocks[n].first == blocks[n-1].end && blocks[n].tree == blocks[0].tree {
@@ -48,6 +49,16 @@ func (r *Recording) Timeline(within Range, columns int) []Lane {
 		blocks = blocks[n:]
 	}
 	return t.result()
+}
+
+// maxCells bounds nodes times columns, and so a timeline's memory: a huge tree gets fewer columns.
+const maxCells = 4_000_000
+
+func largestTree(blocks []*block) (size int) {
+	for _, b := range blocks {
+		size = max(size, b.tree.size)
+	}
+	return size
 }
 
 type timeline struct {
@@ -111,7 +122,7 @@ func isAction(n *bough.NodeInfo) bool {
 
 // extend adds s to a lane: to its last span, if s is short and begins in the same column.
 func extend(lane []Span, s Span, grain int64) []Span {
-	if len(lane) == 0 || grain == 1 || s.To-s.From > grain || s.From/grain != lane[len(lane)-1].From/grain {
+	if len(lane) == 0 || s.To-s.From > grain || s.From/grain != lane[len(lane)-1].From/grain {
 		return append(lane, s)
 	}
 	lane[len(lane)-1].absorb(s)
@@ -145,11 +156,10 @@ func (b *block) runs(within Range, report func(node int32, s Span)) {
 			})
 		}
 		for _, e := range events {
-			if e.Kind == bough.Start {
-				started[e.Node] = c.next - 1
-			} else {
+			if e.Kind != bough.Start {
 				report(e.Node, runEndedBy(e, Range{started[e.Node], c.next}))
 			}
+			started[e.Node] = c.next - 1
 		}
 	}
 }

@@ -1,0 +1,66 @@
+package btrecord
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"runtime"
+	"testing"
+)
+
+// FuzzRead gives records their checksums, so that the fuzzer gets past them.
+func FuzzRead(f *testing.F) {
+	sample, err := Open("testdata/version1.btrec")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, b := range sample.blocks {
+		f.Add(b.tree.data(), b.data, []byte{}, []byte{})
+	}
+	whole, _ := os.ReadFile("testdata/version1.btrec")
+	f.Add(sample.blocks[0].tree.data(), []byte{}, []byte{}, whole[len(magic)+1:])
+	f.Fuzz(func(t *testing.T, tree, block, frames, tail []byte) {
+		file := appendRecord(append([]byte(magic), Version), treeRecord, tree)
+		if len(block) > 0 {
+			file = appendRecord(appendRecord(file, blockRecord, block), framesRecord, frames)
+		}
+		r, err := Read(bytes.NewReader(append(file, tail...)))
+		if err != nil {
+			return
+		}
+		for i := r.Range().From; i < r.Range().To; i++ {
+			frame := r.Frame(i)
+			for event := range frame.Trace.Events {
+				_ = frame.Trace.Why(event).String()
+			}
+			i = frame.Index
+			r.IndexOfTick(frame.Trace.Tick)
+		}
+		r.Timeline(r.Range(), 1)
+		r.Timeline(r.Range(), 1000)
+		if _, err := r.WriteTo(io.Discard); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestHugeCountsClaimNoMemory(t *testing.T) {
+	leaf, huge := make([]byte, 8), appendNumber(nil, int64(1)<<40)
+	keyframe := make([]byte, 4+3)
+	for name, records := range map[string][2][]byte{
+		"children": {append(leaf[:7:7], huge...)},
+		"depth":    {bytes.Repeat(append(leaf[:7:7], 1), 2000)},
+		"text":     {append(leaf[:2:2], huge...)},
+		"events":   {leaf, append(keyframe[:7:7], huge...)},
+		"entries":  {leaf, append(append(keyframe[:7:7], 0), huge...)},
+		"node":     {leaf, append(keyframe[:7:7], 1, 1<<outcomeBits|1<<statusBits, 0)},
+	} {
+		file := appendRecord(appendRecord(append([]byte(magic), Version), treeRecord, records[0]), blockRecord, records[1])
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Read(bytes.NewReader(file))
+		if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
+			t.Errorf("%s: error %v after taking %d bytes", name, err, after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+}
