@@ -35,7 +35,7 @@ const (
 	halted
 )
 
-var deedNames = []string{"ran", "succeeded", "failed", "was halted"}
+var deedNames = []string{"ran", "succeeded", "failed", "halted"}
 
 // Option makes an instance count. The halts at the end of a run do not.
 func (c *Coverage) Option() bough.Option {
@@ -120,7 +120,7 @@ func (t *covered) lack(n *bough.NodeInfo) string {
 	}
 	var names []string
 	for i, name := range deedNames {
-		if (t.did[n.Index]|impossible(n.Node))&(1<<i) == 0 {
+		if (t.did[n.Index]|excused(n.Node))&(1<<i) == 0 {
 			names = append(names, name)
 		}
 	}
@@ -133,12 +133,13 @@ var cannot = map[string]deeds{
 	"ForceSuccess": failed, "ForceFailure": succeeded, "KeepRunningUntilFailure": succeeded,
 }
 
-func impossible(n *bough.Node) deeds {
-	switch {
-	case n.IsCondition():
-		return halted
-	case n.Def.Builtin:
-		return cannot[n.Def.ID]
+// excused is what a node cannot do. A halt is asked of actions alone, since it reaches them through their parents.
+func excused(n *bough.Node) (set deeds) {
+	if n.IsCondition() || len(n.Children) > 0 {
+		set = halted
 	}
-	return 0
+	if n.Def.Builtin {
+		set |= cannot[n.Def.ID]
+	}
+	return set
 }

@@ -2,16 +2,22 @@ package bttest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
+	"sort"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/bough/bough"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The limits of a scenario's file.
@@ -36,6 +42,9 @@ func fileFault(file string, err error) error {
 
 // readFile reads a little past the limit, which is enough to refuse a larger file.
 func readFile(path string) ([]byte, error) {
+	if path == "" {
+		return nil, errors.New("the scenario's file name is empty")
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fileFault(path, err)
@@ -53,30 +62,79 @@ func parseDocument(file string, data []byte) (*yaml.Node, error) {
 	if len(data) > MaxFileSize {
 		return nil, fault(file, 0, "the file is over the limit of %d MiB", MaxFileSize>>20)
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	top := &yaml.Node{Kind: yaml.MappingNode, Line: 1}
-	for found := false; ; {
+	data = plainYAML(data)
+	tops, err := decodeAll(data)
+	switch {
+	case err != nil:
+		return nil, syntaxFault(file, data, err)
+	case len(tops) == 0:
+		return &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}, nil
+	case len(tops) > 1:
+		return nil, fault(file, tops[1].Line, "a second YAML document: give each scenario a file of its own")
+	}
+	budget := MaxValues
+	return tops[0], checkSize(file, tops[0], 0, &budget)
+}
+
+// decodeAll returns the top node of each document that is not empty.
+func decodeAll(data []byte) (tops []*yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case err == io.EOF:
-			budget := MaxValues
-			return top, checkSize(file, top, 0, &budget)
-		case err != nil:
-			return nil, syntaxFault(file, err)
-		case isNull(document.Content[0]):
-		case found:
-			return nil, fault(file, document.Line, "a second YAML document: give each scenario a file of its own")
-		default:
-			top, found = document.Content[0], true
+		if err := decoder.Decode(&document); err == io.EOF {
+			return tops, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if top := document.Content[0]; !isNull(top) {
+			tops = append(tops, top)
 		}
 	}
 }
 
+var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
+
+// plainYAML returns a file as UTF-8 with no BOM. It spells out JSON's surrogate
+// pairs, which YAML lacks.
+func plainYAML(data []byte) []byte {
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		data = decoded
+	}
+	if !bytes.Contains(data, []byte(`\u`)) || !json.Valid(data) {
+		return data
+	}
+	return jsonEscape.ReplaceAllFunc(data, func(escape []byte) []byte {
+		var letter string
+		if len(escape) < 12 || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &letter) != nil {
+			return escape
+		}
+		return []byte(letter)
+	})
+}
+
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func syntaxFault(file string, err error) error {
+// maxSearched is the size of the largest file in which a syntax error's line is searched for.
+const maxSearched = 256 << 10
+
+// syntaxFault finds the first line at which the text has the error: the parser
+// gives the line where the enclosing value began, or none.
+func syntaxFault(file string, data []byte, err error) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
+	if len(data) <= maxSearched {
+		lines := slices.Collect(bytes.Lines(data))
+		found := sort.Search(len(lines)-1, func(last int) bool {
+			_, partial := decodeAll(bytes.Join(lines[:last+1], nil))
+			return partial != nil && partial.Error() == err.Error()
+		})
+		text := lines[found]
+		switch line = found + 1; {
+		case !utf8.Valid(text):
+			return fault(file, line, "the line is not valid UTF-8: save the file in that encoding")
+		case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) && !bytes.HasPrefix(data, []byte("{")):
+			return fault(file, line, "the line is indented with a tab, and YAML takes only spaces")
+		}
+	}
 	return fault(file, max(line, 1), "not valid YAML: %s", parts[2])
 }
 

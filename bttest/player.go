@@ -14,6 +14,9 @@ import (
 	"github.com/bough/bough/btxml"
 )
 
+// endOfTime keeps the engine's deadlines within what a time.Duration holds.
+var endOfTime = time.Unix(0, 0).AddDate(200, 0, 0)
+
 // Player ticks one instance of a tree under a scenario, on a virtual clock that
 // begins at the Unix epoch.
 type Player struct {
@@ -96,6 +99,9 @@ func (p *Player) Tick() (trace *bough.Trace, err error) {
 	}
 	p.last = nil
 	err = p.write(p.scenario.Writes[p.ticks], func(string) place { return tickPlace("writes", p.ticks) })
+	if p.now.After(endOfTime) {
+		err = bough.Errors{p.scenario.errorOn(0, "tick %d is over 200 years into the run: shorten the period", p.ticks)}
+	}
 	if err == nil {
 		p.status, err = p.instance.Tick()
 	}

@@ -103,7 +103,7 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 		return nil, fileFault(file, err)
 	}
 	for _, edit := range []func([]byte, *yaml.Node) []byte{editJSON, editLines, editDocument} {
-		if edited := edit(data, new(writer).expect(expect)); edited != nil {
+		if edited := edit(plainYAML(data), new(writer).expect(expect)); edited != nil {
 			if got, err := Parse(file, edited); err == nil {
 				if text, _ := got.text(); text == wanted {
 					return edited, nil

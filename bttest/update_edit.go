@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -14,12 +13,11 @@ import (
 
 // editJSON keeps a JSON file JSON.
 func editJSON(data []byte, expect *yaml.Node) []byte {
-	document := edited(data, expect)
-	if !json.Valid(bytes.TrimPrefix(data, []byte("\uFEFF"))) || document == nil {
+	if !json.Valid(data) {
 		return nil
 	}
 	var out bytes.Buffer
-	if json.Indent(&out, appendJSON(nil, document.Content[0]), "", "  ") != nil {
+	if document := edited(data, expect); document == nil || json.Indent(&out, appendJSON(nil, document.Content[0]), "", "  ") != nil {
 		return nil
 	}
 	return append(out.Bytes(), '\n')
@@ -53,7 +51,7 @@ func appendJSON(b []byte, n *yaml.Node) []byte {
 // editLines rewrites only the lines of expect, so that all others stay as they were typed.
 func editLines(data []byte, expect *yaml.Node) []byte {
 	top, err := parseDocument("", data)
-	if err != nil || !utf8.Valid(data) || top.Style == yaml.FlowStyle || top.Column != 1 {
+	if err != nil || top.Style == yaml.FlowStyle || top.Column != 1 {
 		return nil
 	}
 	lines := slices.Collect(bytes.Lines(data))

@@ -161,6 +161,10 @@ func (r *reader) value(n *yaml.Node) (value any) {
 	case !slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.ShortTag()):
 		return n.Value
 	}
+	// The parser would take 010 for octal, as YAML did before version 1.2.
+	if whole, err := strconv.Atoi(n.Value); err == nil && n.Style&yaml.TaggedStyle == 0 {
+		return whole
+	}
 	if err := n.Decode(&value); err != nil {
 		r.fail(n, "%s is not a %s", describe(n), strings.TrimPrefix(n.ShortTag(), "!!"))
 	}

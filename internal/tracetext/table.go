@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/calls"
@@ -47,6 +48,7 @@ type Table struct {
 	columns []*column
 	filled  int // the width of columns
 
+	board  *bough.Blackboard
 	ticks  int64
 	status bough.Status
 	reason string // why the last tick failed
@@ -70,7 +72,9 @@ func (t *Table) Add(trace *bough.Trace) error {
 	if t.grid == nil || t.grid.program != trace.Program {
 		t.begin(trace.Program)
 	}
-	t.ticks = trace.Tick
+	if t.ticks = trace.Tick; trace.Instance() != nil {
+		t.board = trace.Instance().Blackboard()
+	}
 	if t.pending != nil && t.status == trace.Status && slices.Equal(t.events, trace.Events) {
 		t.pending.last = trace.Tick
 		return nil
@@ -143,14 +147,29 @@ func (t *Table) Flush() error {
 	return t.out.Flush()
 }
 
-// Close writes the last block, the legend and how the run ended.
+// Close writes the last block, the blackboard as it is now, the legend and how the
+// run ended. Call it from the goroutine that may read the blackboard.
 func (t *Table) Close() error {
 	t.settle()
 	t.endBlock()
 	if t.grid != nil {
+		writeNotes(t.out, t.entries())
 		fmt.Fprintf(t.out, "%s\n%s\n", legend(t.grid.used, t.style.Color), t.summary())
 	}
 	return t.out.Flush()
+}
+
+func (t *Table) entries() []string {
+	var entries []string
+	if t.board != nil {
+		for name, value := range t.board.All() {
+			entries = append(entries, name+"="+screen.Truncate(Value(value), maxLabel, "..."))
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	return []string{"blackboard at the end: " + plain.Text(strings.Join(entries, " "))}
 }
 
 func (t *Table) summary() string {
