@@ -66,7 +66,6 @@ type checker struct {
 	// Answers that are worked out once.
 	scripts        map[string]script.Uses
 	roles          map[string]role
-	meant          map[nodeUse]string
 	declarations   map[*btxml.Model]*declaration
 	nodeLookalikes func() lookalikes
 }
@@ -74,7 +73,7 @@ type checker struct {
 func newChecker(doc *btxml.Document, config Config) *checker {
 	c := &checker{
 		Config: config, doc: cmp.Or(doc, new(btxml.Document)), unwritten: map[reading]bool{},
-		scripts: map[string]script.Uses{}, roles: map[string]role{}, meant: map[nodeUse]string{},
+		scripts: map[string]script.Uses{}, roles: map[string]role{},
 		declarations: map[*btxml.Model]*declaration{},
 	}
 	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.knownIDs) })

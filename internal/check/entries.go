@@ -9,10 +9,11 @@ import (
 // entry is how a tree, with those that it calls, uses one blackboard entry.
 type entry struct {
 	key     string
-	reader  *bough.Node // the first node that surely reads it
-	written bool        // some node surely writes it
-	touched bool        // some node may: its ports are not known
-	cppType string      // as the first port that is known to have one reads it
+	reader  *bough.Node   // the first node that surely reads it
+	written bool          // some node surely writes it
+	touched bool          // some node may: its ports are not known
+	users   []*bough.Node // the first two nodes whose ports refer to it in an unknown direction
+	cppType string        // as the first port that is known to have one reads it
 }
 
 func (e *entry) unwritten() bool { return e.reader != nil && !e.written && !e.touched }
@@ -40,6 +41,9 @@ func (b *blackboard) add(key string, use entry) {
 	if e.reader == nil {
 		e.reader = use.reader
 	}
+	if len(e.users) < 2 {
+		e.users = append(e.users, use.users...)
+	}
 	if e.cppType == "" {
 		e.cppType = use.cppType
 	}
@@ -52,7 +56,10 @@ func (l *linter) blackboardOf(root *bough.Node) *blackboard {
 		b = &blackboard{byKey: map[string]*entry{}}
 		l.blackboards[root] = b
 		l.gather(b, root)
-		l.checkCallLiterals(b)
+		for _, call := range b.calls {
+			l.checkCallLiterals(b, call)
+			l.checkUnconnected(b, call)
+		}
 	}
 	return b
 }
@@ -112,7 +119,7 @@ func (l *linter) gatherPort(b *blackboard, n *bough.Node, attr bough.Attr) {
 		b.add(bare, entry{touched: true}) // a user's node may take an entry by name
 	case !isKey:
 	case direction == 0:
-		b.add(key, entry{touched: true})
+		b.add(key, entry{touched: true, users: []*bough.Node{n}})
 	case direction == bough.Input:
 		b.add(key, entry{reader: n, cppType: cppType})
 	default:

@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -65,10 +64,13 @@ func checkPath(path string, config Config) ([]*result, error) {
 	names, refused := candidates(path)
 	var results []*result
 	for _, r := range checkFiles(names, config) {
-		if r.err == nil {
-			results = append(results, r)
-		} else if !errors.Is(r.err, btxml.ErrNotTree) {
+		switch {
+		case errors.Is(r.err, btxml.ErrNotTree):
+		case len(r.findings) == 1 && strings.HasPrefix(r.findings[0].Message, noTree): // other XML has a <root> too
+		case r.err != nil:
 			refused = append(refused, listed(r.err)...)
+		default:
+			results = append(results, r)
 		}
 	}
 	if len(results)+len(refused) == 0 {
@@ -127,9 +129,6 @@ func checkFile(path string, config Config) *result {
 		return r
 	}
 	r.findings = newChecker(doc, config).document()
-	if len(r.findings) == 1 && strings.HasPrefix(r.findings[0].Message, noTree) { // <root> is a common tag
-		r.err = bough.Errors{{Pos: r.findings[0].Pos, Err: fmt.Errorf("%w: %s", btxml.ErrNotTree, r.findings[0].Message)}}
-	}
 	for _, tree := range doc.Trees {
 		r.trees = append(r.trees, tree.ID)
 	}

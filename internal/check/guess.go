@@ -42,7 +42,7 @@ var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 // nouns tell wherever they stand in an ID.
 var nouns = map[string]role{
 	"condition": question, "conditional": question, "check": question, "checker": question, "ok": question,
-	"blackboard": instant, "reader": instant, "writer": instant, "selector": instant,
+	"blackboard": instant, "reader": instant, "writer": instant, "selector": instant, "publisher": instant,
 }
 
 func roleByName(id string) role {
@@ -70,7 +70,7 @@ func (c *checker) roleOf(n *bough.Node) role {
 	if !known {
 		r = roleByName(n.ID)
 		// An action that is there for its outputs most often just works them out.
-		if model := c.doc.Model(n.ID); r == unclear && model != nil && slices.ContainsFunc(model.Ports, isOutput) {
+		if model := c.doc.Model(n.ID); r != question && model != nil && slices.ContainsFunc(model.Ports, isProduct) {
 			r = instant
 		}
 		c.roles[n.ID] = r
@@ -81,7 +81,12 @@ func (c *checker) roleOf(n *bough.Node) role {
 	return r
 }
 
-func isOutput(port btxml.PortModel) bool { return port.Direction == bough.Output }
+var progressPort = regexp.MustCompile(`(?i)error|result|status|feedback`)
+
+// isProduct reports whether a port is an output that does more than tell how the action went.
+func isProduct(port btxml.PortModel) bool {
+	return port.Direction == bough.Output && !progressPort.MatchString(port.Name)
+}
 
 // asks reports whether a node is a condition, declared or by its name.
 func (c *checker) asks(n *bough.Node) bool {

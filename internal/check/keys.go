@@ -39,6 +39,8 @@ func (l *linter) reportPrivate(call *bough.Node, inner *blackboard, e *entry) {
 	cure := fmt.Sprintf("a subtree has a blackboard of its own, so add %s=\"{%[1]s}\" to the call of %s at %s", e.key, call.ID, call.Pos)
 	if meant := inner.meant(e.key); meant != "" {
 		cure = fmt.Sprintf("did you mean %q?", meant)
+	} else if !isPort(e.key) {
+		cure = "a name that begins with an underscore is the subtree's own, so set it there or rename it"
 	}
 	l.reportUnwritten(e, cure)
 }
@@ -80,11 +82,28 @@ func (l *linter) checkKeys(root *bough.Node) {
 }
 
 // checkCallLiterals finds calls that pass the name of an entry where they mean its value, as version 3 allowed.
-func (l *linter) checkCallLiterals(b *blackboard) {
-	for _, call := range b.calls {
-		for _, attr := range call.Attrs {
-			if e := b.byKey[attr.Value]; e != nil && e.written && isPort(attr.Name) {
-				l.report(call, ruleBraces, "%s=%q passes that text, and not the entry of that name; write \"{%[2]s}\"", attr.Name, attr.Value)
+func (l *linter) checkCallLiterals(caller *blackboard, call *bough.Node) {
+	for _, attr := range call.Attrs {
+		if e := caller.byKey[attr.Value]; e != nil && e.written && isPort(attr.Name) {
+			l.report(call, ruleBraces, "%s=%q passes that text, and not the entry of that name; write \"{%[2]s}\"", attr.Name, attr.Value)
+		}
+	}
+}
+
+// checkUnconnected is for ports that no model describes. One that is alone with a
+// subtree's entry, while the caller sets one of that name, likely means to read the caller's.
+func (l *linter) checkUnconnected(caller *blackboard, call *bough.Node) {
+	if is(call, autoremap, true) {
+		return
+	}
+	inner := l.blackboardOf(call.Children[0])
+	for _, e := range inner.entries {
+		if len(e.users) != 1 || e.written || e.reader != nil || strings.HasPrefix(e.key, "@") {
+			continue
+		}
+		if outer := caller.byKey[e.key]; outer != nil && outer.written {
+			if _, mapped := call.Attr(e.key); !mapped {
+				l.reportPrivate(call, inner, &entry{key: e.key, reader: e.users[0]})
 			}
 		}
 	}

@@ -50,6 +50,7 @@ func (c *checker) lint(r resolved) {
 		l.ever.of(n) // reports the children that cannot be reached
 		l.checkID(n)
 		l.checkChildren(n)
+		l.checkPorts(n)
 		l.checkAttrs(n)
 		l.checkStaleGuards(n)
 		l.checkReactiveRestart(n)
@@ -57,7 +58,6 @@ func (c *checker) lint(r resolved) {
 		l.checkParallelCounts(n)
 		l.checkPeerBugs(n)
 	}
-	l.checkPorts(nodes)
 	l.checkKeys(root)
 }
 

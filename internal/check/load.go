@@ -65,11 +65,12 @@ func firstQuoted(message string) string {
 // validate reports what compiling would, were every node defined.
 func (c *checker) validate(root *bough.Node) {
 	s := standIns{expanded: map[*bough.Node]bool{}}
+	firstFaulty := map[*bough.Node]int{} // a node has a copy for each call, and one speaks for all
 	for _, e := range listed(bough.Validate(s.copy(root))) {
-		if e.Pos.Line > 0 {
-			c.report(s.originals[e.Pos.Line-1], ruleLoad, "%v", e.Err)
-		} else {
-			c.report(root, ruleLoad, "%v", e.Err)
+		number := max(e.Pos.Line, 1)
+		n := s.originals[number-1]
+		if firstFaulty[n] = cmp.Or(firstFaulty[n], number); firstFaulty[n] == number {
+			c.report(n, ruleLoad, "%v", e.Err)
 		}
 	}
 }

@@ -37,6 +37,11 @@ func (l lookalikes) meant(name string) string {
 	return ""
 }
 
+func twoSlipsApart(a, b string) bool {
+	near := lookalikesOf(forms(b))
+	return slices.ContainsFunc(slices.Collect(forms(a)), func(form string) bool { return near.meant(form) != "" })
+}
+
 // differentWords reports whether two short names differ as Sleep and Sweep do, by a whole letter.
 func differentWords(a, b string) bool {
 	letters := func(name string) []rune { return slices.Sorted(slices.Values([]rune(fold(name)))) }

@@ -1,13 +1,13 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/spell"
 )
 
 // version3Nodes gives what took the place of nodes that a version 4 file cannot have.
@@ -34,30 +34,21 @@ func (c *checker) knownIDs(yield func(string) bool) {
 	}
 }
 
-// nodeUse is an ID as a leaf's, or as a parent's.
-type nodeUse struct {
-	id       string
-	isParent bool
-}
-
-// meantNode returns the known node that an ID is likely a slip for, or "".
-func (c *checker) meantNode(use nodeUse) string {
-	meant, known := c.meant[use]
-	if known {
-		return meant
-	}
-	meant = c.nodeLookalikes().meant(use.id)
-	// There are few control nodes, and their names are long, so two slips still tell.
-	if use.isParent && len(use.id) >= distinctive {
-		for form := range forms(use.id) {
-			meant = cmp.Or(meant, c.nodeLookalikes().meant(form))
+// meantNode returns the known node that n's ID is likely a slip for, or "", and whether that is beyond doubt.
+func (c *checker) meantNode(n *bough.Node) (meant string, sure bool) {
+	isParent := len(n.Children) > 0
+	meant = c.nodeLookalikes().meant(n.ID)
+	sure = c.Registry.Lookup(meant) != nil && (isParent || len(meant) >= distinctive)
+	if meant == "" && isParent && len(n.ID) >= distinctive {
+		// There are few control nodes, and their names are long, so two slips still tell.
+		if nearest := spell.Nearest(n.ID, c.Registry.IDs()); twoSlipsApart(n.ID, nearest) {
+			meant = nearest
 		}
 	}
-	if meant != "" && c.takesChildren(meant) != use.isParent {
-		meant = ""
+	if meant == "" || c.takesChildren(meant) != isParent {
+		return "", false
 	}
-	c.meant[use] = meant
-	return meant
+	return meant, sure
 }
 
 // distinctive is the length from which a name is unlikely to be near another by chance.
@@ -77,17 +68,16 @@ func (l *linter) checkID(n *bough.Node) {
 	if n.Def != nil || n.Kind == bough.KindSubTree || l.doc.Model(n.ID) != nil {
 		return
 	}
-	isParent := len(n.Children) > 0
-	switch meant := l.meantNode(nodeUse{n.ID, isParent}); {
+	switch meant, sure := l.meantNode(n); {
 	case version3Nodes[n.ID] != "":
 		l.report(n, ruleLoad, "version 4 has no %s; use %s", n.ID, version3Nodes[n.ID])
 	case given(n, "ID") != "" && tags.meant(n.ID) != "":
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, tags.meant(n.ID))
-	case l.Registry.Lookup(meant) != nil && (isParent || len(meant) >= distinctive):
+	case sure:
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, meant)
 	case meant != "":
 		l.report(n, ruleUnknownNode, "nothing declares %q, so the tree will not load unless your program registers it; did you mean %q?", n.ID, meant)
-	case !isParent && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.checking[n.ID]:
+	case len(n.Children) == 0 && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.checking[n.ID]:
 		l.report(n, ruleUnknownNode, "%q is a tree, so this will not load unless your program has such a node too; to call the tree, write <SubTree ID=%[1]q/>", n.ID)
 	}
 }
@@ -134,30 +124,42 @@ func (d *declaration) meant(port string) string {
 	return d.lookalikes.meant(port)
 }
 
-// checkPorts finds the ports that their nodes' models lack. Models are often out of date,
-// so such a port is a mistake only if it looks like a declared one, or is the tree's only one.
-func (l *linter) checkPorts(nodes []*bough.Node) {
-	const message = "the model of %s has no port %q, so the tree will not load if the model is right; "
-	var strays int
-	var stray *bough.Node
-	var port string
-	for _, n := range nodes {
-		model := l.doc.Model(n.ID)
-		if model == nil || n.Def != nil || n.Kind == bough.KindSubTree {
+// checkPorts finds the ports that a node's model lacks. Models are often out of date, so
+// such a port is a mistake only if it looks like a declared one, or may stand for one.
+func (l *linter) checkPorts(n *bough.Node) {
+	model := l.doc.Model(n.ID)
+	if model == nil || n.Def != nil || n.Kind == bough.KindSubTree {
+		return
+	}
+	var strays []string
+	for _, attr := range n.Attrs {
+		if isPort(attr.Name) && attr.Name != "ID" && !l.hasPort(n, attr.Name) && meantSpecial(attr.Name) == "" {
+			strays = append(strays, attr.Name)
+		}
+	}
+	for _, stray := range strays {
+		meant := l.declarationOf(model).meant(stray)
+		if meant == "" && len(strays) == 1 {
+			meant = onlyMissingPort(n, model)
+		}
+		if meant != "" {
+			l.report(n, ruleUnknownPort, "the model of %s has no port %q, so the tree will not load if the model is right; did you mean %q?", n.ID, stray, meant)
+		}
+	}
+}
+
+// onlyMissingPort returns the one input that has no default and that n leaves out, or "".
+func onlyMissingPort(n *bough.Node, model *btxml.Model) (missing string) {
+	for _, port := range model.Ports {
+		if port.Direction != bough.Input || port.Default != "" {
 			continue
 		}
-		for _, attr := range n.Attrs {
-			if !isPort(attr.Name) || attr.Name == "ID" || l.hasPort(n, attr.Name) || meantSpecial(attr.Name) != "" {
-				continue
+		if _, set := n.Attr(port.Name); !set {
+			if missing != "" {
+				return ""
 			}
-			if meant := l.declarationOf(model).meant(attr.Name); meant != "" {
-				l.report(n, ruleUnknownPort, message+"did you mean %q?", n.ID, attr.Name, meant)
-			} else {
-				strays, stray, port = strays+1, n, attr.Name
-			}
+			missing = port.Name
 		}
 	}
-	if strays == 1 {
-		l.report(stray, ruleUnknownPort, message+"remove the attribute, or update the model", stray.ID, port)
-	}
+	return missing
 }

@@ -73,6 +73,9 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
 		return
 	}
 	cure := "make the Sequence a ReactiveSequence"
+	if action < len(sequence.Children)-1 {
+		cure += ", with the actions in a Sequence inside it"
+	}
 	if guard < leading {
 		cure = `set recheck_guards="true" on the ` + parent.ID + ` ("false" if that is meant)`
 	}

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/nav2"
+)
+
+var registry = btxml.NewRegistry(nav2.Nodes()...)
+
+// A comment "<!-- rule: pattern -->" expects one finding on its line.
+var expectation = regexp.MustCompile(`<!-- ([a-z-]+): (.*?) -->`)
+
+func TestMarkedFindings(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.xml")
+	untested := slices.DeleteFunc(slices.Clone(ruleNames), func(name string) bool { return name == rulePortable.name })
+	for _, file := range files {
+		findings, _, err := Paths([]string{file}, Config{Registry: registry})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, line := range strings.Split(readFile(t, file), "\n") {
+			for _, want := range expectation.FindAllStringSubmatch(line, -1) {
+				untested = slices.DeleteFunc(untested, func(name string) bool { return name == want[1] })
+				at := slices.IndexFunc(findings, func(f Finding) bool {
+					return f.Pos.Line == i+1 && f.Rule == want[1] && regexp.MustCompile(want[2]).MatchString(f.Message)
+				})
+				if at < 0 {
+					t.Errorf("%s:%d: missing %s", file, i+1, want[0])
+				} else {
+					findings = slices.Delete(findings, at, at+1)
+				}
+			}
+		}
+		for _, f := range findings {
+			t.Errorf("unexpected %v", f)
+		}
+	}
+	if len(untested) > 0 {
+		t.Errorf("no file expects %v", untested)
+	}
+}
+
+func TestEveryRuleIsDocumented(t *testing.T) {
+	page := readFile(t, "../../docs/check.md")
+	for _, name := range ruleNames {
+		if !strings.Contains(page, "\n| `"+name+"` |") {
+			t.Errorf("docs/check.md has no row for %s", name)
+		}
+	}
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func parse(t testing.TB, trees string) *btxml.Document {
+	t.Helper()
+	doc, err := btxml.Read(fstest.MapFS{"t.xml": {Data: []byte(inRoot(trees))}}, "t.xml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func inRoot(trees string) string { return `<root BTCPP_format="4">` + trees + `</root>` }
+
+func TestFindingsOnOneLineKeepTheirNodes(t *testing.T) {
+	doc := parse(t, `<BehaviorTree ID="T"><Fallback><SubTree ID="Gone"/><Sleep/><AlwaysSuccess/><A/></Fallback></BehaviorTree>`)
+	root, findings := Tree(doc, doc.Trees[0], nil)
+	var got []string
+	for _, f := range findings {
+		got = append(got, fmt.Sprint(f.Rule, " ", slices.Index(root.Children, f.Node)))
+	}
+	if want := []string{"load 0", "load 1", "unreachable 2", "unreachable 3"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTreeBuiltInGo(t *testing.T) {
+	work := func(id string) *bough.Node { return bough.Go(id, func(any, context.Context) error { return nil }) }
+	root := bough.ReactiveSequence(work("Load"), work("Unload"))
+	if findings := Resolved(nil, root, nil); len(findings) != 1 || findings[0].Rule != "reactive-restart" || findings[0].Node != root {
+		t.Errorf("got %v", findings)
+	}
+	cycle := bough.Sequence()
+	cycle.Children = []*bough.Node{cycle}
+	for _, broken := range []*bough.Node{nil, cycle, bough.Sequence(nil), bough.SubTree("T", nil)} {
+		if findings := Resolved(nil, broken, nil); len(findings) != 1 || findings[0].Severity != Error {
+			t.Errorf("got %v", findings)
+		}
+	}
+}
+
+func TestFanOutIsReportedOnce(t *testing.T) {
+	findings := Document(parse(t, fanOut(17)), nil)
+	if len(findings) != 1 || findings[0].Rule != "unreachable" {
+		t.Errorf("got %v", findings)
+	}
+	// Past the limit on nodes, the trees that fit are still checked.
+	findings = Document(parse(t, fanOut(60)), nil)
+	if len(findings) != 2 || !strings.Contains(fmt.Sprint(findings), "more than 1000000 nodes") {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestFindingIsSafeForATerminal(t *testing.T) {
+	doc := parse(t, "<BehaviorTree><Fallback><AlwaysSuccess/><A name='\x1b[2J&#10;'/></Fallback></BehaviorTree>")
+	if text := Document(doc, nil)[0].String(); strings.ContainsAny(text, "\x1b\n") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func FuzzDocument(f *testing.F) {
+	files, _ := filepath.Glob("testdata/*.xml")
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		doc, err := btxml.Read(fstest.MapFS{"t.xml": {Data: data}}, "t.xml")
+		if err != nil {
+			return
+		}
+		for _, finding := range newChecker(doc, Config{Registry: registry, Portable: true}).document() {
+			if finding.Pos.Line == 0 {
+				t.Errorf("no line: %v", finding)
+			}
+		}
+	})
+}
