@@ -57,7 +57,7 @@ func (l *leavesFlags) chosen(cmd *cobra.Command) (bool, error) {
 	return live, nil
 }
 
-func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, args []string, format string) error {
+func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *recordFlag, args []string, format string) error {
 	if err := argCount(1, 1)(cmd, args); err != nil {
 		return err
 	}
@@ -77,12 +77,22 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, args []string, fo
 		lines := tracetext.NewJSONL(cmd.OutOrStdout())
 		config.Report = func(trace *bough.Trace) error { return errors.Join(lines.Add(trace), lines.Flush()) }
 	}
+	record, stopRecording, err := recording.startRecording(cmd)
+	if err != nil {
+		return err
+	}
+	report := config.Report
+	config.Report = func(trace *bough.Trace) error { record(trace); return report(trace) }
 
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	config.Kill = watchSignals(stop)
 
-	switch status, err := bridge.Run(ctx, config); {
+	status, err := bridge.Run(ctx, config)
+	if failure := stopRecording(); failure != nil {
+		return errors.Join(err, failure)
+	}
+	switch {
 	case err == bridge.ErrInterrupted:
 		config.Note("interrupted; no action is left running")
 		return nil

@@ -16,20 +16,20 @@ func (f *recordFlag) registerRecord(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.record, "record", "", "write a recording to `FILE`, for bough view")
 }
 
-// startRecording records m if the flag was given. Call stop after the last tick and halt.
-func (f *recordFlag) startRecording(cmd *cobra.Command, m *bough.Instance, options ...btrecord.Option) (stop func() error, err error) {
+// startRecording returns a listener that records if the flag was given. Call stop
+// after the last tick and halt.
+func (f *recordFlag) startRecording(cmd *cobra.Command, options ...btrecord.Option) (record bough.Listener, stop func() error, err error) {
 	switch {
 	case !cmd.Flags().Changed("record"):
-		return func() error { return nil }, nil
+		return func(*bough.Trace) {}, func() error { return nil }, nil
 	case f.record == "" || f.record == "-":
-		return nil, errors.New("--record needs the name of a file")
+		return nil, nil, errors.New("--record needs the name of a file")
 	}
 	writer, err := btrecord.Create(f.record, options...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	m.Listen(writer.Record)
-	return func() error {
+	return writer.Record, func() error {
 		if err := writer.Close(); err != nil {
 			return fmt.Errorf("the recording is incomplete: %w", err)
 		}

@@ -48,7 +48,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if live, err := f.leaves.chosen(cmd); err != nil {
 		return err
 	} else if live {
-		return f.leaves.run(cmd, &f.treeFlags, args, f.format)
+		return f.leaves.run(cmd, &f.treeFlags, &f.recordFlag, args, f.format)
 	}
 	if cmd.Flags().Changed("ticks") && f.ticks < 1 {
 		return fmt.Errorf("--ticks must be at least 1, not %d", f.ticks)
@@ -63,10 +63,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noteUnlisted(cmd.ErrOrStderr(), player.Unlisted(), cmp.Or(scenario.Default, bough.Success))
-	stopRecording, err := f.startRecording(cmd, player.Instance(), btrecord.Lossless())
+	record, stopRecording, err := f.startRecording(cmd, btrecord.Lossless())
 	if err != nil {
 		return err
 	}
+	player.Instance().Listen(record)
 	out := f.traceWriter(cmd.OutOrStdout())
 	status, err := player.Play(cmd.Context(), out.Add)
 	if err := errors.Join(cmp.Or(err, out.Close()), stopRecording()); err != nil {
