@@ -42,7 +42,7 @@ func (t *Trace) enabler(entry int) int {
 	for i := entry - 1; i >= 0; i-- {
 		switch e := t.Events[i]; {
 		case e.ends():
-			if parent := t.Node(e).Parent; parent.control == nil || !parent.control.concurrent {
+			if parent := t.Node(e).Parent; parent == nil || parent.control == nil || !parent.control.concurrent {
 				return t.decider(i)
 			}
 			return -1

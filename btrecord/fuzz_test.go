@@ -3,9 +3,12 @@ package btrecord
 import (
 	"bytes"
 	"io"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"testing"
+
+	"github.com/bough/bough"
 )
 
 // FuzzRead gives records their checksums, so that the fuzzer gets past them.
@@ -61,6 +64,27 @@ func TestHugeCountsClaimNoMemory(t *testing.T) {
 		_, err := Read(bytes.NewReader(file))
 		if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
 			t.Errorf("%s: error %v after taking %d bytes", name, err, after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+}
+
+// A file with good checksums may still hold events in an order that no tick gives.
+func TestWhyTakesEventsInAnyOrder(t *testing.T) {
+	sample, err := Open("testdata/version1.btrec")
+	if err != nil {
+		t.Fatal(err)
+	}
+	trace, random := sample.Frame(0).Trace, rand.New(rand.NewPCG(1, 1))
+	for range 5000 {
+		trace.Events = trace.Events[:1+random.IntN(8)]
+		for i := range trace.Events {
+			node := random.IntN(len(trace.Program.Nodes()))
+			trace.Events[i] = bough.Event{Node: int32(node), Kind: bough.EventKind(1 + random.IntN(6)), Status: bough.Status(random.IntN(5))}
+		}
+		for i, e := range trace.Events {
+			if cause := trace.Why(i); cause.Node != trace.Node(e) {
+				t.Fatalf("event %d of %v is explained as %v", i, trace.Events, cause)
+			}
 		}
 	}
 }
