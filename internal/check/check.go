@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,7 +31,7 @@ func Tree(doc *btxml.Document, tree *btxml.Tree, registry *btxml.Registry) (root
 	c.reportErrors(ruleFile, doc.Warnings, nil)
 	r := c.resolve(tree)
 	c.lint(r)
-	return r.root, tidy(c.findings, asNamed)
+	return r.root, c.sorted()
 }
 
 // Resolved checks a tree that the caller has resolved, or built in Go, in which
@@ -41,7 +42,7 @@ func Resolved(doc *btxml.Document, root *bough.Node, registry *btxml.Registry) [
 		return ruleLoad.findings(err)
 	}
 	c.lint(resolved{root: root, nodes: distinct(root)})
-	return tidy(c.findings, asNamed)
+	return c.sorted()
 }
 
 // Config says how [Paths] reads and checks files.
@@ -59,8 +60,8 @@ type Config struct {
 // checker holds what is learnt of one document, whichever of its trees is being checked.
 type checker struct {
 	Config
-	doc       *btxml.Document
-	findings  []Finding
+	doc *btxml.Document
+	findingSet
 	unwritten map[reading]bool // those that have been reported
 
 	// Answers that are worked out once.
@@ -83,32 +84,53 @@ func newChecker(doc *btxml.Document, config Config) *checker {
 // document checks the trees that no other calls, and with them the rest, as they are called.
 func (c *checker) document() []Finding {
 	c.reportErrors(ruleFile, c.doc.Warnings, nil)
-	var tops []resolved
+	var noted []*bough.Node // those on the lines of the notes
+	var notes bough.Errors
+	if c.Portable {
+		notes, _ = c.doc.Write(io.Discard)
+	}
+	pending := map[bough.Pos]bool{}
+	for _, note := range notes {
+		pending[note.Pos] = true
+	}
+	for r := range c.tops {
+		c.lint(r)
+		found := slices.DeleteFunc(r.nodes, func(n *bough.Node) bool { return !pending[n.Pos] })
+		for _, n := range found {
+			noted, pending[n.Pos] = append(noted, n), false
+		}
+	}
+	c.reportErrors(rulePortable, notes, noted)
+	return c.sorted()
+}
+
+// tops yields the trees that no other calls. It holds one at a time, since each has a copy of all that it calls.
+func (c *checker) tops(yield func(resolved) bool) {
+	var candidates []*btxml.Tree
+	var last resolved
 	done, called := map[*btxml.Tree]bool{}, map[*btxml.Tree]bool{}
 	for _, tree := range c.trees() {
 		if done[tree] || called[tree] {
 			continue
 		}
-		r := c.resolve(tree)
-		tops, done[tree] = append(tops, r), true
-		for _, n := range r.nodes {
+		last, candidates, done[tree] = c.resolve(tree), append(candidates, tree), true
+		for _, n := range last.nodes {
 			if isCall(n) {
 				called[c.doc.Tree(n.ID)] = true
 			}
 		}
 	}
-	var nodes []*bough.Node
-	for _, r := range tops {
-		if !called[r.tree] {
-			c.lint(r)
-			nodes = append(nodes, r.nodes...)
+	for _, tree := range slices.Backward(candidates) {
+		if called[tree] {
+			continue
+		}
+		if last.tree != tree {
+			last = c.resolve(tree)
+		}
+		if !yield(last) {
+			return
 		}
 	}
-	if c.Portable {
-		notes, _ := c.doc.Write(io.Discard)
-		c.reportErrors(rulePortable, notes, nodes)
-	}
-	return tidy(c.findings, asNamed)
 }
 
 // trees lists the trees to check. The main one leads, since it is likely to call the others.
@@ -121,7 +143,7 @@ func (c *checker) trees() (trees []*btxml.Tree) {
 		// A library needs no main tree, and a palette no tree at all.
 		text := e.Err.Error()
 		if !strings.HasPrefix(text, "no main_tree_to_execute") && (!strings.HasPrefix(text, noTree) || len(c.doc.Models) == 0) {
-			c.findings = append(c.findings, ruleLoad.finding(e))
+			c.add(ruleLoad.finding(e))
 		}
 	}
 	if c.Main == "" {
@@ -149,6 +171,6 @@ func (c *checker) resolve(tree *btxml.Tree) resolved {
 
 func (c *checker) report(n *bough.Node, r rule, format string, args ...any) {
 	if !silences(n, r) {
-		c.findings = append(c.findings, Finding{n.Pos, r.severity, r.name, fmt.Sprintf(format, args...), n})
+		c.add(Finding{n.Pos, r.severity, r.name, fmt.Sprintf(format, args...), n})
 	}
 }

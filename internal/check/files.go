@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,19 +25,24 @@ func Paths(paths []string, config Config) (findings []Finding, files int, err er
 	}
 	defined, names, identify := map[string]bool{}, map[string]bool{}, identities()
 	for _, r := range batch {
-		findings, names[identify(r.path)] = append(findings, r.findings...), true
+		names[identify(r.path)] = true
 		for _, id := range r.trees {
 			defined[id] = true
 		}
 	}
-	// Programs often register every file of a folder, which then need not include each other.
-	findings = slices.DeleteFunc(findings, func(f Finding) bool {
-		return f.Node != nil && defined[f.Node.ID] && strings.HasPrefix(f.Message, unknownTree)
-	})
+	var all findingSet
+	for _, r := range batch {
+		for _, f := range r.findings {
+			// Programs often register every file of a folder, which then need not include each other.
+			if f.Node == nil || !defined[f.Node.ID] || !strings.HasPrefix(f.Message, unknownTree) {
+				all.addAs(f, identify(f.Pos.File))
+			}
+		}
+	}
 	if len(refused) > 0 {
 		err = refused
 	}
-	return tidy(findings, identify), len(names), err
+	return all.sorted(), len(names), err
 }
 
 // result is what came of one file.

@@ -32,23 +32,32 @@ func (f Finding) String() string {
 	return plain.Text(fmt.Sprintf("%s: %s: %s [%s]", f.Pos, f.Severity, f.Message, f.Rule))
 }
 
-// tidy puts findings in order of file and line, and drops repeats. Files that
-// identify gives the same name are one.
-func tidy(findings []Finding, identify func(file string) string) []Finding {
-	seen := make(map[Finding]bool, len(findings))
-	findings = slices.DeleteFunc(findings, func(f Finding) bool {
-		if f.Pos.Line > 0 { // each resolving of a tree makes new nodes
-			f.Node = nil
-		}
-		f.Pos.File = identify(f.Pos.File)
-		repeat := seen[f]
-		seen[f] = true
-		return repeat
-	})
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
-	})
-	return findings
+// findingSet collects findings, each once.
+type findingSet struct {
+	list []Finding
+	seen map[Finding]bool
 }
 
-func asNamed(file string) string { return file }
+func (s *findingSet) add(f Finding) { s.addAs(f, f.Pos.File) }
+
+// addAs is add for a file that other findings may know by another path.
+func (s *findingSet) addAs(f Finding, file string) {
+	key := f
+	key.Pos.File = file
+	if f.Pos.Line > 0 { // each resolving of a tree makes new nodes
+		key.Node = nil
+	}
+	if s.seen == nil {
+		s.seen = map[Finding]bool{}
+	}
+	if !s.seen[key] {
+		s.seen[key], s.list = true, append(s.list, f)
+	}
+}
+
+func (s *findingSet) sorted() []Finding {
+	slices.SortStableFunc(s.list, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
+	})
+	return s.list
+}

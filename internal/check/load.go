@@ -51,7 +51,7 @@ func (c *checker) reportErrors(r rule, err error, nodes []*bough.Node) {
 		if n := cmp.Or(alone[e.Pos], byID[place{e.Pos, firstQuoted(e.Err.Error())}]); n != nil {
 			c.report(n, r, "%v", e.Err)
 		} else {
-			c.findings = append(c.findings, r.finding(e))
+			c.add(r.finding(e))
 		}
 	}
 }
