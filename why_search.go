@@ -57,6 +57,9 @@ func (t *Trace) whyHalted(halt int) *Cause {
 	c := &Cause{Node: t.Node(t.Events[halt]), Text: t.describe(halt)}
 	if because := t.halter(halt); because >= 0 {
 		t.blame(c, because, true)
+		if t.Events[because].enters() && c.Because.Contains(c.Node) {
+			c.Text = t.describe(halt) + " because " + c.Because.Label() + " chose another child"
+		}
 	} else if c.Err = t.Err; c.Err != nil {
 		c.Text += " because of an error"
 	} else {
@@ -84,40 +87,45 @@ func (t *Trace) halter(halt int) int {
 	if halted.Parent == nil {
 		return -1
 	}
-	// A parent that finishes straight after its halts was decided by what made it finish.
-	after := top + slices.IndexFunc(t.Events[top:], func(e Event) bool {
-		return !halted.Parent.Contains(t.Node(e)) || t.Node(e).Parent == halted.Parent && e.Kind != Halt || t.Node(e) == halted.Parent
-	})
-	if after > top && t.Events[after].Kind == Finish && t.Node(t.Events[after]) == halted.Parent {
-		return t.decider(after)
+	if parent := halted.Parent; parent.control != nil {
+		// A control node that finishes straight after its halts was decided by what made it finish.
+		after := top + slices.IndexFunc(t.Events[top:], func(e Event) bool {
+			return t.Node(e) == parent || t.Node(e).Parent == parent && e.Kind != Halt
+		})
+		if after > top && t.Events[after].Kind == Finish && t.Node(t.Events[after]) == parent {
+			return t.decider(after)
+		}
 	}
 	return t.preempter(halt, halted.Parent)
 }
 
-// preempter finds why another branch of parent took over: the condition that opened
-// that branch, else the node that started in it, else the parent itself.
+// preempter finds why another branch of parent took over: the condition that let that
+// branch act, else what it last did, else the parent's own choice.
 func (t *Trace) preempter(halt int, parent *node) int {
-	started := -1
-	for i := halt - 1; i >= 0; i-- {
-		e := t.Events[i]
-		switch n := t.Node(e); {
-		case n == parent:
-			return cmpOr(started, i)
-		case e.Kind == Halt:
-		case e.ends() && started >= 0 && n.Parent == parent:
-			return started // an earlier branch, which did not take over
-		case e.ends() && (started < 0 || n.Node.IsCondition()):
-			return t.decider(i)
-		case e.enters() && started < 0:
-			started = i
+	last := halt
+	for last >= 0 && t.Events[last].Kind == Halt {
+		last--
+	}
+	if last < 0 || t.Node(t.Events[last]) == parent {
+		return last
+	}
+	last = t.decider(last)
+	actor := t.Node(t.Events[last])
+	if actor.Node.IsCondition() || t.Events[last].Status == Failure {
+		return last
+	}
+	// Of the conditions that the branch passed on its way, take the outermost.
+	cause, level := last, actor
+	for i := last - 1; i >= 0; i-- {
+		n := t.Node(t.Events[i])
+		if n == parent || n.Parent == parent {
+			break
+		}
+		if t.Events[i].ends() && n.Parent != nil && n.Parent != level && n.Parent.Contains(actor) && actor.Parent != parent {
+			if answer := t.decider(i); t.Node(t.Events[answer]).Node.IsCondition() {
+				cause, level = answer, n.Parent
+			}
 		}
 	}
-	return started
-}
-
-func cmpOr(first, second int) int {
-	if first >= 0 {
-		return first
-	}
-	return second
+	return cause
 }
