@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/outline"
 	"github.com/bough/bough/internal/standin"
@@ -26,7 +25,7 @@ func showCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	cmd.Flags().BoolVar(&f.all, "all", false, "draw every tree in the file, or list the nodes of a palette")
-	formatFlag(cmd, &f.format, "text", "xml")
+	formatFlag(cmd, &f.format, "text", "svg", "mermaid", "dot", "xml")
 	return cmd
 }
 
@@ -54,13 +53,16 @@ func (f *showFlags) show(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if draw := pictureFormats[f.format]; draw != nil {
+		return draw(out, pictures(trees)...)
+	}
 	return outline.Write(out, useColor(out), trees...)
 }
 
-// sketch resolves the trees to draw, and prints each of their warnings once.
+// sketch resolves the trees to draw, and prints their warnings.
 func (f *showFlags) sketch(cmd *cobra.Command, doc *btxml.Document) ([]outline.Tree, error) {
 	chosen := doc.Trees
-	if !f.all {
+	if !f.all || len(chosen) == 0 {
 		main, err := doc.Main()
 		if err != nil && len(doc.Trees) > 1 {
 			return nil, errors.Join(err, errors.New("--main picks a tree, and --all draws them all"))
@@ -69,20 +71,14 @@ func (f *showFlags) sketch(cmd *cobra.Command, doc *btxml.Document) ([]outline.T
 		}
 		chosen = []*btxml.Tree{main}
 	}
-	var trees []outline.Tree
-	told := map[string]bool{}
-	for _, tree := range chosen {
-		root, warnings, err := doc.Sketch(tree, standin.Registry())
-		if err != nil {
-			return nil, err
-		}
-		for _, w := range warnings {
-			if !told[w.Error()] {
-				told[w.Error()] = true
-				warn(cmd, bough.Errors{w})
-			}
-		}
-		trees = append(trees, outline.Tree{ID: tree.ID, Root: root})
+	roots, warnings, err := doc.SketchAll(chosen, standin.Registry())
+	if err != nil {
+		return nil, err
+	}
+	warn(cmd, warnings)
+	trees := make([]outline.Tree, len(roots))
+	for i, root := range roots {
+		trees[i] = outline.Tree{ID: chosen[i].ID, Root: root}
 	}
 	return trees, cmd.Context().Err()
 }
