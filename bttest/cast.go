@@ -58,6 +58,13 @@ func (c *casting[A]) fail(at place, format string, args ...any) {
 	c.faults = append(c.faults, c.scenario.errorAt(at, format, args...))
 }
 
+// lacks reports a key that finds nothing in the tree, unless it is optional.
+func (c *casting[A]) lacks(at place, format string, args ...any) {
+	if !slices.Contains(c.scenario.Optional, at.key) {
+		c.fail(at, format, args...)
+	}
+}
+
 func (c *casting[A]) standIn(n *bough.Node) *bough.Def {
 	_, byLabel := c.scenario.Leaves[n.Label()]
 	_, byID := c.scenario.Leaves[n.ID]
@@ -110,7 +117,7 @@ func (c *casting[A]) expand(n *bough.NodeInfo) *bough.Node {
 func (c *casting[A]) checkScript(key string, leaves *names) {
 	at, script, found := place{"leaves", key}, c.scenario.Leaves[key], leaves.find(key)
 	if found == nil {
-		c.fail(at, "the tree has no leaf %q%s", key, leaves.hint(key))
+		c.lacks(at, "the tree has no leaf %q%s", key, leaves.hint(key))
 		return
 	}
 	ports := map[string]any{}
@@ -140,7 +147,7 @@ func (c *casting[A]) checkNodes(program *bough.Program) {
 	controls := namesOf(program, func(n *bough.Node) bool { return len(n.Children) > 0 && n.Kind != bough.KindSubTree })
 	for _, id := range slices.Sorted(maps.Keys(c.scenario.Nodes)) {
 		if found := controls.find(id); found == nil {
-			c.fail(place{"nodes", id}, "the tree has no control node %q%s", id, controls.hint(id))
+			c.lacks(place{"nodes", id}, "the tree has no control node %q%s", id, controls.hint(id))
 		} else if !slices.ContainsFunc(found, func(n *bough.NodeInfo) bool { return n.Node.ID == id }) {
 			c.fail(place{"nodes", id}, "a stand-in goes by the node's ID, which is %q", found[0].Node.ID)
 		}

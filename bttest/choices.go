@@ -22,7 +22,7 @@ func (c *casting[A]) assignChoices(program *bough.Program) {
 	for _, key := range keys {
 		queues[key] = new(c.scenario.Choices[key])
 		if choosers.find(key) == nil {
-			c.fail(place{"choices", key}, "the tree has no RandomFallback or UtilityFallback %q%s", key, choosers.hint(key))
+			c.lacks(place{"choices", key}, "the tree has no RandomFallback or UtilityFallback %q%s", key, choosers.hint(key))
 		}
 	}
 	c.choices = map[*bough.NodeInfo]*[]int{}

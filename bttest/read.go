@@ -54,7 +54,12 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 		"default": func(n *yaml.Node) { s.Default = r.status(n) },
 		"nodes":   func(n *yaml.Node) { s.Nodes = section(r, n, "nodes", r.standIn) },
 		"choices": func(n *yaml.Node) { s.Choices = section(r, n, "choices", r.choices) },
-		"expect":  func(n *yaml.Node) { s.Expect = r.expect(n) },
+		"optional": func(n *yaml.Node) {
+			for _, item := range items(n) {
+				s.Optional = append(s.Optional, r.text(item, "optional"))
+			}
+		},
+		"expect": func(n *yaml.Node) { s.Expect = r.expect(n) },
 	})
 	return s
 }

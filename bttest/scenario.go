@@ -53,6 +53,9 @@ type Scenario struct {
 	// (or a UtilityFallback with scores from Go) tries: one number for each time that
 	// it has more than one to choose from. Children count from 1; 0 means none.
 	Choices map[string][]int
+	// Optional lists keys of Leaves, Nodes and Choices that the tree need not have,
+	// so that one scenario can serve two trees.
+	Optional []string
 
 	// Expect is what makes the scenario a test.
 	Expect Expect

@@ -32,6 +32,7 @@ func (s *Scenario) Write(w io.Writer) error {
 	addStatus(top, "default", s.Default)
 	addMap(top, "nodes", yaml.FlowStyle, s.Nodes, text)
 	addMap(top, "choices", 0, s.Choices, func(children []int) *yaml.Node { return list(children, literal) })
+	add(top, "optional", len(s.Optional) > 0, func() *yaml.Node { return list(s.Optional, text) })
 	add(top, "expect", !s.Expect.isEmpty(), func() *yaml.Node { return out.expect(s.Expect) })
 	return out.encode(w, top)
 }
