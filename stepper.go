@@ -3,32 +3,40 @@ package bough
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/varint"
 )
 
 // Stepper runs a tree from one leaf to the next, and can save and load its state
 // anywhere on the way. It is for tools that explore what a tree can do; they
-// give it leaves of their own, and its agent is nil.
+// give it leaves of their own, and it has no agent.
 type Stepper struct {
-	m      *Instance
-	pick   func(n *NodeInfo, children []int) int
-	from   label // where the next Step begins
-	stamps []variable
-	timers []int32
-	values []board.Value // every value that was saved, by its number
-	known  map[valueKey]uint64
+	m       *Instance
+	pick    func(n *NodeInfo, children []int) int
+	from    label // where the next Step begins
+	stamps  []variable
+	timers  []int32
+	entries []*board.Entry
+	values  []board.Value // every value that was saved, by its number
+	known   map[valueKey]uint64
+	numbers []uint64 // what each entry held when it was last saved or loaded
+	size    int
 }
 
 // NewStepper makes a stepper at the start of the first tick. Where a node would
 // choose a child by chance, pick is asked for one of children; -1 there means none.
-func (p *Program) NewStepper(pick func(n *NodeInfo, children []int) int) *Stepper {
+func (p *Program) NewStepper(pick func(n *NodeInfo, children []int) int) (*Stepper, error) {
 	m := p.newInstance(nil, []Option{Explain()})
 	m.code = p.code[stepped]()
 	// The clock stands at its first moment for good: Advance moves the timers instead.
 	m.clock.started, m.clock.fresh = true, true
-	m.stepper = &Stepper{m: m, pick: pick, from: m.code.entry, values: []board.Value{{}}, known: map[valueKey]uint64{}}
+	m.stepper = &Stepper{
+		m: m, pick: pick, from: m.code.entry, values: []board.Value{{}}, known: map[valueKey]uint64{},
+		entries: slices.Clone(m.slots), numbers: make([]uint64, len(m.slots)),
+	}
 	for _, n := range p.nodes {
 		for _, v := range n.variables {
 			switch v.kind {
@@ -39,7 +47,7 @@ func (p *Program) NewStepper(pick func(n *NodeInfo, children []int) int) *Steppe
 			}
 		}
 	}
-	return m.stepper
+	return m.stepper, m.broken
 }
 
 // Step runs until it is about to call a leaf that is not built in, and returns that
@@ -94,16 +102,36 @@ func (s *Stepper) Advance(d time.Duration) {
 // IsRunning reports, between ticks, whether a node is running.
 func (s *Stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
 
-// Blackboard returns the root blackboard. Save covers the entries that the tree names.
+// Blackboard returns the root blackboard.
 func (s *Stepper) Blackboard() *Blackboard { return s.m.Blackboard() }
+
+// Entry returns the entry that a key means at a node. Save covers it from then on,
+// whether or not the tree names it.
+func (s *Stepper) Entry(n *NodeInfo, key string) *board.Entry {
+	entry := Tick{s.m, n}.entryNamed(key)
+	owner, name := n.scope.resolve(key)
+	if _, named := owner.slots[name]; !named && !slices.Contains(s.entries, entry) {
+		s.entries, s.numbers = append(s.entries, entry), append(s.numbers, 0)
+	}
+	return entry
+}
+
+// Enums returns the names that the tree was compiled with. Do not change the map.
+func (s *Stepper) Enums() map[string]int { return s.m.code.enums }
+
+// Size returns roughly how many bytes the stepper holds for the values in saved states.
+func (s *Stepper) Size() int { return s.size }
 
 // Save appends the state to buf: places, counters, time left and entries, but no
 // leaf's [State]. Equal bytes mean equal futures. Only this Stepper can load them.
 func (s *Stepper) Save(buf []byte) []byte {
 	m := s.m
 	buf = binary.AppendUvarint(buf, uint64(s.from))
-	for _, entry := range m.slots {
-		buf = binary.AppendUvarint(buf, s.number(entry.Load()))
+	for i, entry := range s.entries {
+		if value := entry.Load(); value != s.values[s.numbers[i]] {
+			s.numbers[i] = s.number(value)
+		}
+		buf = binary.AppendUvarint(buf, s.numbers[i])
 	}
 	for _, v := range s.stamps {
 		m.words[v.at] = m.portableStamp(v)
@@ -111,7 +139,7 @@ func (s *Stepper) Save(buf []byte) []byte {
 	last := -1
 	for i, word := range m.words {
 		if word != 0 {
-			buf = binary.AppendVarint(binary.AppendUvarint(buf, uint64(i-last)), word)
+			buf = binary.AppendUvarint(binary.AppendUvarint(buf, uint64(i-last)), uint64(word))
 			last = i
 		}
 	}
@@ -121,24 +149,21 @@ func (s *Stepper) Save(buf []byte) []byte {
 
 // Load returns to a saved state, and gives back the bytes that follow it.
 func (s *Stepper) Load(saved []byte) (rest []byte) {
-	m := s.m
-	next := func() uint64 {
-		value, size := binary.Uvarint(saved)
-		saved = saved[size:]
-		return value
-	}
-	s.from = label(next())
-	for _, entry := range m.slots {
-		entry.Reset(s.values[next()])
+	m, in := s.m, varint.Reader{Bytes: saved}
+	s.from = label(in.Next())
+	for i, entry := range s.entries {
+		s.numbers[i] = in.Next()
+		if value := s.values[s.numbers[i]]; value != entry.Load() {
+			entry.Reset(value)
+		}
 	}
 	clear(m.words)
-	for i, gap := -1, next(); gap != 0; gap = next() {
+	for i, gap := -1, in.Next(); gap != 0; gap = in.Next() {
 		i += int(gap)
-		word, size := binary.Varint(saved)
-		m.words[i], saved = word, saved[size:]
+		m.words[i] = int64(in.Next())
 	}
 	s.loadStamps()
-	return saved
+	return in.Rest()
 }
 
 func (s *Stepper) loadStamps() {
@@ -153,6 +178,9 @@ type valueKey struct {
 	other  string
 }
 
+// bytesPerValue is a value's share of the list and the map, with their room to grow.
+const bytesPerValue = 200
+
 func (s *Stepper) number(value board.Value) uint64 {
 	key := valueKey{scalar: value}
 	switch value.Kind() {
@@ -165,6 +193,8 @@ func (s *Stepper) number(value board.Value) uint64 {
 	if !ok {
 		number = uint64(len(s.values))
 		s.values, s.known[key] = append(s.values, value), number
+		text, _ := value.Text()
+		s.size += bytesPerValue + len(text) + len(key.other)
 	}
 	return number
 }

@@ -16,7 +16,12 @@ type Tick struct {
 func (t Tick) Node() *NodeInfo { return t.n }
 
 // Agent returns the instance's agent.
-func (t Tick) Agent() any { return t.m.agent }
+func (t Tick) Agent() any {
+	if t.m.extras != nil && t.m.stepper != nil {
+		t.Abort(errors.New("reads the agent, which cannot be explored: ask a condition, or give the node a stand-in"))
+	}
+	return t.m.agent
+}
 
 // Starting reports whether the node was not running when this tick reached it.
 func (t Tick) Starting() bool { return !t.m.IsRunning(t.n) }

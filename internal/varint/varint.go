@@ -1,0 +1,32 @@
+// Package varint reads back the numbers that [binary.AppendUvarint] wrote.
+package varint
+
+import "encoding/binary"
+
+// Reader reads bytes that the program made itself: it does not check them.
+type Reader struct {
+	Bytes []byte
+	at    int
+}
+
+// Next returns the next number.
+func (r *Reader) Next() (number uint64) {
+	for shift := 0; ; shift += 7 {
+		b := r.Bytes[r.at]
+		r.at++
+		if number |= uint64(b&0x7f) << shift; b < 0x80 {
+			return number
+		}
+	}
+}
+
+// Rest returns the bytes that are yet to be read.
+func (r *Reader) Rest() []byte { return r.Bytes[r.at:] }
+
+// Append adds numbers to buf.
+func Append(buf []byte, numbers ...int) []byte {
+	for _, number := range numbers {
+		buf = binary.AppendUvarint(buf, uint64(number))
+	}
+	return buf
+}
