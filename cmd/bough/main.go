@@ -70,6 +70,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(runCommand())
 	root.AddCommand(showCommand())
 	root.AddCommand(testCommand())
+	root.AddCommand(verifyCommand(), diffCommand())
 	return root
 }
 

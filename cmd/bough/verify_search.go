@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/plain"
+	"github.com/spf13/cobra"
+)
+
+// search loads the trees and runs a search over them, with its progress on a terminal.
+func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bough.Node, btverify.Options) (*btverify.Result, error)) (*btverify.Result, error) {
+	options, err := f.searchOptions()
+	var roots []*bough.Node
+	for _, path := range paths {
+		file, failure := f.load(cmd, path)
+		if err = errors.Join(err, failure, f.spare(path)); failure == nil {
+			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if stderr := cmd.ErrOrStderr(); isTerminal(stderr) && os.Getenv("TERM") != "dumb" {
+		const eraseLine = "\r\x1b[K"
+		defer fmt.Fprint(stderr, eraseLine)
+		options.Progress = func(states, ticks int) {
+			fmt.Fprintf(stderr, "%sexploring tick %d: %d states", eraseLine, ticks+1, states)
+		}
+	}
+	return run(roots, options)
+}
+
+// spare refuses to write the counterexample over a tree.
+func (f *searchFlags) spare(tree string) error {
+	source, _ := os.Stat(tree)
+	if target, _ := os.Stat(f.counterexample); os.SameFile(source, target) {
+		return fmt.Errorf("--counterexample %s would overwrite the tree", f.counterexample)
+	}
+	return nil
+}
+
+// conclude ends the report, writes the counterexample and gives the exit code.
+func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, trees []string) error {
+	fmt.Fprintln(cmd.OutOrStdout(), result.Scope())
+	if result.Counterexample != nil && f.counterexample != "" {
+		if err := f.writeScenarios(cmd, result.Counterexample.Scenarios, trees); err != nil {
+			return err
+		}
+	}
+	switch result.Verdict {
+	case btverify.Proved:
+		return nil
+	case btverify.Refuted:
+		return exitFinding
+	case btverify.Errored:
+		return result.Err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "raise --max-%s, or leave less to explore with a longer --period, smaller domains or --leaf; a counter with no bound is never exhausted\n", result.Limit)
+	return exitUndecided
+}
+
+func (f *searchFlags) writeScenarios(cmd *cobra.Command, scenarios []*bttest.Scenario, trees []string) error {
+	if err := f.writeScenario(f.counterexample, *scenarios[0], trees[0]); err != nil || scenarios[0] == scenarios[len(scenarios)-1] {
+		return err
+	}
+	extension := filepath.Ext(f.counterexample)
+	second := strings.TrimSuffix(f.counterexample, extension) + ".second" + extension
+	fmt.Fprintln(cmd.ErrOrStderr(), "one scenario cannot play this run in both trees: that of the second is in", plain.Text(second))
+	return f.writeScenario(second, *scenarios[1], trees[1])
+}
+
+func (f *searchFlags) writeScenario(path string, s bttest.Scenario, tree string) error {
+	s.Tree, s.Main = seenFrom(path, tree), f.main
+	for _, lib := range f.libs {
+		s.Lib = append(s.Lib, seenFrom(path, lib))
+	}
+	var text bytes.Buffer
+	if err := s.Write(&text); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text.Bytes(), 0o666)
+}
+
+// seenFrom returns the path by which a scenario's file finds target.
+func seenFrom(file, target string) string {
+	if filepath.IsAbs(file) || filepath.IsAbs(target) || !filepath.IsLocal(file) {
+		target, _ = filepath.Abs(target) // it fails only with no working directory, where no tree was read
+	} else {
+		target, _ = filepath.Rel(filepath.Dir(file), target) // it cannot fail from a local folder
+	}
+	return filepath.ToSlash(target)
+}

@@ -1,0 +1,82 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/standin"
+)
+
+// casting replaces a tree's leaves by stand-ins.
+type casting struct {
+	world             *World
+	conditions        map[string]bool // by ID
+	action, condition *bough.Def
+	leaves            map[*bough.Node]leaf
+}
+
+func newCasting(s *side, conditions map[string]bool) *casting {
+	return &casting{
+		world: &s.m.World, conditions: conditions, leaves: map[*bough.Node]leaf{},
+		action:    bough.Action("Action", standIn{side: s}).Def,
+		condition: bough.Condition("Condition", standIn{side: s}).Def,
+	}
+}
+
+// declaredConditions returns the IDs that either tree declares as conditions.
+func declaredConditions(roots []*bough.Node) map[string]bool {
+	ids := map[string]bool{}
+	for _, root := range roots {
+		root.Rewrite(func(n *bough.Node) *bough.Node {
+			ids[n.ID] = ids[n.ID] || n.Kind == bough.KindCondition
+			return n
+		})
+	}
+	return ids
+}
+
+var anyResult = []bough.Status{bough.Success, bough.Failure, bough.Running}
+
+func (c *casting) standIn(n *bough.Node) *bough.Def {
+	if !isUsersLeaf(n) {
+		return nil
+	}
+	named := slices.ContainsFunc(c.world.Conditions, func(name string) bool { return isNamed(n, name) })
+	isCondition := named || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID]
+	l := leaf{isAction: !isCondition, ports: c.world.Ports(n), results: []bough.Status{}}
+	allowed, narrowed := c.world.Results[n.Label()]
+	if !narrowed {
+		allowed, narrowed = c.world.Results[n.ID]
+	}
+	for _, status := range anyResult {
+		if (l.isAction || status != bough.Running) && (!narrowed || slices.Contains(allowed, status)) {
+			l.results = append(l.results, status)
+		}
+	}
+	if c.leaves[n] = l; isCondition {
+		return c.condition
+	}
+	return c.action
+}
+
+// isUsersLeaf is false for a control node with no children, which the compiler judges.
+func isUsersLeaf(n *bough.Node) bool {
+	return standin.IsLeaf(n) && (n.Def == nil || !n.Def.Builtin && n.Def.Shape.Max == 0)
+}
+
+// SpellOutPorts writes out the entries that leaves' declarations imply, since stand-ins have none.
+func (w *World) SpellOutPorts(root *bough.Node) *bough.Node {
+	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		if !isUsersLeaf(n) {
+			return n
+		}
+		for _, port := range w.Ports(n) {
+			if key, ok := keyOf(n, port); ok {
+				n = n.With(port.Name, "{"+key+"}")
+			}
+		}
+		return n
+	})
+}
+
+func isNamed(n *bough.Node, name string) bool { return n.Label() == name || n.ID == name }

@@ -1,0 +1,54 @@
+package explore
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+// deed is an act in words: briefly, and with all that makes up its identity.
+type deed struct {
+	act
+	brief, full string
+}
+
+func describe(a act, l *leaf) deed {
+	brief := fmt.Sprintf("%vs %s", bough.EventKind(a.kind), l.node.Label())
+	var details []string
+	if l.node.Label() != l.node.Node.ID {
+		details = append(details, "ID="+l.node.Node.ID)
+	}
+	for i, attr := range portsOf(l.node.Node) {
+		text := attr.Name + "=" + l.bindings[i]
+		if i < len(l.varying) && l.varying[i] != nil && l.varying[i].Load().IsSet() {
+			text += "=" + l.varying[i].Load().String()
+		}
+		details = append(details, text)
+	}
+	return deed{a, brief, brief + "(" + strings.Join(details, ", ") + ")"}
+}
+
+// Difference says what two trees first do differently in the tick.
+func (t Tick) Difference() string {
+	for i := 0; ; i++ {
+		a, b := t.Sides[0].deed(i), t.Sides[1].deed(i)
+		switch {
+		case a.brief != b.brief:
+			return "the first " + a.brief + " where the second " + b.brief
+		case a.act != b.act || a.act == act{}:
+			return "the first " + a.full + " where the second " + b.full
+		}
+	}
+}
+
+// deed returns an act or, after the last, how the tick ended.
+func (p Played) deed(i int) deed {
+	switch {
+	case i < len(p.acts):
+		return p.acts[i]
+	case p.Status == 0:
+		return deed{brief: "meets an error"}
+	}
+	return deed{brief: "returns " + p.Status.String()}
+}

@@ -1,0 +1,81 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bough/bough/internal/varint"
+)
+
+// memo holds, in order, the choices of this tick that someone may ask for again: a
+// condition's answer, and whatever one tree has been told and the other has not.
+type memo []answer
+
+type answer struct {
+	question
+	choice int
+}
+
+type question struct {
+	calls  int // how many actions were called before it: each call changes the world
+	class  int // the leaf's identity, or draws
+	values int // the identity of the values at its ports
+	part   int // 0 for the status, then one for each port; for a draw, its number
+}
+
+// draws is the class of questions that chance answers. No leaf has it.
+const draws = 0
+
+func (m memo) find(q question) (int, bool) {
+	return slices.BinarySearchFunc(m, q, func(a answer, q question) int {
+		return cmp.Or(a.calls-q.calls, a.class-q.class, a.values-q.values, a.part-q.part)
+	})
+}
+
+// tidy drops the answers that nobody can ask for, and counts calls from the tree
+// that is behind, so that states with the same future become equal.
+func (m *memo) tidy(sides []*side) {
+	behind := -1
+	for _, s := range sides {
+		if s.at != ended && (behind < 0 || s.calls < behind) {
+			behind = s.calls
+		}
+	}
+	kept := (*m)[:0]
+	for _, a := range *m {
+		if sides[0].needs(a.question) || sides[len(sides)-1].needs(a.question) {
+			a.calls -= behind
+			kept = append(kept, a)
+		}
+	}
+	*m = kept
+	for _, s := range sides {
+		s.calls = max(s.calls-behind, 0)
+	}
+}
+
+func (s *side) needs(q question) bool {
+	switch {
+	case s.at == ended || s.calls != q.calls:
+		return s.at != ended && s.calls < q.calls
+	case q.class == draws:
+		return s.draws <= q.part
+	}
+	return s.mayAsk(q.class)
+}
+
+func (m memo) save(buf []byte) []byte {
+	buf = varint.Append(buf, len(m))
+	for _, a := range m {
+		buf = varint.Append(buf, a.calls, a.class, a.values, a.part, a.choice)
+	}
+	return buf
+}
+
+func (m *memo) load(in *varint.Reader) {
+	*m = (*m)[:0]
+	for range in.Next() {
+		q := question{int(in.Next()), int(in.Next()), int(in.Next()), int(in.Next())}
+		*m = append(*m, answer{q, int(in.Next())})
+	}
+}

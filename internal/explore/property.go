@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/script"
+	"github.com/bough/bough/internal/spell"
+)
+
+var functions = []string{"running", "succeeded", "failed", "halted", "ticked", "holds"}
+
+func newVerifier(m *machine, properties []Property) (*verifier, error) {
+	s := m.sides[0]
+	v := &verifier{
+		side: s, properties: properties, byCall: map[[2]string]int{},
+		watchers: make([][]int, len(s.leaves)), started: make([]bool, len(s.leaves)),
+	}
+	env := script.Env{Slot: v.slot, Enums: s.stepper.Enums(), Funcs: map[string]script.Func{}}
+	for _, function := range functions {
+		// NewFunc refuses only a wrong signature.
+		env.Funcs[function], _ = script.NewFunc(func(name string) bool { return v.ask(function, name) })
+	}
+	var faults bough.Errors
+	for _, p := range properties {
+		for _, err := range v.compile(p.Source, env) {
+			faults = append(faults, p.fault(err))
+		}
+	}
+	v.values = make([]byte, len(v.facts))
+	return v, errorOf(faults)
+}
+
+func (v *verifier) slot(key string) int {
+	root := v.program.Nodes()[0]
+	v.uses.of(entryAt(root, key)).read = true
+	v.entries = append(v.entries, v.stepper.Entry(root, key))
+	return len(v.entries) - 1
+}
+
+func (v *verifier) compile(source string, env script.Env) (faults []error) {
+	found, err := script.Inspect(source)
+	if err != nil {
+		return []error{err}
+	}
+	if len(found.Assigns) > 0 {
+		return []error{fmt.Errorf("it assigns to %s; to compare, write ==", found.Assigns[0])}
+	}
+	faults = v.checkKeys(v.entriesRead(found))
+	compiled, err := script.Compile(source, env)
+	if v.scripts = append(v.scripts, compiled); err != nil {
+		return append(faults, err)
+	}
+	for _, call := range found.Calls {
+		if len(call.Strings) != 1 {
+			return []error{fmt.Errorf("%s takes a node's name in quotes, as in %[1]s('Drive')", call.Name)}
+		}
+		if err := v.watch(call.Name, call.Strings[0]); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	return faults
+}
+
+// checkKeys refuses the entries that only the property knows of, which are likely misspelt.
+func (v *verifier) checkKeys(keys []string) (faults []error) {
+	known := map[string]bool{}
+	for _, u := range v.uses.list {
+		if u.subtree == nil {
+			known[u.name] = true
+		}
+	}
+	for _, key := range keys {
+		name := entryAt(v.program.Nodes()[0], key).name
+		_, ranged := v.m.Domains[name]
+		if _, given := v.m.Blackboard[name]; !known[name] && !ranged && !given {
+			faults = append(faults, fmt.Errorf("the root blackboard has no entry %q, and it has no domain%s", name, spell.Hint(name, maps.Keys(known))))
+		}
+	}
+	return faults
+}
+
+// watch makes a fact of a call, unless it is one already.
+func (v *verifier) watch(function, name string) error {
+	if _, ok := v.byCall[[2]string{function, name}]; ok {
+		return nil
+	}
+	nodes, err := v.find(name)
+	if err != nil {
+		return err
+	}
+	if function == "holds" {
+		if nodes = slices.DeleteFunc(nodes, v.isDeclaredAction); len(nodes) == 0 {
+			return errors.New(name + " is an action, and holds takes a condition: ask whether it succeeded")
+		}
+	}
+	for _, n := range nodes {
+		v.watchers[n.Index] = append(v.watchers[n.Index], len(v.facts))
+	}
+	v.byCall[[2]string{function, name}] = len(v.facts)
+	v.facts = append(v.facts, fact{function, nodes})
+	return nil
+}
+
+func (v *verifier) isDeclaredAction(n *bough.NodeInfo) bool {
+	return n.Node.Kind == bough.KindAction && n.Node.Def.Kind == bough.KindAction
+}
+
+// find returns the nodes with a name or ID, or else the one at that path.
+func (v *verifier) find(name string) ([]*bough.NodeInfo, error) {
+	var nodes []*bough.NodeInfo
+	known := map[string]bool{}
+	for _, n := range v.program.Nodes() {
+		if known[n.Label()], known[n.Node.ID] = true, true; isNamed(n.Node, name) {
+			nodes = append(nodes, n)
+		}
+	}
+	if len(nodes) > 0 {
+		return nodes, nil
+	}
+	for _, n := range v.program.Nodes() {
+		if n.Path() == name {
+			return []*bough.NodeInfo{n}, nil
+		}
+	}
+	return nil, unknown("node", []string{name}, known)[0].Err
+}
