@@ -103,6 +103,10 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 	}
 }
 
+// signalEcho is how soon a second signal is only the first again, as from a
+// parent that signals both bough and its group.
+const signalEcho = 50 * time.Millisecond
+
 // watchSignals keeps a closed terminal or pipe from ending bough before its actions
 // are halted. It returns a channel that a second Ctrl-C closes; a third ends bough itself.
 func watchSignals(stop func()) (kill <-chan struct{}) {
@@ -115,9 +119,7 @@ func watchSignals(stop func()) (kill <-chan struct{}) {
 	go func() {
 		<-signals
 		stop()
-		// A closing terminal may hang up twice, and timeout(1) sends its signal twice.
-		const echo = 50 * time.Millisecond
-		for at := time.Now(); <-signals == syscall.SIGHUP || time.Since(at) < echo; {
+		for at := time.Now(); <-signals == syscall.SIGHUP || time.Since(at) < signalEcho; {
 		}
 		signal.Stop(signals)
 		close(second)

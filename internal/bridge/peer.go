@@ -147,4 +147,3 @@ func (p *peer) pass(to chan<- received, next received) {
 	case <-p.closed:
 	}
 }
-

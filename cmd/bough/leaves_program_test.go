@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// leavesProgram is the test binary as a program that serves leaves. It tells what it
+// does on standard error. With the argument "stubborn" it outlives its input and SIGTERM.
+func leavesProgram() {
+	if len(os.Args) > 1 {
+		signal.Ignore(syscall.SIGTERM)
+		defer time.Sleep(time.Minute)
+	}
+	fmt.Println(`{"type":"declare","version":1,"actions":["Drive","Say","Echo","Do"],"conditions":["Exists","Same","Mute"],"entries":{"first":1}}`)
+	halts := map[int]chan struct{}{}
+	var running sync.WaitGroup
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Buffer(nil, 8<<20); lines.Scan(); {
+		var r leafRequest
+		if err := json.Unmarshal(lines.Bytes(), &r); err != nil {
+			panic(err)
+		}
+		switch {
+		case r.Type == "ping":
+			fmt.Println(`{"type":"pong"}`)
+		case r.Type == "halt":
+			close(halts[r.ID])
+			delete(halts, r.ID)
+		case r.Leaf == "Drive":
+			halt := make(chan struct{})
+			halts[r.ID] = halt
+			fmt.Fprintln(os.Stderr, "start", r.Name)
+			running.Go(func() { r.drive(halt) })
+		default:
+			halts[r.ID] = make(chan struct{})
+			r.serve()
+		}
+	}
+	for _, halt := range halts {
+		close(halt)
+	}
+	running.Wait()
+}
+
+type leafRequest struct {
+	Type, Leaf, Name string
+	ID               int
+	Ports            map[string]json.RawMessage
+}
+
+func (r leafRequest) text(port string) (text string) {
+	_ = json.Unmarshal(r.Ports[port], &text)
+	return text
+}
+
+func (r leafRequest) answer(ok bool) {
+	fmt.Printf(`{"type":"result","id":%d,"status":%q}`+"\n", r.ID, map[bool]string{true: "SUCCESS", false: "FAILURE"}[ok])
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// drive runs until a file exists, and takes time to brake if it is halted.
+func (r leafRequest) drive(halt <-chan struct{}) {
+	for done := false; !done && !fileExists(r.text("until")); {
+		select {
+		case <-time.After(2 * time.Millisecond):
+		case <-halt:
+			fmt.Fprintln(os.Stderr, "brake", r.Name)
+			brake, _ := time.ParseDuration(r.text("brake"))
+			time.Sleep(brake)
+			done = true
+		}
+	}
+	fmt.Fprintln(os.Stderr, "end", r.Name)
+	r.answer(true)
+}
+
+func (r leafRequest) serve() {
+	switch r.Leaf {
+	case "Exists":
+		r.answer(fileExists(r.text("file")))
+	case "Same", "Echo":
+		fmt.Printf(`{"type":"result","id":%d,"status":"SUCCESS","ports":{"out":%s}}`+"\n", r.ID, r.Ports["in"])
+	case "Say": // lines begin with a "|" where they would else be a {key}
+		fmt.Println(strings.NewReplacer("'", `"`, "ID", fmt.Sprint(r.ID), "|", "\n", "LONG", strings.Repeat("x", 2<<20)).Replace(r.text("lines")))
+	case "Do":
+		r.misbehave()
+	}
+}
+
+func (r leafRequest) misbehave() {
+	switch r.text("what") {
+	case "crash":
+		os.Exit(3)
+	case "quit":
+		r.answer(true)
+		os.Exit(0)
+	case "hang":
+		time.Sleep(time.Minute)
+	case "answer and hang":
+		r.answer(true)
+		time.Sleep(time.Minute)
+	case "spawn":
+		grandchild := exec.Command("sleep", "60")
+		grandchild.Stdout, grandchild.Stderr = os.Stdout, os.Stderr
+		r.answer(grandchild.Start() == nil)
+	}
+}

@@ -1,0 +1,58 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"testing"
+)
+
+// pythonFolder holds a copy of examples/python, with the delivery tree.
+func pythonFolder(t *testing.T) liveFolder {
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("needs python3")
+	}
+	f := newLiveFolder(t, "")
+	tree, err := os.ReadFile("../../examples/delivery/delivery.xml")
+	if err == nil {
+		err = os.CopyFS(f.dir, os.DirFS("../../examples/python"))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.write("tree.xml", string(tree))
+	return f
+}
+
+func TestLeavesPythonDelivery(t *testing.T) {
+	r := pythonFolder(t).start("--leaves", "python3 robot.py").exits(0)
+	r.says(&r.stdout, "MainRoute was halted because IsObstacleNear succeeded", "MainRoute was halted because IsEmergency succeeded",
+		"MainRoute failed: the main door is locked", `delivered_at = "(7.0, 2.5)"`, "SUCCESS")
+	r.says(&r.stderr, "motor: stopped", "wheels: clamped", "wheels: free")
+}
+
+func TestLeavesPythonBrakesWhenBoughDies(t *testing.T) {
+	r := pythonFolder(t).start("--leaves", "python3 robot.py")
+	r.await(&r.stderr, "motor: heading")
+	r.signal(syscall.SIGKILL)
+	r.exits(-1).tells("motor: heading for (7.0, 0.0)", "motor: stopped")
+}
+
+func TestLeavesPythonWritesAndExceptions(t *testing.T) {
+	f := pythonFolder(t)
+	f.writeTree(`<Sequence><Count n="{n}"/><ScriptCondition code="n == 2"/><Count/></Sequence>`)
+	f.write("count.py", `import bough
+leaves = bough.Leaves()
+leaves.set(n=1)
+@leaves.action("Count")
+def count(call):
+    print("counting")
+    leaves.wake()
+    leaves.set(n=call.ports["n"] + 1)
+leaves.serve()
+`)
+	r := f.start("--leaves", "python3 count.py").exits(2)
+	r.says(&r.stderr, "counting", "counting", "Traceback", "tree.xml:2: Sequence/Count[2]: KeyError('n')")
+}

@@ -1,0 +1,118 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const twoSteps = `<Sequence>
+	<Say lines="|{'type':'set','entries':{'first':[1,{'a':null,'b':2.5}]}}|` + sayDone + `"/>
+	<Drive name="One" until="."/><Drive name="Two" until="go" brake="400ms"/>
+</Sequence>`
+
+func (f liveFolder) startSaved() *liveRun { return f.start("--state", "run.state") }
+
+func (f liveFolder) startToStepTwo() *liveRun {
+	r := f.startSaved()
+	r.await(&r.stderr, "start Two")
+	return r
+}
+
+func TestLeavesStateResumes(t *testing.T) {
+	for signal, code := range map[syscall.Signal]int{syscall.SIGKILL: -1, syscall.SIGINT: 0} {
+		t.Run(signal.String(), func(t *testing.T) {
+			f := newLiveFolder(t, twoSteps)
+			r := f.startToStepTwo()
+			r.signal(signal)
+			r.exits(code)
+
+			f.write("go", "")
+			r = f.startSaved().exits(0)
+			if r.says(&r.stderr, "run.state: resuming the run", "start Two", "end Two"); strings.Contains(r.stderr.String(), "One") {
+				r.fatal("a finished step ran again")
+			}
+			r.says(&r.stdout, `first = [1,{"a":null,"b":2.5}]`)
+
+			f.startSaved().exits(0).tells("run.state: this run has finished with SUCCESS; delete the file to run again")
+			if left, _ := filepath.Glob(filepath.Join(f.dir, "run.state?*")); left != nil {
+				t.Errorf("left behind: %v", left)
+			}
+		})
+	}
+}
+
+func TestLeavesStateWaitsForAKilledRunToBrake(t *testing.T) {
+	f := newLiveFolder(t, twoSteps)
+	killed := f.startToStepTwo()
+	killed.signal(syscall.SIGKILL)
+	next := f.startToStepTwo()
+	killed.says(&killed.stderr, "end Two")
+	killed.exits(-1)
+	f.write("go", "")
+	next.exits(0)
+}
+
+func TestLeavesStateServesOneRunAndIsWrittenOnlyOnChange(t *testing.T) {
+	f := newLiveFolder(t, twoSteps)
+	r := f.startToStepTwo()
+	saved := func() time.Time {
+		info, err := os.Stat(filepath.Join(f.dir, "run.state"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return info.ModTime()
+	}
+	before := saved()
+	f.start("--state", "run.state", "--grace", "1ms").exits(2).tells("run.state: waiting for another run to end", "run.state: another run is using this file")
+	if !saved().Equal(before) {
+		t.Error("the file was written though nothing changed")
+	}
+	f.write("go", "")
+	r.exits(0)
+}
+
+func TestLeavesStateIsSavedBeforeTheNextStart(t *testing.T) {
+	f := newLiveFolder(t, `<Sequence><Drive name="One" until="go"/><Drive name="Two"/></Sequence>`)
+	r := f.startSaved()
+	r.await(&r.stderr, "start One")
+	if err := os.MkdirAll(filepath.Join(f.dir, "run.state.draft", "in the way"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	f.write("go", "")
+	if r.exits(2).says(&r.stderr, "run.state: cannot save the run"); strings.Contains(r.stderr.String(), "Two") {
+		r.fatal("an action started though the step before it was not saved")
+	}
+}
+
+func TestLeavesStateKeepsAResultFromJustBeforeACrash(t *testing.T) {
+	f := newLiveFolder(t, `<Sequence><Do what="quit"/><Drive until="."/></Sequence>`)
+	f.startSaved().exits(2)
+	f.startSaved().exits(0).tells("run.state: resuming the run", "start Drive", "end Drive")
+}
+
+func TestLeavesStateRefused(t *testing.T) {
+	f := newLiveFolder(t, `<Exists file="absent"/>`)
+	f.startSaved().exits(1)
+	f.startSaved().exits(1).tells("run.state: this run has finished with FAILURE; delete the file to run again")
+	good := f.read("run.state")
+	f.writeTree(`<Drive/>`)
+	for text, cause := range map[string]string{
+		"":                                      "damaged",
+		"my notes\n":                            "no saved run",
+		good[:len(good)-9]:                      "damaged",
+		strings.Replace(good, "first", "f!", 1): "damaged",
+		good:                                    "different tree",
+	} {
+		f.write("run.state", text)
+		r := f.startSaved().exits(2)
+		if r.says(&r.stderr, "run.state: ", cause, "left as it is"); f.read("run.state") != text {
+			t.Errorf("%q was changed", text)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+"""Serve a behavior tree's leaves to `bough run TREE --leaves 'python3 yours.py'`.
+
+Copy this file next to your program. It needs Python 3.9 and nothing else.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+
+class Failure(Exception):
+    """Raise it to fail a leaf with a reason. Any other exception ends the run."""
+
+
+class Halted(BaseException):
+    """Raised by Call.sleep once the action is halted. Clean up in a `finally`."""
+
+
+class Call:
+    """One run of an action, or one question to a condition."""
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        self.name: str = request["name"]
+        self.ports: dict[str, Any] = request["ports"]  # a literal comes as its text
+        self.outputs: dict[str, Any] = {}
+        self.halted = threading.Event()
+
+    def sleep(self, seconds: float | None = None) -> None:
+        """Wait, by default for ever, and raise Halted if the action is halted."""
+        if self.halted.wait(seconds):
+            raise Halted
+
+
+Action = Callable[[Call], None]
+Condition = Callable[[Call], bool]
+
+
+class Leaves:
+    """A program's leaves. Once it is made, `print` goes to standard error."""
+
+    def __init__(self) -> None:
+        self._actions: dict[str, Action] = {}
+        self._conditions: dict[str, Condition] = {}
+        self._running: dict[int, tuple[Call, threading.Thread]] = {}
+        self._entries: dict[str, Any] | None = {}  # None once declared
+        self._lock = threading.RLock()
+        # Keep the protocol's streams from libraries and subprocesses.
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+
+    def action(self, leaf: str) -> Callable[[Action], Action]:
+        """Declare an action. It runs on a thread, and succeeds by returning."""
+
+        def declare(function: Action) -> Action:
+            self._actions[leaf] = function
+            return function
+
+        return declare
+
+    def condition(self, leaf: str) -> Callable[[Condition], Condition]:
+        """Declare a condition. The tick waits for it, so it must be quick."""
+
+        def declare(function: Condition) -> Condition:
+            self._conditions[leaf] = function
+            return function
+
+        return declare
+
+    def set(self, **entries: Any) -> None:
+        """Write to the blackboard from any thread; before serve, give first values."""
+        with self._lock:
+            if self._entries is None:
+                self._send(type="set", entries=entries)
+            else:
+                self._entries.update(entries)
+
+    def wake(self) -> None:
+        """Ask for a tick now, from any thread."""
+        with self._lock:
+            if self._entries is None:
+                self._send(type="wake")
+
+    def serve(self) -> None:
+        """Answer bough until it ends, then halt what still runs and wait for it."""
+        with self._lock:
+            self._send(
+                type="declare",
+                version=1,
+                actions=list(self._actions),
+                conditions=list(self._conditions),
+                entries=self._entries,
+            )
+            self._entries = None
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            for line in self._input:
+                self._take(json.loads(line))
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # braking comes first
+            running = list(self._running.values())
+            for call, _ in running:
+                call.halted.set()
+            for _, thread in running:
+                thread.join()
+
+    def _take(self, request: dict[str, Any]) -> None:
+        kind = request["type"]
+        if kind == "ping":
+            self._send(type="pong")
+        elif kind == "check":
+            condition = self._conditions[request["leaf"]]
+            self._answer(request["id"], Call(request), lambda call: bool(condition(call)))
+        elif kind == "start":
+            call, action = Call(request), self._actions[request["leaf"]]
+            thread = threading.Thread(target=self._answer, args=(request["id"], call, action))
+            self._running[request["id"]] = call, thread
+            thread.start()
+        elif kind == "halt" and (running := self._running.get(request["id"])):
+            running[0].halted.set()
+
+    def _answer(self, number: int, call: Call, leaf: Callable[[Call], bool | None]) -> None:
+        try:
+            try:
+                status, reason = "FAILURE" if leaf(call) is False else "SUCCESS", ""
+            except (Failure, Halted) as failure:
+                status, reason = "FAILURE", str(failure)
+            self._send(type="result", id=number, status=status, reason=reason, ports=call.outputs)
+        except BaseException as error:  # noqa: BLE001 - bough reports it
+            traceback.print_exc()
+            self._send(type="result", id=number, status="ERROR", reason=repr(error))
+        finally:
+            self._running.pop(number, None)
+
+    def _send(self, **message: Any) -> None:
+        line = json.dumps(message, allow_nan=False).encode() + b"\n"
+        with self._lock, contextlib.suppress(OSError):  # bough has gone; the input ends too
+            self._output.write(line)
+            self._output.flush()
