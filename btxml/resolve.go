@@ -18,19 +18,31 @@ import (
 // missing subtree has no child and no Def. The root is nil only when a subtree
 // calls itself, or the tree is past a limit.
 func (d *Document) Resolve(tree *Tree, registry *Registry) (*bough.Node, error) {
+	roots, err := d.resolve([]*Tree{tree}, registry)
+	if roots == nil {
+		return nil, err
+	}
+	return roots[0], err
+}
+
+// resolve describes several trees, which share the nodes of those that they call.
+func (d *Document) resolve(trees []*Tree, registry *Registry) ([]*bough.Node, error) {
 	r := resolver{Document: d, registry: registry, faults: slices.Clone(d.faults), roots: map[*Tree]*bough.Node{}}
-	root := r.tree(tree, 1)
+	roots := make([]*bough.Node, len(trees))
+	for i, tree := range trees {
+		if roots[i] = r.tree(tree, 1); r.fatal == nil {
+			r.fatal = bough.CheckSize(roots[i])
+		}
+		if r.fatal != nil {
+			r.faults.addError(tree.Pos, r.fatal)
+			roots = nil
+			break
+		}
+	}
 	if r.missed {
 		r.faults = append(r.faults, d.lib.broken...)
 	}
-	if r.fatal == nil {
-		r.fatal = bough.CheckSize(root)
-	}
-	if r.fatal != nil {
-		r.faults.addError(tree.Pos, r.fatal)
-		root = nil
-	}
-	return root, r.faults.err()
+	return roots, r.faults.err()
 }
 
 type resolver struct {

@@ -11,14 +11,23 @@ import (
 // counts, and nodes that neither the registry nor the file declares. It fails
 // only when a subtree calls itself, or the tree is past a limit.
 func (d *Document) Sketch(tree *Tree, registry *Registry) (root *bough.Node, warnings bough.Errors, err error) {
-	root, err = d.Resolve(tree, registry)
-	if root == nil {
+	roots, warnings, err := d.SketchAll([]*Tree{tree}, registry)
+	if err != nil {
+		return nil, nil, err
+	}
+	return roots[0], warnings, nil
+}
+
+// SketchAll is [Document.Sketch] for several trees. A tree that many of them call is read once.
+func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.Node, warnings bough.Errors, err error) {
+	roots, err = d.resolve(trees, registry)
+	if roots == nil {
 		return nil, nil, err
 	}
 	var found problems
-	found.addError(tree.Pos, err)
+	found.addError(bough.Pos{}, err)
 	reported := map[string]bool{}
-	eachNode(root, func(n *bough.Node) {
+	eachNode(&bough.Node{Kind: bough.KindSubTree, Children: roots}, func(n *bough.Node) {
 		switch {
 		case n.Def != nil:
 			if shape, count := n.Def.Shape, len(n.Children); count < shape.Min || shape.Max >= 0 && count > shape.Max {
@@ -29,7 +38,7 @@ func (d *Document) Sketch(tree *Tree, registry *Registry) (root *bough.Node, war
 			d.addUnknown(&found, n, registry)
 		}
 	})
-	return root, found.sorted(), nil
+	return roots, found.sorted(), nil
 }
 
 // Unknown returns an error, with the nearest spelling, for each node of a
