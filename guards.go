@@ -1,6 +1,9 @@
 package bough
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // SkipIf skips the node if the script holds when it would start.
 func (n *Node) SkipIf(script string) *Node { return n.With("_skipIf", script) }
@@ -32,31 +35,26 @@ type guards struct {
 	onSuccess, onFailure, post, onHalted *code
 }
 
+var guardAttrs = [...]string{"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_post", "_onHalted"}
+
+// named returns the guard that an attribute sets, or nil.
 func (g *guards) named(attribute string) **code {
-	switch attribute {
-	case "_failureIf":
-		return &g.failureIf
-	case "_successIf":
-		return &g.successIf
-	case "_skipIf":
-		return &g.skipIf
-	case "_while":
-		return &g.while
-	case "_onSuccess":
-		return &g.onSuccess
-	case "_onFailure":
-		return &g.onFailure
-	case "_post":
-		return &g.post
-	case "_onHalted":
-		return &g.onHalted
+	i := slices.Index(guardAttrs[:], attribute)
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return [len(guardAttrs)]**code{&g.failureIf, &g.successIf, &g.skipIf, &g.while, &g.onSuccess, &g.onFailure, &g.post, &g.onHalted}[i]
+}
+
+// ReservedAttrs returns the attributes beginning with an underscore that mean
+// something to the engine. It keeps and ignores the others.
+func ReservedAttrs() []string {
+	return append(slices.Clone(guardAttrs[:]), autoremap, urgentAttr, scoreAttr, weightAttr)
 }
 
 // IsScript reports whether the named attribute of the node holds a script.
 func (n *Node) IsScript(attribute string) bool {
-	if new(guards).named(attribute) != nil || attribute == scoreAttr || attribute == weightAttr {
+	if slices.Contains(guardAttrs[:], attribute) || attribute == scoreAttr || attribute == weightAttr {
 		return true
 	}
 	if n.Def != nil {

@@ -7,7 +7,7 @@ func link[A any](l *lowering) *executable {
 	for i := range l.ops {
 		o, in := &l.ops[i], &code[i]
 		in.code, in.node, in.index = o.code, o.node, int32(o.node.Index)
-		in.word, in.from, in.len, in.call, in.jump = o.word, o.from, o.len, o.call, o.jump
+		in.word, in.from, in.len, in.call, in.jump, in.junction = o.word, o.from, o.len, o.call, o.jump, o.junction
 		for status, target := range o.next {
 			in.next[status] = &code[target]
 		}
@@ -20,7 +20,7 @@ func link[A any](l *lowering) *executable {
 			in.gatherEvents(o.event)
 		}
 	}
-	return &executable{Program: l.program, mode: l.mode, entry: l.entry, steps: l.steps, run: newLoop(&code)}
+	return &executable{Program: l.program, mode: l.mode, entry: l.entry, junctions: l.junctions, run: newLoop(&code)}
 }
 
 // callDirectly leaves the opCall alone if fn was written for an interface, and not for A itself.

@@ -19,6 +19,9 @@ const (
 // label is an instruction's index.
 type label int32
 
+// anyEnd is an opEnd: every program begins with those.
+const anyEnd label = 0
+
 // exits says where to go for each status that a node may return.
 type exits [Skipped + 1]label
 
@@ -29,11 +32,12 @@ type op struct {
 	next exits
 
 	word      int32
-	from, len int64 // opWithin's range; from is also opSet's value and opJump's argument
+	from, len int64 // opWithin's range; also opSet's value, and opSteer's child and status
 	event     Event
 	fn        any // a leaf's own function
 	call      func(*Instance) Status
-	jump      func(*Instance, int64) label
+	jump      func(*Instance) label
+	junction  *junction
 }
 
 // lowering turns nodes into instructions. It works from the last instruction to
@@ -44,9 +48,8 @@ type lowering struct {
 	ops     []op
 	entry   label
 	// points are the nodes, in the stretch being lowered, at which a tick can resume.
-	points []point
-	// steps holds, for each control node, the label of each Step.
-	steps map[*node][]label
+	points    []point
+	junctions map[*node]*junction
 }
 
 type point struct {
@@ -55,7 +58,7 @@ type point struct {
 }
 
 func lowerProgram(p *Program, mode mode) *lowering {
-	l := &lowering{program: p, mode: mode, ops: make([]op, 0, len(p.nodes)+8), steps: map[*node][]label{}}
+	l := &lowering{program: p, mode: mode, ops: make([]op, 0, len(p.nodes)+8), junctions: map[*node]*junction{}}
 	var ends exits
 	for status := Success; status <= Skipped; status++ {
 		ends[status] = l.end(p.nodes[0], status)
@@ -66,12 +69,17 @@ func lowerProgram(p *Program, mode mode) *lowering {
 
 // enter lowers a node, and returns a label that starts it or, if it runs, resumes it.
 func (l *lowering) enter(n *node, k exits) label {
+	start, resume := l.startOrResume(n, k)
+	return l.within(n, n.mark, n.size, resume, start)
+}
+
+// startOrResume lowers a node, and returns a label for each way into it.
+func (l *lowering) startOrResume(n *node, k exits) (start, resume label) {
 	first := len(l.points)
-	start := l.start(n, k)
-	if !n.mayRun {
-		return start
+	if start = l.start(n, k); !n.mayRun {
+		return start, start
 	}
-	return l.within(n, n.mark, n.size, l.resume(n, first), start)
+	return start, l.resume(n, first)
 }
 
 // start lowers a node, and returns a label that starts it. The ways to resume it
@@ -102,7 +110,7 @@ func (l *lowering) resume(n *node, first int) label {
 	}
 	points = slices.Clone(points)
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.mark, b.mark) })
-	return l.jump(n, 0, func(m *Instance, _ int64) label {
+	return l.add(op{code: opJump, node: n, jump: func(m *Instance) label {
 		// The running point is the last one at or before the running node.
 		running, rest := m.words[n.place], points
 		for len(rest) > 1 {
@@ -113,7 +121,7 @@ func (l *lowering) resume(n *node, first int) label {
 			}
 		}
 		return rest[0].at
-	})
+	}})
 }
 
 func (l *lowering) add(o op) label {
@@ -136,11 +144,6 @@ func (l *lowering) do(n *node, next label, fn func(*Instance)) label {
 		fn(m)
 		return Success
 	})
-}
-
-// jump goes where fn says.
-func (l *lowering) jump(n *node, argument int64, fn func(*Instance, int64) label) label {
-	return l.add(op{code: opJump, node: n, from: argument, jump: fn})
 }
 
 // within tests whether the running node at n's place has one of count marks from first on.

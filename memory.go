@@ -93,32 +93,41 @@ func (c *Counter) bind(b *binder, n *node, spec fieldSpec) {
 
 // Marks is a field that holds a flag for each of a node's children. It is kept
 // and cleared as a [Counter] is.
-type Marks struct{ word, children int32 }
+type Marks struct {
+	word     handle
+	children int32
+}
 
 // Has reports whether a child is marked.
-func (m Marks) Has(t Tick, child int) bool { return m.of(t)[child/64]&(1<<(child%64)) != 0 }
+func (m Marks) Has(t Tick, child int) bool {
+	return uint(child) < uint(m.children) && *m.holding(t, uint(child))&(1<<(uint(child)%64)) != 0
+}
 
 // Add marks a child.
-func (m Marks) Add(t Tick, child int) { m.of(t)[child/64] |= 1 << (child % 64) }
+func (m Marks) Add(t Tick, child int) {
+	if uint(child) < uint(m.children) {
+		*m.holding(t, uint(child)) |= 1 << (uint(child) % 64)
+	}
+}
 
 // NextUnmarked returns the first unmarked child at or after from, or false if there is none.
 func (m Marks) NextUnmarked(t Tick, from int) (child int, ok bool) {
-	for child = from; child < int(m.children); child += 64 - child%64 {
-		if free := ^uint64(m.of(t)[child/64]) >> (child % 64); free != 0 {
-			child += bits.TrailingZeros64(free)
-			break
+	for at := uint(from); at < uint(m.children); at += 64 - at%64 {
+		if free := ^uint64(*m.holding(t, at)) >> (at % 64); free != 0 {
+			child = int(at) + bits.TrailingZeros64(free)
+			return child, child < int(m.children)
 		}
 	}
-	return child, child < int(m.children)
+	return 0, false
 }
 
-func (m Marks) of(t Tick) []int64 { return t.m.words[m.word : m.word+(m.children+63)/64] }
+func (m Marks) holding(t Tick, child uint) *int64 { return (m.word + handle(child/64)).of(t) }
 
 func (*Marks) describe(*fieldSpec) {}
 
 func (m *Marks) bind(b *binder, n *node, spec fieldSpec) {
 	m.children = int32(len(n.Children))
-	m.word = b.newVariable(n, variable{name: spec.Name, count: (len(n.Children) + 63) / 64}, spec.life)
+	m.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: (len(n.Children) + 63) / 64}, spec.life))
 }
 
 // State is a field that holds a leaf's own T for each instance. It returns to

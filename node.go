@@ -26,8 +26,12 @@ type Node struct {
 type Attr struct {
 	Name, Value string
 
-	goValue any // what With was given, which Value may not spell in full
+	goValue  any // what With was given
+	textless bool
 }
+
+// HasText is false for a Go constant, such as a function, that no file can hold.
+func (a Attr) HasText() bool { return !a.textless }
 
 // Kind is a node's role in a tree.
 type Kind uint8
@@ -49,6 +53,11 @@ func (k Kind) String() string {
 
 // Label returns the node's name, else its ID.
 func (n *Node) Label() string { return cmp.Or(n.Name, n.ID) }
+
+// IsAction reports whether the node is a leaf that is not declared as a condition.
+func (n *Node) IsAction() bool {
+	return len(n.Children) == 0 && (n.Kind == KindAction || n.Kind == KindUnknown)
+}
 
 // Attr returns the text of the named attribute.
 func (n *Node) Attr(name string) (value string, ok bool) {
@@ -79,9 +88,9 @@ func (n *Node) With(name string, value any) *Node {
 	if text, ok := value.(string); ok {
 		attr.Value = text
 	} else {
-		// A value with no text form still runs; it only cannot be written to a file.
-		attr.Value, _ = board.Format(value)
-		attr.goValue = value
+		var err error
+		attr.Value, err = board.Format(value)
+		attr.goValue, attr.textless = value, err != nil
 	}
 	changed := *n
 	changed.Attrs = slices.Clone(n.Attrs)

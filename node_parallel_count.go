@@ -57,6 +57,9 @@ func (p *parallelCount) Tick(t Tick) Step {
 }
 
 func (p *parallelCount) Next(t Tick, r Result) Step {
+	if r.Status == Running && r.Child > 0 {
+		return p.onward(t, r.Child) // nothing has changed
+	}
 	p.add(t, r)
 	return p.after(t, r.Child)
 }
@@ -73,6 +76,10 @@ func (p *parallelCount) after(t Tick, child int) Step {
 	if fatal, _ := countOf(t, p.Failures); failed == fatal || t.Children()-failed < wanted {
 		return Return(Failure)
 	}
+	return p.onward(t, child)
+}
+
+func (p *parallelCount) onward(t Tick, child int) Step {
 	if next, ok := p.finished.NextUnmarked(t, child+1); ok {
 		return TickChild(next)
 	}

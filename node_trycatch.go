@@ -54,6 +54,6 @@ func (t Tick) cleanUp(i int) {
 		}
 		m.cleaning--
 	}()
-	m.code.run(m, m.code.steps[t.n][TickChild(i)])
+	m.code.run(m, m.code.junctions[t.n].branches[i].start)
 	m.halt(child)
 }

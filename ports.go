@@ -17,7 +17,8 @@ type In[T any] struct{ in *input[T] }
 
 type input[T any] struct {
 	source
-	value  T // the constant
+	fixed  bool // the port is a constant
+	value  T
 	decode func(board.Value) (T, error)
 }
 
@@ -30,12 +31,16 @@ type source struct {
 
 // Get returns the port's value. If it has none, the tick ends with an error.
 func (p In[T]) Get(t Tick) T {
-	if p.in.constant.IsSet() {
+	if p.in.fixed {
 		return p.in.value
 	}
-	value, ok := p.Lookup(t)
+	return p.in.require(t)
+}
+
+func (in *input[T]) require(t Tick) T {
+	value, ok := In[T]{in}.Lookup(t)
 	if !ok {
-		t.Abort(p.in.missing())
+		t.Abort(in.missing())
 	}
 	return value
 }
@@ -58,14 +63,14 @@ func (p In[T]) Lookup(t Tick) (T, bool) {
 
 // or is Get, with a value for when the tree leaves the port out.
 func (p In[T]) or(t Tick, absent T) T {
-	if p.in.key == "" && !p.in.constant.IsSet() {
+	if p.in.key == "" && !p.in.fixed {
 		return absent
 	}
 	return p.Get(t)
 }
 
 // Constant returns the port's value if the tree gives it as a literal or a default.
-func (p In[T]) Constant() (T, bool) { return p.in.value, p.in.constant.IsSet() }
+func (p In[T]) Constant() (T, bool) { return p.in.value, p.in.fixed }
 
 func (*In[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Input, portType[T]() }
 
@@ -75,8 +80,8 @@ func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
 		var err error
 		if p.in.value, err = p.in.decode(p.in.constant); err != nil {
 			b.fail(n, "port %s: %v", spec.Name, err)
-			p.in.constant = board.Value{}
 		}
+		p.in.fixed = err == nil
 	}
 }
 

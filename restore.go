@@ -98,7 +98,7 @@ func (r *restoration) readRunning(saved *savedInstance) error {
 		if r.words[n.Parent.place] != n.Parent.mark {
 			return fmt.Errorf("%w: a node runs and its parent does not", ErrSnapshotDamaged)
 		}
-		r.words[n.Parent.control.active]++
+		r.words[n.Parent.control.census] += oneRunning
 	}
 	return nil
 }

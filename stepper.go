@@ -102,6 +102,29 @@ func (s *Stepper) Advance(d time.Duration) {
 // IsRunning reports, between ticks, whether a node is running.
 func (s *Stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
 
+// statusOnly is the mark of a [Controller] that never reads Result.Resumed or
+// calls ChildRunning, and so treats a child that runs like one that does not.
+type statusOnly interface{ StatusOnly() }
+
+// CanForget reports whether nothing in the tree depends on a leaf's being running:
+// it has no guards, and its parent is a [Controller] with an empty method StatusOnly.
+func (s *Stepper) CanForget(leaf *NodeInfo) bool {
+	if leaf.Parent == nil || leaf.Parent.control == nil || leaf.guards != nil {
+		return false
+	}
+	_, ok := leaf.Parent.control.impl.(statusOnly)
+	return ok
+}
+
+// Forget ends the run of such a leaf with no halt, so that two states become one.
+// It must not be the leaf that the next Step calls.
+func (s *Stepper) Forget(leaf *NodeInfo) {
+	if s.m.IsRunning(leaf) {
+		s.m.words[leaf.place] = 0
+		s.m.words[leaf.Parent.control.census] -= oneRunning
+	}
+}
+
 // Blackboard returns the root blackboard.
 func (s *Stepper) Blackboard() *Blackboard { return s.m.Blackboard() }
 

@@ -12,6 +12,7 @@ const (
 	opWithin               // test whether a word is in a range
 	opSet                  // set a word
 	opJump                 // go where engine code says
+	opSteer                // go where a Controller says
 	opEmit                 // add events to the trace
 	opPause                // hand control to a Stepper
 	opEnd                  // return a status
@@ -26,10 +27,10 @@ const paused = Skipped + 1
 // executable is a program that is lowered in one mode and linked.
 type executable struct {
 	*Program
-	mode  mode
-	entry label
-	steps map[*node][]label
-	run   func(m *Instance, from label) Status
+	mode      mode
+	entry     label
+	junctions map[*node]*junction
+	run       func(m *Instance, from label) Status
 }
 
 // instr is a linked instruction. Leaves' functions have their real types here,
@@ -45,7 +46,8 @@ type instr[A any] struct {
 	poll      func(A) Status
 	node      *node
 	call      func(*Instance) Status
-	jump      func(*Instance, int64) label
+	jump      func(*Instance) label
+	junction  *junction
 	events    *eventBatch
 }
 
@@ -113,7 +115,9 @@ func newLoop[A any](code *[]instr[A]) func(m *Instance, from label) Status {
 			case opCall:
 				in = in.next[in.call(m)]
 			case opJump:
-				in = &(*code)[in.jump(m, in.from)]
+				in = &(*code)[in.jump(m)]
+			case opSteer:
+				in = &(*code)[in.junction.steer(m, int(in.from), Status(in.len))]
 			case opPause:
 				if m.stepper.pause(label(in.from)) {
 					return paused

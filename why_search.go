@@ -87,24 +87,29 @@ func (t *Trace) halter(halt int) int {
 	if halted.Parent == nil {
 		return -1
 	}
-	if parent := halted.Parent; parent.control != nil {
-		// A control node that finishes straight after its halts was decided by what made it finish.
-		after := top + slices.IndexFunc(t.Events[top:], func(e Event) bool {
-			return t.Node(e) == parent || t.Node(e).Parent == parent && e.Kind != Halt
-		})
-		if after > top && t.Events[after].Kind == Finish && t.Node(t.Events[after]) == parent {
-			return t.decider(after)
-		}
+	parent, cause := halted.Parent, t.preempter(halt, halted)
+	if cause >= 0 && t.Node(t.Events[cause]) != parent && !parent.Node.Def.Shape.Concurrent {
+		return cause
 	}
-	return t.preempter(halt, halted.Parent)
+	// A parent that finishes straight after its halts was decided by what made it finish.
+	after := top + slices.IndexFunc(t.Events[top:], func(e Event) bool {
+		return t.Node(e) == parent || t.Node(e).Parent == parent && e.Kind != Halt
+	})
+	if after > top && t.Events[after].Kind == Finish && t.Node(t.Events[after]) == parent {
+		return t.decider(after)
+	}
+	return cause
 }
 
-// preempter finds why another branch of parent took over: the condition that let that
-// branch act, else what it last did, else the parent's own choice.
-func (t *Trace) preempter(halt int, parent *node) int {
-	last := halt
-	for last >= 0 && t.Events[last].Kind == Halt {
-		last--
+// preempter finds why another branch took over from halted: the condition that let
+// that branch act, else what it last did, else the parent's own choice.
+func (t *Trace) preempter(halt int, halted *node) int {
+	parent, last := halted.Parent, halt
+	// Events under the halted node since its first halt are its cleanup.
+	for i := halt; i >= 0 && (t.Events[i].Kind == Halt || halted.Contains(t.Node(t.Events[i]))); i-- {
+		if t.Events[i].Kind == Halt {
+			last = i - 1
+		}
 	}
 	if last < 0 || t.Node(t.Events[last]) == parent {
 		return last

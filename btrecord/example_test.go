@@ -46,7 +46,7 @@ func ExampleRecorder() {
 	}
 	// Output:
 	// forgotten: 900
-	// tick 1000: Drive was halted because Stop succeeded
+	// tick 1000: Drive was halted because IsEmergency succeeded
 }
 
 func ExampleCreate() {
