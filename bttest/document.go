@@ -9,10 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
-	"sort"
-	"strconv"
-	"unicode/utf8"
 
 	"github.com/bough/bough"
 	"go.yaml.in/yaml/v3"
@@ -94,48 +90,21 @@ func decodeAll(data []byte) (tops []*yaml.Node, err error) {
 var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
 
 // plainYAML returns a file as UTF-8 with no BOM. It spells out JSON's surrogate
-// pairs, which YAML lacks.
+// pairs and escaped slashes, which the YAML parser lacks.
 func plainYAML(data []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
 		data = decoded
 	}
-	if !bytes.Contains(data, []byte(`\u`)) || !json.Valid(data) {
+	if !bytes.Contains(data, []byte(`\`)) || !json.Valid(data) {
 		return data
 	}
 	return jsonEscape.ReplaceAllFunc(data, func(escape []byte) []byte {
 		var letter string
-		if len(escape) < 12 || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &letter) != nil {
+		if len(escape) == 2 && escape[1] != '/' || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &letter) != nil {
 			return escape
 		}
 		return []byte(letter)
 	})
-}
-
-var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-
-// maxSearched is the size of the largest file in which a syntax error's line is searched for.
-const maxSearched = 256 << 10
-
-// syntaxFault finds the first line at which the text has the error: the parser
-// gives the line where the enclosing value began, or none.
-func syntaxFault(file string, data []byte, err error) error {
-	parts := yamlMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	if len(data) <= maxSearched {
-		lines := slices.Collect(bytes.Lines(data))
-		found := sort.Search(len(lines)-1, func(last int) bool {
-			_, partial := decodeAll(bytes.Join(lines[:last+1], nil))
-			return partial != nil && partial.Error() == err.Error()
-		})
-		text := lines[found]
-		switch line = found + 1; {
-		case !utf8.Valid(text):
-			return fault(file, line, "the line is not valid UTF-8: save the file in that encoding")
-		case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) && !bytes.HasPrefix(data, []byte("{")):
-			return fault(file, line, "the line is indented with a tab, and YAML takes only spaces")
-		}
-	}
-	return fault(file, max(line, 1), "not valid YAML: %s", parts[2])
 }
 
 // checkSize follows aliases, so it refuses those that multiply or hold themselves.

@@ -29,7 +29,7 @@ func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
 		j.never[e.Node] = append(j.never[e.Node], e)
 	}
 	events := slices.Concat(s.Expect.Order, s.Expect.Never)
-	all := &names{nodes: program.Nodes()}
+	all := namesOf(program, func(*bough.Node) bool { return true })
 	var faults bough.Errors
 	for _, e := range events {
 		if all.find(e.Node) == nil {

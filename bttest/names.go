@@ -1,7 +1,12 @@
 package bttest
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
+	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bough/bough"
@@ -13,10 +18,28 @@ const maxHints = 20
 
 // names finds the nodes that a scenario means by a name, an ID or a path.
 type names struct {
-	nodes  []*bough.NodeInfo
-	byName map[string][]*bough.NodeInfo
-	byPath map[string]*bough.NodeInfo
-	hints  int
+	root       *bough.NodeInfo
+	all, nodes []*bough.NodeInfo // nodes are those that may be meant
+	keep       func(*bough.Node) bool
+	longest    int // of the labels
+	byName     map[string][]*bough.NodeInfo
+	steps      map[step][]*bough.NodeInfo
+	hints      int
+}
+
+type step struct {
+	parent *bough.NodeInfo
+	label  string
+}
+
+func namesOf(program *bough.Program, keep func(*bough.Node) bool) *names {
+	x := &names{root: program.Nodes()[0], all: program.Nodes(), keep: keep}
+	for _, n := range x.all {
+		if x.longest = max(x.longest, len(n.Label())); keep(n.Node) {
+			x.nodes = append(x.nodes, n)
+		}
+	}
+	return x
 }
 
 // find returns the nodes with the given name or ID, or else the one at that path.
@@ -33,23 +56,49 @@ func (x *names) find(key string) []*bough.NodeInfo {
 	if found := x.byName[key]; found != nil {
 		return found
 	}
-	if !strings.Contains(key, "/") {
-		return nil
-	}
-	if n := x.paths()[key]; n != nil {
-		return []*bough.NodeInfo{n}
+	if rest, ok := strings.CutPrefix(key, x.root.Label()+"/"); ok {
+		if n := x.follow(x.root, rest); n != nil && x.keep(n.Node) {
+			return []*bough.NodeInfo{n}
+		}
 	}
 	return nil
 }
 
-func (x *names) paths() map[string]*bough.NodeInfo {
-	if x.byPath == nil {
-		x.byPath = make(map[string]*bough.NodeInfo, len(x.nodes))
-		for _, n := range x.nodes {
-			x.byPath[n.Path()] = n
+// follow walks down a path. A label may hold slashes, so each one is tried as the end of a step.
+func (x *names) follow(parent *bough.NodeInfo, path string) *bough.NodeInfo {
+	for end := range min(len(path), x.longest+len("[1000000]")) + 1 {
+		if end < len(path) && path[end] != '/' {
+			continue
+		}
+		n := x.child(parent, path[:end])
+		if n != nil && end < len(path) {
+			n = x.follow(n, path[end+1:])
+		}
+		if n != nil {
+			return n
 		}
 	}
-	return x.byPath
+	return nil
+}
+
+// child takes one step of a path: a label, with a number if siblings share it.
+func (x *names) child(parent *bough.NodeInfo, label string) *bough.NodeInfo {
+	if x.steps == nil {
+		x.steps = map[step][]*bough.NodeInfo{}
+		for _, n := range x.all {
+			x.steps[step{n.Parent, n.Label()}] = append(x.steps[step{n.Parent, n.Label()}], n)
+		}
+	}
+	if only := x.steps[step{parent, label}]; len(only) == 1 {
+		return only[0]
+	}
+	if i := strings.LastIndexByte(label, '['); i >= 0 && strings.HasSuffix(label, "]") {
+		twins := x.steps[step{parent, label[:i]}]
+		if number, err := strconv.Atoi(label[i+1 : len(label)-1]); err == nil && len(twins) > 1 && 1 <= number && number <= len(twins) {
+			return twins[number-1]
+		}
+	}
+	return nil
 }
 
 // hint suggests a spelling for a key that find did not know.
@@ -57,10 +106,23 @@ func (x *names) hint(key string) string {
 	if x.hints++; x.hints > maxHints {
 		return ""
 	}
-	if hint := spell.Hint(key, maps.Keys(x.byName)); hint != "" {
+	if hint := spell.Hint(key, maps.Keys(x.byName)); hint != "" || !strings.Contains(key, "/") {
 		return hint
 	}
-	return spell.Hint(key, maps.Keys(x.byPath))
+	last, _, _ := strings.Cut(path.Base(key), "[")
+	if x.byName[last] == nil {
+		last = spell.Nearest(last, maps.Keys(x.byName))
+	}
+	var paths []string
+	for _, n := range x.byName[last] {
+		if paths = append(paths, n.Path()); len(paths) == maxHints {
+			break
+		}
+	}
+	if len(paths) == 0 {
+		return ""
+	}
+	return cmp.Or(spell.Hint(key, slices.Values(paths)), fmt.Sprintf("; did you mean %q?", paths[0]))
 }
 
 // How closely a key names a node.
@@ -92,14 +154,4 @@ func (x *names) assign(keys []string) map[*bough.NodeInfo]string {
 		}
 	}
 	return closest
-}
-
-func namesOf(program *bough.Program, keep func(*bough.Node) bool) *names {
-	x := new(names)
-	for _, n := range program.Nodes() {
-		if keep(n.Node) {
-			x.nodes = append(x.nodes, n)
-		}
-	}
-	return x
 }

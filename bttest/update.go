@@ -19,7 +19,7 @@ import (
 //
 // Comments are kept, and the file is replaced whole or not at all.
 func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) error {
-	seen, err := r.observe(ctx, root, s)
+	seen, err := r.Observe(ctx, root, s)
 	if err != nil {
 		return err
 	}
@@ -37,8 +37,8 @@ func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) erro
 	return nil
 }
 
-// observe returns the scenario's expectations as the run meets them.
-func (r Real[A]) observe(ctx context.Context, root *bough.Node, s *Scenario) (Expect, error) {
+// Observe plays a scenario, and returns the expectations that [Real.Update] would write.
+func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Expect, error) {
 	player, err := r.NewPlayer(root, s)
 	if err != nil {
 		return Expect{}, err

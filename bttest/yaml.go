@@ -1,9 +1,9 @@
 package bttest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,10 +114,15 @@ func (r *reader) text(n *yaml.Node, what string) string {
 }
 
 func (r *reader) number(n *yaml.Node, what string, least int) int {
-	number, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(n.Value), "_", ""))
-	if err != nil || number < least {
-		r.fail(n, "%s must be a whole number from %d to %d, not %s", what, least, math.MaxInt, describe(n))
-		return least
+	digits := strings.ReplaceAll(strings.TrimSpace(n.Value), "_", "")
+	if f, err := strconv.ParseFloat(digits, 64); err == nil && strings.ContainsAny(digits, ".eE") {
+		digits = strconv.FormatFloat(f, 'f', -1, 64) // 3.0 and 1e6 are whole too
+	}
+	number, err := strconv.Atoi(digits)
+	if errors.Is(err, strconv.ErrRange) {
+		r.fail(n, "%s is out of range: %s", what, describe(n))
+	} else if err != nil || number < least {
+		r.fail(n, "%s must be a whole number from %d up, not %s", what, least, describe(n))
 	}
 	return number
 }

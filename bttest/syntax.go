@@ -1,0 +1,42 @@
+package bttest
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sort"
+	"strconv"
+	"unicode/utf8"
+)
+
+var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+// maxSearched is the size of the largest file in which a syntax error's line is searched for.
+const maxSearched = 256 << 10
+
+// syntaxFault finds the first line at which the text has the error: the parser
+// gives the line where the enclosing value began, or none.
+func syntaxFault(file string, data []byte, err error) error {
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	if len(data) <= maxSearched {
+		lines := slices.Collect(bytes.Lines(data))
+		found := sort.Search(len(lines)-1, func(last int) bool {
+			_, partial := decodeAll(bytes.Join(lines[:last+1], nil))
+			return partial != nil && partial.Error() == err.Error()
+		})
+		if before, _, ok := bytes.Cut(bytes.Join(lines[:found+1], nil), []byte(":\u00a0")); ok {
+			return fault(file, 1+bytes.Count(before, []byte("\n")), "a no-break space follows the colon: type a plain space")
+		}
+		text := lines[found]
+		switch line = found + 1; {
+		case !utf8.Valid(text):
+			return fault(file, line, "the line is not valid UTF-8: save the file in that encoding")
+		case bytes.HasPrefix(text, []byte("```")):
+			return fault(file, line, "the line is a Markdown fence: remove it")
+		case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) && !bytes.HasPrefix(data, []byte("{")):
+			return fault(file, line, "the line is indented with a tab, and YAML takes only spaces")
+		}
+	}
+	return fault(file, max(line, 1), "not valid YAML: %s", parts[2])
+}
