@@ -71,6 +71,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(showCommand())
 	root.AddCommand(testCommand())
 	root.AddCommand(verifyCommand(), diffCommand())
+	root.AddCommand(viewCommand())
 	return root
 }
 

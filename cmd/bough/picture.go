@@ -13,9 +13,13 @@ var pictureFormats = map[string]func(io.Writer, ...render.Tree) error{
 }
 
 func pictures(trees []outline.Tree) []render.Tree {
+	drawn := map[string]bool{}
+	for _, tree := range trees {
+		drawn[tree.ID] = true
+	}
 	expanded := make([]render.Tree, len(trees))
 	for i, tree := range trees {
-		expanded[i] = render.Of(tree.ID, tree.Root)
+		expanded[i] = render.Among(drawn, tree.ID, tree.Root)
 	}
 	return expanded
 }

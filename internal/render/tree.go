@@ -26,7 +26,10 @@ type Place struct {
 }
 
 // Of returns a tree as it was written. It must have passed [bough.CheckSize].
-func Of(title string, root *bough.Node) Tree {
+func Of(title string, root *bough.Node) Tree { return Among(nil, title, root) }
+
+// Among is [Of] for one of several trees. It does not expand calls of those with the given titles.
+func Among(titles map[string]bool, title string, root *bough.Node) Tree {
 	tree := Tree{Title: title}
 	var add func(n *bough.Node, parent int)
 	add = func(n *bough.Node, parent int) {
@@ -35,8 +38,10 @@ func Of(title string, root *bough.Node) Tree {
 		}
 		at := len(tree.Places)
 		tree.Places = append(tree.Places, Place{Node: n, Parent: parent})
-		for _, child := range n.Children {
-			add(child, at)
+		if n.Kind != bough.KindSubTree || !titles[n.ID] {
+			for _, child := range n.Children {
+				add(child, at)
+			}
 		}
 		tree.Places[at].End = len(tree.Places)
 	}

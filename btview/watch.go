@@ -1,0 +1,110 @@
+package btview
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/viewer"
+)
+
+// DefaultKeep is how many of an instance's last ticks are kept.
+const DefaultKeep = 10_000
+
+// WatchOption sets up the watching of one instance.
+type WatchOption func(*watch)
+
+// Keep sets how many of the instance's last ticks can be looked at.
+func Keep(ticks int) WatchOption {
+	return func(w *watch) { w.recorder = btrecord.NewRecorder(ticks) }
+}
+
+type watch struct {
+	name     string
+	serial   int            // its place in the list
+	twins    int            // how many others asked for its name
+	program  *bough.Program // the one that the instance began with
+	recorder *btrecord.Recorder
+	debugger *debugger // nil unless the program allows it
+	stopped  atomic.Bool
+}
+
+// Watch shows an instance under a name, which gets a number if it is taken. Like
+// [bough.Instance.Listen], call it before the instance runs or between its ticks.
+//
+// The viewer keeps the instance's ticks, also after it finishes, until stop is
+// called. Any goroutine may call stop.
+func (v *Viewer) Watch(name string, m *bough.Instance, options ...WatchOption) (stop func()) {
+	w := &watch{program: m.Program(), recorder: btrecord.NewRecorder(DefaultKeep)}
+	for _, option := range options {
+		option(w)
+	}
+	var unlisten func()
+	unlisten = m.Listen(func(trace *bough.Trace) {
+		if w.stopped.Load() {
+			unlisten()
+			return
+		}
+		w.recorder.Record(trace)
+		if w.debugger != nil {
+			w.debugger.observe(trace)
+		}
+	})
+	v.add(cmp.Or(plain.Text(name), "instance"), w)
+	return func() { v.remove(w) }
+}
+
+func (v *Viewer) add(name string, w *watch) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for w.name = name; v.byName[w.name] != nil; {
+		v.byName[name].twins++
+		w.name = fmt.Sprintf("%s (%d)", name, v.byName[name].twins+1)
+	}
+	v.added++
+	v.byName[w.name], w.serial = w, v.added
+}
+
+func (v *Viewer) remove(w *watch) {
+	if w.stopped.Swap(true) {
+		return
+	}
+	v.mu.Lock()
+	delete(v.byName, w.name)
+	v.mu.Unlock()
+	if w.debugger != nil {
+		w.debugger.release()
+	}
+}
+
+func (v *Viewer) find(name string) *watch {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.byName[name]
+}
+
+// choices lists the instances in the order that they came.
+func (v *Viewer) choices() (names []string) {
+	v.mu.Lock()
+	watches := slices.Collect(maps.Values(v.byName))
+	v.mu.Unlock()
+	slices.SortFunc(watches, func(a, b *watch) int { return a.serial - b.serial })
+	for _, w := range watches {
+		names = append(names, w.name)
+	}
+	return names
+}
+
+func (w *watch) run() viewer.Run {
+	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program)}
+	if w.debugger != nil {
+		run.Debugger = w.debugger.state()
+	}
+	return run
+}

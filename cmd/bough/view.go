@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pkg/browser"
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/playground"
+	"github.com/bough/bough/internal/viewer"
+	"github.com/spf13/cobra"
+)
+
+type viewFlags struct {
+	treeFlags
+	scenario, addr string
+	noOpen         bool
+}
+
+func viewCommand() *cobra.Command {
+	var f viewFlags
+	cmd := &cobra.Command{
+		Use:   "view TREE [TREE] | RECORDING",
+		Short: "Play a tree, compare two, or go through a recording, in a browser",
+		Example: `  bough view patrol.xml                            choose what the leaves return, and tick
+  bough view patrol.xml --scenario alarm.yaml      begin with a scenario played
+  bough view old.xml new.xml --scenario diff.yaml  two trees on the same inputs
+  bough view patrol.rec                            a recording`,
+		Args: argCount(0, 2),
+		RunE: f.view,
+	}
+	f.register(cmd)
+	cmd.ValidArgsFunction = nil // a recording may have any extension
+	cmd.Flags().StringVar(&f.scenario, "scenario", "", "a YAML `FILE` that says what the leaves return")
+	cmd.Flags().StringVar(&f.addr, "addr", "127.0.0.1:0", "the `HOST:PORT` to listen on; port 0 is any free one")
+	cmd.Flags().BoolVar(&f.noOpen, "no-open", false, "print the address, and start no browser")
+	return cmd
+}
+
+func (f *viewFlags) view(cmd *cobra.Command, args []string) error {
+	source, err := f.source(cmd, args)
+	if err != nil {
+		return err
+	}
+	listener, access, err := listen(f.addr)
+	if err != nil {
+		return err
+	}
+	if access.Remote {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: anyone who can reach this address can use the viewer")
+	}
+	address := pageAddress(listener.Addr().(*net.TCPAddr))
+	fmt.Fprintln(cmd.OutOrStdout(), address)
+	if !f.noOpen {
+		go openBrowser(address)
+	}
+	server := &http.Server{Handler: viewer.New(source, access), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(cmd.Context(), func() { server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (f *viewFlags) source(cmd *cobra.Command, args []string) (viewer.Source, error) {
+	switch {
+	case len(args) == 0 && f.scenario == "":
+		return viewer.Source{}, fmt.Errorf("no tree or recording is given; usage: %s", cmd.UseLine())
+	case !slices.ContainsFunc(args, btrecord.IsRecording):
+		return playground.Open(playground.Files{Trees: args, Scenario: f.scenario, Main: f.main, Lib: f.libs})
+	case len(args) > 1 || f.scenario != "" || f.main != "" || len(f.libs) > 0:
+		return viewer.Source{}, errors.New("a recording holds its tree and its run: give it alone, without --scenario, --main or --lib")
+	}
+	recording, err := btrecord.Open(args[0])
+	if err != nil {
+		return viewer.Source{}, err
+	}
+	return viewer.OfRecording(plain.Text(filepath.Base(args[0])), recording), nil
+}
+
+// listen opens addr. Other machines get in only if it names a host that they can reach:
+// a port alone means loopback.
+func listen(addr string) (net.Listener, viewer.Access, error) {
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, viewer.Access{}, fmt.Errorf("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", addr)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, viewer.Access{}, err
+	}
+	access := viewer.Access{Remote: !listener.Addr().(*net.TCPAddr).IP.IsLoopback(), Hosts: []string{host}}
+	if name, err := os.Hostname(); err == nil && access.Remote {
+		access.Hosts = append(access.Hosts, name, name+".local")
+	}
+	return listener, access, nil
+}
+
+func pageAddress(addr *net.TCPAddr) string {
+	host := addr.IP.String()
+	if addr.IP.IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/"
+}
+
+func openBrowser(address string) {
+	browser.Stdout = os.Stderr // standard output is for the address alone
+	if err := browser.OpenURL(address); err != nil {
+		fmt.Fprintln(os.Stderr, "no browser started: open the address yourself")
+	}
+}

@@ -1,0 +1,115 @@
+// Package playground lets a page play tree files: choose what the leaves return,
+// tick, and take the run away as a scenario. It reads the files that it was opened
+// on, again whenever they change, and writes none.
+package playground
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/viewer"
+)
+
+// MaxTicks is the longest run, which is played from its start at each change.
+const MaxTicks = 100_000
+
+// Files says what a playground is opened on.
+type Files struct {
+	// Trees are shown side by side. With none, the scenario names the tree.
+	Trees []string
+	// Scenario is optional. Without one, conditions fail and actions run until told otherwise.
+	Scenario string
+	// Main and Lib win over the scenario's.
+	Main string
+	Lib  []string
+}
+
+type playground struct {
+	files Files
+
+	mu      sync.Mutex
+	watcher watcher
+	given   *bttest.Scenario // as its file has it
+	trees   []*tree
+	// unreadable is why what is shown is older than the files.
+	unreadable error
+	edits      edits
+	scene      viewer.Scene
+}
+
+// Open reads the files and plays the scenario. It fails only if one cannot be read:
+// what is wrong inside a tree is shown on the page.
+func Open(files Files) (viewer.Source, error) {
+	p := &playground{files: files, watcher: watcher{}}
+	if err := p.load(); err != nil {
+		return viewer.Source{}, err
+	}
+	p.replay()
+	return viewer.Source{
+		Scene: p.current,
+		Commands: map[string]func(viewer.Request) (any, error){
+			"inputs":   p.locked(p.inputs),
+			"tick":     p.locked(p.tick),
+			"reset":    p.locked(p.reset),
+			"scenario": p.locked(p.save),
+		},
+	}, nil
+}
+
+func (p *playground) locked(command func(viewer.Request) (any, error)) func(viewer.Request) (any, error) {
+	return func(q viewer.Request) (any, error) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return command(q)
+	}
+}
+
+func (p *playground) current(string) viewer.Scene {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.watcher.changed() {
+		p.unreadable = p.load()
+		p.replay()
+	}
+	return p.scene
+}
+
+// tick plays the tick after q.Tick with the given results and writes, and drops any later ones.
+func (p *playground) tick(q viewer.Request) (any, error) {
+	if q.Tick < 0 || q.Tick >= MaxTicks {
+		return nil, fmt.Errorf("the playground plays ticks 1 to %d", MaxTicks)
+	}
+	after := int(q.Tick)
+	if !p.anyReaches(after) {
+		return nil, errors.New("the tree cannot go on: fix its errors, or go back to an earlier tick")
+	}
+	writes, err := parseWrites(q.Write)
+	if err != nil {
+		return nil, err
+	}
+	scripts, err := p.branch(after, q.Results)
+	if err != nil {
+		return nil, err
+	}
+	p.edits.add(after+1, scripts, writes)
+	p.replay()
+	return nil, nil
+}
+
+// anyReaches reports whether a tree plays that many ticks without an error.
+func (p *playground) anyReaches(ticks int) bool {
+	for _, t := range p.trees {
+		if t.sound >= ticks {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *playground) reset(viewer.Request) (any, error) {
+	p.edits = edits{}
+	p.replay()
+	return nil, nil
+}

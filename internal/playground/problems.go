@@ -1,0 +1,61 @@
+package playground
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/check"
+	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/viewer"
+)
+
+// findingsOf returns the faults in err that the linter did not find, and then its findings.
+func findingsOf(err error, linted []check.Finding) []check.Finding {
+	known := map[bough.Pos]bool{}
+	for _, f := range linted {
+		known[f.Pos] = known[f.Pos] || f.Severity == check.Error
+	}
+	return append(slices.DeleteFunc(faults(err), func(f check.Finding) bool { return known[f.Pos] }), linted...)
+}
+
+func faults(err error) (findings []check.Finding) {
+	switch e := err.(type) {
+	case nil:
+	case interface{ Unwrap() []error }:
+		for _, each := range e.Unwrap() {
+			findings = append(findings, faults(each)...)
+		}
+	case *bough.Error:
+		findings = []check.Finding{{Pos: e.Pos, Severity: check.Error, Message: e.Err.Error()}}
+	default:
+		findings = []check.Finding{{Severity: check.Error, Message: e.Error()}}
+	}
+	return findings
+}
+
+// problemsOf puts findings on the nodes that they concern. Compiling copies nodes,
+// so those are matched by their line and label.
+func problemsOf(run string, shown render.Tree, findings []check.Finding) (problems []viewer.Problem) {
+	const most = 200
+	onLine := map[bough.Pos][]int{}
+	for i, place := range shown.Places {
+		onLine[place.Node.Pos] = append(onLine[place.Node.Pos], i)
+	}
+	delete(onLine, bough.Pos{})
+	for _, f := range findings[:min(len(findings), most)] {
+		places := slices.DeleteFunc(slices.Clone(onLine[f.Pos]), func(i int) bool {
+			return f.Node != nil && f.Node.Label() != shown.Places[i].Node.Label()
+		})
+		if f.Rule != "" {
+			f.Message += " [" + f.Rule + "]"
+		}
+		problems = append(problems, viewer.Problem{
+			Run: run, Places: places[:min(len(places), most)], Severity: string(f.Severity), Where: viewer.Where(f.Pos), Text: plain.Text(f.Message),
+		})
+	}
+	if len(findings) > most {
+		problems = append(problems, viewer.Problem{Severity: string(check.Warning), Text: "There are more: bough check lists them all."})
+	}
+	return problems
+}

@@ -1,0 +1,108 @@
+package playground
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/viewer"
+)
+
+// take is one tree's part in a replay.
+type take struct {
+	*tree
+	player   *bttest.Player // nil if the tree cannot be played
+	recorder *btrecord.Recorder
+	reader   calls.Reader
+	err      error
+}
+
+// replay plays every tree from its first tick, and makes the scene of that.
+func (p *playground) replay() {
+	takes := p.cast()
+	scene := viewer.Scene{Mode: viewer.Playground, Version: p.scene.Version + 1}
+	if p.files.Scenario != "" || p.edits.ticks > 0 {
+		scene.Differs = playTogether(takes)
+	}
+	scene.Problems = problemsOf("", render.Tree{}, findingsOf(p.unreadable, nil))
+	for _, t := range takes {
+		shown := t.written
+		if t.player != nil {
+			shown = render.OfProgram(t.player.Instance().Program())
+		}
+		scene.Runs = append(scene.Runs, viewer.Run{Name: t.name, Recording: t.recorder.Recording(), Tree: shown})
+		scene.Problems = append(scene.Problems, problemsOf(t.name, shown, findingsOf(t.err, t.findings))...)
+	}
+	p.scene = scene
+}
+
+// cast gives each tree its inputs, its scenario and a player.
+func (p *playground) cast() []*take {
+	takes, keys := make([]*take, len(p.trees)), make([]map[string]bool, len(p.trees))
+	for i, t := range p.trees {
+		takes[i] = &take{tree: t, recorder: btrecord.NewRecorder(MaxTicks)}
+		t.inputs, t.sound = nil, -1
+		if t.root == nil {
+			continue
+		}
+		var program *bough.Program
+		if program, keys[i], takes[i].err = t.survey(p.given); program != nil {
+			t.inputs = p.findInputs(program)
+		}
+	}
+	for i, t := range takes {
+		t.scenario = p.fit(t.tree, func(key string) bool {
+			return !keys[i][key] && slices.ContainsFunc(keys, func(other map[string]bool) bool { return other == nil || other[key] })
+		})
+		if t.root == nil || t.err != nil {
+			continue
+		}
+		if t.player, t.err = bttest.NewPlayer(t.root, t.scenario, bough.WithListener(t.recorder.Record)); t.err == nil {
+			t.sound = 0
+		}
+	}
+	return takes
+}
+
+// playTogether ticks the trees in step until all are done, and returns the first
+// tick at which they differ, or 0.
+func playTogether(takes []*take) (differs int64) {
+	going := func(t *take) bool { return t.player != nil && t.err == nil }
+	for tick := int64(1); slices.ContainsFunc(takes, func(t *take) bool { return going(t) && !t.player.Done() }); tick++ {
+		var deeds [][]deed
+		for _, t := range takes {
+			if going(t) {
+				deeds = append(deeds, t.tick())
+			}
+		}
+		if differs == 0 && len(deeds) == 2 && !slices.Equal(deeds[0], deeds[1]) {
+			differs = tick
+		}
+	}
+	return differs
+}
+
+// deed is the start, resumption or halt of an action or, with no label, a tick's result.
+type deed struct {
+	label  string
+	kind   bough.EventKind
+	status bough.Status
+}
+
+func (t *take) tick() []deed {
+	trace, err := t.player.Tick()
+	if t.err = err; err != nil {
+		return nil
+	}
+	t.sound++
+	deeds := []deed{{status: trace.Status}}
+	for _, call := range t.reader.Read(trace) {
+		if n := call.Node.Node; call.OfLeaf() && !n.IsCondition() && !n.Def.Builtin {
+			deeds = append(deeds, deed{label: n.Label(), kind: call.Kind})
+		}
+	}
+	return deeds
+}

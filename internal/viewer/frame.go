@@ -1,0 +1,134 @@
+package viewer
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/plain"
+)
+
+// frame is a run just after one tick, and after anything done before the next.
+type frame struct {
+	Tree       string   `json:"tree"`
+	Dropped    bool     `json:"dropped"`
+	Time       string   `json:"time"`
+	Marks      []mark   `json:"marks"`
+	Headlines  []reason `json:"headlines"`
+	Blackboard []entry  `json:"blackboard"`
+}
+
+type mark struct {
+	Place  int    `json:"place"`
+	Status string `json:"status"`
+	// Halted stays set if the node started again.
+	Halted bool `json:"halted"`
+}
+
+type entry struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Was    string `json:"was"`
+	Change string `json:"change"`
+}
+
+func (r Run) frame(tick int64) frame {
+	f := frame{Tree: fingerprint(r.treeAt(tick)), Marks: []mark{}, Headlines: []reason{}, Blackboard: []entry{}}
+	frames := r.framesOf(tick)
+	if len(frames) == 0 {
+		_, last := r.ticks()
+		f.Dropped = 0 < tick && tick < last
+		return f
+	}
+	f.Time = timeText(frames[0].Time)
+	f.Marks, f.Headlines = orEmpty(marks(frames)), orEmpty(headlines(frames))
+	for _, e := range frames[0].Blackboard {
+		f.Blackboard = append(f.Blackboard, entryOf(e))
+	}
+	return f
+}
+
+// framesOf returns the frame of a tick, and the first few of what was done to its
+// tree before the next.
+func (r Run) framesOf(tick int64) (frames []*btrecord.Frame) {
+	const most = 4
+	from, to := r.Recording.IndexOfTick(tick), r.Recording.IndexOfTick(tick+1)
+	for i := from; i < min(to, from+most); i++ {
+		f := r.Recording.Frame(i)
+		if f.Index != i || len(frames) > 0 && f.Trace.Program != frames[0].Trace.Program {
+			break
+		}
+		frames = append(frames, f)
+	}
+	return frames
+}
+
+func marks(frames []*btrecord.Frame) (marks []mark) {
+	states := frames[len(frames)-1].Nodes
+	all := make([]mark, len(states))
+	for _, f := range frames {
+		for _, e := range f.Trace.Events {
+			m := &all[e.Node]
+			m.Status, m.Halted = statusOf(e), m.Halted || e.Kind == bough.Halt
+		}
+	}
+	for place, m := range all {
+		// A node may go on running without being ticked.
+		if m.Place = place; states[place].Running {
+			m.Status = "running"
+		}
+		if m.Status != "" {
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// statusOf names the state that an event leaves its node in.
+func statusOf(e bough.Event) string {
+	switch e.Kind {
+	case bough.Start, bough.Resume:
+		return "running"
+	case bough.Halt:
+		return "halted"
+	case bough.Abort:
+		return "error"
+	}
+	return strings.ToLower(e.Status.String())
+}
+
+// timeText writes a virtual clock, which begins at the epoch, as the time since then.
+func timeText(t time.Time) string {
+	if t.Year() == 1970 {
+		return fmt.Sprintf("%.3f s", t.Sub(time.Unix(0, 0)).Seconds())
+	}
+	return t.Format("Jan 2 15:04:05.000 MST")
+}
+
+func entryOf(e btrecord.Entry) entry {
+	shown := entry{Name: plain.Text(e.Name), Value: valueText(e.Value), Was: valueText(e.Before)}
+	switch {
+	case !e.Changed:
+	case e.Before == nil:
+		shown.Change = "added"
+	case e.Value == nil:
+		shown.Change = "removed"
+	default:
+		shown.Change = "changed"
+	}
+	return shown
+}
+
+func valueText(value any) string {
+	const most = 1000
+	text := btrecord.Entry{Value: value}.Text()
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	if _, isText := value.(string); isText {
+		text = `"` + text + `"`
+	}
+	return plain.Text(text)
+}

@@ -1,0 +1,31 @@
+// The bar at the top: what is shown, and the choice of a live instance.
+
+import { find, findInput, html, redraw } from "./dom.js";
+import { sync } from "./sync.js";
+import { view } from "./view.js";
+
+const picker = findInput("#choices");
+
+picker.onchange = () => {
+  view.choice = picker.value;
+  view.following = true;
+  history.replaceState(null, "", `#${new URLSearchParams({ instance: view.choice })}`);
+  picker.blur();
+  sync();
+};
+
+export function drawHeader() {
+  const { mode, choices, runs } = view.state;
+  const paused = runs.some((run) => run.debugger?.paused);
+  const pill = find("#mode");
+  pill.textContent = pill.dataset.mode = paused ? "paused" : mode;
+  document.title = [...runs.map((run) => run.name), "bough"].join(" · ");
+
+  picker.hidden = choices.length === 0;
+  redraw(picker, choices, () => choices.map((name) => html("option", { value: name }, name)));
+  if (picker.value !== view.choice) picker.value = view.choice;
+
+  const waiting = find("#waiting");
+  waiting.hidden = runs.length > 0;
+  waiting.textContent = view.choice ? `Waiting for ${view.choice}.` : "Waiting for the program to watch an instance.";
+}

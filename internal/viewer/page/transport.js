@@ -1,0 +1,33 @@
+// The controls that move through time.
+
+import { tell } from "./api.js";
+import { count, find, findInput } from "./dom.js";
+import { goTo, seek, view } from "./view.js";
+
+const scrubber = findInput("#scrubber");
+const number = findInput("#tick");
+
+find("#first").onclick = () => goTo(view.first);
+find("#previous").onclick = () => goTo(view.tick - 1);
+find("#next").onclick = () => goTo(view.tick + 1);
+find("#last").onclick = () => goTo(view.last);
+find("#differs").onclick = () => goTo(view.state.differs);
+find("#next-halt").onclick = () => seek(false, null).catch(tell);
+scrubber.oninput = () => goTo(scrubber.valueAsNumber);
+number.onchange = () => {
+  if (number.value) goTo(number.valueAsNumber);
+  number.blur();
+};
+
+export function drawTransport() {
+  const { first, last, tick, following, state } = view;
+  for (const input of [scrubber, number]) Object.assign(input, { min: first, max: last });
+  scrubber.valueAsNumber = tick;
+  if (document.activeElement !== number) number.valueAsNumber = tick;
+  find("#total").textContent = `of ${count(last)}`;
+  find("#last").ariaPressed = String(state.mode === "live" && following);
+
+  const dropped = state.runs.reduce((sum, run) => sum + run.dropped, 0);
+  Object.assign(find("#dropped"), { hidden: dropped === 0, textContent: `${count(dropped)} dropped` });
+  Object.assign(find("#differs"), { hidden: state.differs === 0, textContent: `They differ at tick ${count(state.differs)}` });
+}

@@ -1,0 +1,139 @@
+// Package viewer serves the page that shows runs of trees. A [Source] supplies the
+// runs: live instances, a recording or a playground.
+package viewer
+
+import (
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/render"
+)
+
+// Source is what a page shows and what it may ask for. It is called from several goroutines.
+type Source struct {
+	// Scene returns what there is to show now. Where there are choices, it has the
+	// chosen run, or the first if choice is empty.
+	Scene func(choice string) Scene
+	// Commands are the source's own calls, by name. Their results go to the page as JSON.
+	Commands map[string]func(Request) (any, error)
+}
+
+// Request is a call from the page. Each call uses a few of the fields.
+type Request struct {
+	Run   string
+	Tick  int64
+	From  int64
+	Count int64
+	Place int
+	Back  bool
+	On    bool
+
+	Direction render.Direction
+	Folded    []int
+
+	Results map[string]string
+	Write   string
+}
+
+// Mode is the kind of source.
+type Mode string
+
+// The modes.
+const (
+	Live       Mode = "live"
+	Recorded   Mode = "recording"
+	Playground Mode = "playground"
+)
+
+// Scene is the runs to show side by side.
+type Scene struct {
+	Mode Mode
+	// Choices names the runs that may be picked.
+	Choices []string
+	Runs    []Run
+	// Version changes when ticks that were shown are played again.
+	Version int
+	// Differs is the first tick at which the runs differ, or 0.
+	Differs  int64
+	Problems []Problem
+}
+
+// Run is one instance's ticks.
+type Run struct {
+	Name      string
+	Recording *btrecord.Recording
+	// Tree is shown while there are no ticks.
+	Tree render.Tree
+	// Debugger is nil unless the page may pause the run.
+	Debugger *Debugger
+}
+
+// Debugger is the state of a run that may be paused.
+type Debugger struct {
+	Paused bool  `json:"paused"`
+	Breaks []int `json:"breaks"`
+}
+
+// Problem is something wrong with a run's file.
+type Problem struct {
+	Run string `json:"run"`
+	// Places are the nodes that it concerns.
+	Places   []int  `json:"places,omitempty"`
+	Severity string `json:"severity"`
+	Where    string `json:"where"`
+	Text     string `json:"text"`
+}
+
+// OfRecording returns a source that shows one recording.
+func OfRecording(name string, recording *btrecord.Recording) Source {
+	scene := Scene{Mode: Recorded, Runs: []Run{{Name: name, Recording: recording}}}
+	if recording.Truncated() {
+		scene.Problems = []Problem{{Severity: "warning", Text: "The recording was not closed: its program crashed or still runs. It is shown up to its last whole tick."}}
+	}
+	return Source{Scene: func(string) Scene { return scene }}
+}
+
+type state struct {
+	Boot     string     `json:"boot"`
+	Mode     Mode       `json:"mode"`
+	Choices  []string   `json:"choices"`
+	Runs     []runState `json:"runs"`
+	Version  int        `json:"version"`
+	Differs  int64      `json:"differs"`
+	Problems []Problem  `json:"problems"`
+}
+
+type runState struct {
+	Name     string    `json:"name"`
+	First    int64     `json:"first"`
+	Last     int64     `json:"last"`
+	Dropped  int64     `json:"dropped"`
+	Debugger *Debugger `json:"debugger,omitempty"`
+}
+
+func (s Scene) state(boot string) state {
+	runs := make([]runState, len(s.Runs))
+	for i, run := range s.Runs {
+		first, last := run.ticks()
+		if s.Mode == Playground {
+			first = 0 // from where the first tick can be played again
+		}
+		runs[i] = runState{run.Name, first, last, run.Recording.Dropped(), run.Debugger}
+	}
+	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems)}
+}
+
+// ticks returns the first and last ticks that are held, or zeros.
+func (r Run) ticks() (first, last int64) {
+	held := r.Recording.Range()
+	if held.From == held.To {
+		return 0, 0
+	}
+	return r.Recording.Frame(held.From).Trace.Tick, r.Recording.Frame(held.To).Trace.Tick
+}
+
+// orEmpty makes a nil slice an empty array in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
