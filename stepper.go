@@ -99,6 +99,21 @@ func (s *Stepper) Advance(d time.Duration) {
 	}
 }
 
+// HasTimers reports whether any node has a [Timer].
+func (s *Stepper) HasTimers() bool { return len(s.timers) > 0 }
+
+// LoosenTimers forgets how long is left on each timer that has yet to expire: it
+// expires now if expires says so, and else stays set.
+func (s *Stepper) LoosenTimers(expires func() bool) {
+	for _, word := range s.timers {
+		if deadline := &s.m.words[word]; *deadline > 1 {
+			if *deadline = never - 1; expires() {
+				*deadline = 1
+			}
+		}
+	}
+}
+
 // IsRunning reports, between ticks, whether a node is running.
 func (s *Stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
 

@@ -35,13 +35,13 @@ func newCounterexample(ctx context.Context, o *explore.Outcome, world explore.Wo
 	}
 	var sides []int
 	for side, root := range roots {
-		c.roots, sides = append(c.roots, world.SpellOutPorts(root)), append(sides, side)
+		c.roots, sides = append(c.roots, world.Bare(root)), append(sides, side)
 	}
 	c.Scenarios = slices.Repeat([]*bttest.Scenario{newScenario(o, world, sides...)}, len(roots))
-	err := c.confirm(ctx, o.Run)
+	err := c.confirm(ctx, o)
 	if err != nil && len(roots) > 1 {
 		c.Scenarios = []*bttest.Scenario{newScenario(o, world, 0), newScenario(o, world, 1)}
-		err = c.confirm(ctx, o.Run)
+		err = c.confirm(ctx, o)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -68,13 +68,13 @@ func (c *Counterexample) Replay(ctx context.Context, tree int, each func(*bough.
 }
 
 // confirm requires of an ordinary instance every event, status and entry that the search saw.
-func (c *Counterexample) confirm(ctx context.Context, run []explore.Tick) error {
+func (c *Counterexample) confirm(ctx context.Context, o *explore.Outcome) error {
 	for side := range c.roots {
 		ticks := 0
 		err := c.Replay(ctx, side, func(trace *bough.Trace) error {
-			want := run[ticks].Sides[side]
+			want := o.Run[ticks].Sides[side]
 			entries := maps.Collect(trace.Instance().Blackboard().All())
-			if ticks++; trace.Status != want.Status || !slices.Equal(trace.Events, want.Events) || !maps.EqualFunc(entries, want.Blackboard, sameValue) {
+			if ticks++; trace.Status != want.Status || !o.Matches(side, want.Events, trace.Events) || !maps.EqualFunc(entries, want.Blackboard, sameValue) {
 				return fmt.Errorf("tick %d goes another way", ticks)
 			}
 			return nil

@@ -3,7 +3,6 @@ package btverify
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -47,6 +46,9 @@ type Result struct {
 	// States counts the states between ticks that were found. Every run of up to
 	// Ticks ticks was explored.
 	States, Ticks int
+	// LooseTimers says that the proof let timers expire at any tick, to save states.
+	// It stands all the same, but Unreached may lack nodes that only timing keeps from running.
+	LooseTimers bool
 	// Limit is the part of the budget that ran out: "states", "time", "memory" or none.
 	Limit string
 
@@ -56,7 +58,7 @@ type Result struct {
 func newResult(ctx context.Context, o *explore.Outcome, world explore.World, roots ...*bough.Node) (r *Result, err error) {
 	r = &Result{
 		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites,
-		States: o.States, Ticks: o.Ticks, Limit: o.Limit, compares: len(roots) > 1,
+		States: o.States, Ticks: o.Ticks, LooseTimers: o.Loose, Limit: o.Limit, compares: len(roots) > 1,
 	}
 	switch {
 	case o.Finding:
@@ -98,6 +100,9 @@ func (r *Result) Summary() string {
 // Scope says in one line how much was explored, and at what period.
 func (r *Result) Scope() string {
 	text := fmt.Sprintf("explored %s at a period of %v", count(r.States, "state"), r.Period)
+	if r.LooseTimers {
+		text += ", with timers free to expire at any tick"
+	}
 	if len(r.HostWrites) > 0 {
 		text += "; the host writes " + strings.Join(r.HostWrites, ", ")
 	}
@@ -110,7 +115,7 @@ func (r *Result) String() string {
 	fmt.Fprintf(&text, "%s\n%s\n", r.Summary(), r.Scope())
 	if r.Counterexample != nil {
 		if err := r.Counterexample.Scenarios[0].Write(&text); err != nil {
-			io.WriteString(&text, err.Error())
+			text.WriteString(err.Error())
 		}
 	}
 	return strings.TrimSuffix(text.String(), "\n")

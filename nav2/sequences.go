@@ -35,6 +35,9 @@ type pipeline struct {
 
 func (p *pipeline) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
 
+// StatusOnly spares the verifier a state for each set of children that run. See [bough.Stepper.CanForget].
+func (*pipeline) StatusOnly() {}
+
 func (p *pipeline) Next(t bough.Tick, r bough.Result) bough.Step {
 	switch {
 	case r.Status == bough.Failure:
@@ -56,6 +59,9 @@ type nonblocking struct {
 }
 
 func (n *nonblocking) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
+
+// StatusOnly is as for pipeline.
+func (*nonblocking) StatusOnly() {}
 
 func (n *nonblocking) Next(t bough.Tick, r bough.Result) bough.Step {
 	if r.Status == bough.Running {

@@ -64,9 +64,16 @@ func isUsersLeaf(n *bough.Node) bool {
 	return standin.IsLeaf(n) && (n.Def == nil || !n.Def.Builtin && n.Def.Shape.Max == 0)
 }
 
-// SpellOutPorts writes out the entries that leaves' declarations imply, since stand-ins have none.
-func (w *World) SpellOutPorts(root *bough.Node) *bough.Node {
+// prepare frees a tree of its agent's scores, which become choices, and writes out the
+// entries that its leaves' declarations imply, since stand-ins have none.
+func (w *World) prepare(root *bough.Node) *bough.Node {
+	anyScore := bough.ScoreOf(func(any) float64 { return 1 })
 	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		for _, attr := range n.Attrs {
+			if (attr.Name == "_score" || attr.Name == "_weight") && attr.Value == "" && !isBlank(attr) {
+				n = n.With(attr.Name, anyScore)
+			}
+		}
 		if !isUsersLeaf(n) {
 			return n
 		}
@@ -78,5 +85,18 @@ func (w *World) SpellOutPorts(root *bough.Node) *bough.Node {
 		return n
 	})
 }
+
+// Bare returns a tree as the search takes it, with no code in the user's leaves, for a scenario to script.
+func (w *World) Bare(root *bough.Node) *bough.Node {
+	return w.prepare(root).Rewrite(func(n *bough.Node) *bough.Node {
+		if isUsersLeaf(n) {
+			n.Def = nil
+		}
+		return n
+	})
+}
+
+// isBlank is true for an attribute with neither text nor a Go value.
+func isBlank(attr bough.Attr) bool { return attr == bough.Attr{Name: attr.Name} }
 
 func isNamed(n *bough.Node, name string) bool { return n.Label() == name || n.ID == name }

@@ -9,6 +9,7 @@ package explore
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/bough/bough"
@@ -55,6 +56,8 @@ type Outcome struct {
 	Limit string
 	// States counts those between ticks. All runs of up to Ticks ticks were explored.
 	States, Ticks int
+	// Loose says that the proof let timers expire at any tick.
+	Loose bool
 
 	// Trees are the compiled trees, with stand-ins.
 	Trees []*bough.Program
@@ -62,6 +65,15 @@ type Outcome struct {
 	Unreached []*bough.NodeInfo
 	// HostWrites lists the entries that the host was taken to write.
 	HostWrites []string
+
+	sides []*side
+}
+
+// Matches reports whether the events of a replay are those that the search saw.
+// They may differ in the starts, resumes and halts of actions whose runs it forgot.
+func (o *Outcome) Matches(side int, seen, replayed []bough.Event) bool {
+	unknown := func(e bough.Event) bool { return e.Kind != bough.Finish && o.sides[side].leaves[e.Node].forgotten }
+	return slices.Equal(slices.DeleteFunc(slices.Clone(seen), unknown), slices.DeleteFunc(slices.Clone(replayed), unknown))
 }
 
 // Verify looks for a shortest run that breaks a property.
@@ -99,6 +111,7 @@ func (m *machine) explore(ctx context.Context, j judge, budget Budget) (*Outcome
 	if err != nil {
 		return nil, err
 	}
+	outcome.sides = m.sides
 	for _, s := range m.sides {
 		outcome.Trees = append(outcome.Trees, s.program)
 	}

@@ -110,7 +110,7 @@ func (l *leaf) direction(port string) bough.Direction {
 // portsOf returns by name the attributes that are no guards, editors' metadata or blanks.
 func portsOf(n *bough.Node) []bough.Attr {
 	ports := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr bough.Attr) bool {
-		return strings.HasPrefix(attr.Name, "_") || attr == bough.Attr{Name: attr.Name}
+		return strings.HasPrefix(attr.Name, "_") || isBlank(attr)
 	})
 	slices.SortFunc(ports, func(a, b bough.Attr) int { return strings.Compare(a.Name, b.Name) })
 	return ports

@@ -9,8 +9,10 @@ import (
 type leaf struct {
 	node     *bough.NodeInfo
 	isAction bool
-	results  []bough.Status
-	ports    []bough.Port // those that are declared
+	// forgotten says that neither the tree nor the judge cares whether it is running.
+	forgotten bool
+	results   []bough.Status
+	ports     []bough.Port // those that are declared
 
 	class    int            // shared by the leaves with the same name, ID and ports
 	bindings []string       // by port, its literal or its entry

@@ -21,6 +21,8 @@ type machine struct {
 	written int // how many inputs the host has dealt with in this tick
 	memo    memo
 
+	// loose lets timers expire at any tick, which allows more runs and makes far fewer states.
+	loose bool
 	// forgotTooSoon says that an answer may have been dropped and asked for again.
 	forgotTooSoon bool
 	// record, unless nil, takes down the move.
@@ -121,7 +123,9 @@ func (m *machine) endTick() *ending {
 			m.record.Sides[s.index].conclude(s)
 		}
 		s.progress = progress{at: begun}
-		s.stepper.Advance(m.Period)
+		if s.stepper.Advance(m.Period); m.loose {
+			s.stepper.LoosenTimers(func() bool { return m.choices.choose(2) == 1 })
+		}
 	}
 	m.end.state = m.save(m.end.state)
 	return &m.end

@@ -30,8 +30,19 @@ func newVerifier(m *machine, properties []Property) (*verifier, error) {
 			faults = append(faults, p.fault(err))
 		}
 	}
+	v.forgetUnwatched()
 	v.values = make([]byte, len(v.facts))
 	return v, errorOf(faults)
+}
+
+// forgetUnwatched marks the actions of which nobody asks whether they run.
+func (v *verifier) forgetUnwatched() {
+	for i := range v.leaves {
+		l := &v.leaves[i]
+		l.forgotten = l.isAction && v.stepper.CanForget(l.node) && !slices.ContainsFunc(v.watchers[i], func(fact int) bool {
+			return v.facts[fact].function == "running" || v.facts[fact].function == "halted"
+		})
+	}
 }
 
 func (v *verifier) slot(key string) int {

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"slices"
 	"time"
 )
 
@@ -20,7 +19,7 @@ type search struct {
 	budget Budget
 
 	began, reported time.Time
-	moves           int
+	moves, lastMove int
 
 	states  *set     // in the order found, which is the queue too
 	parents []uint32 // the state that each came from
@@ -36,8 +35,8 @@ func newSearch(ctx context.Context, m *machine, budget Budget) *search {
 
 func (s *search) run() (*Outcome, error) {
 	start := s.m.save(nil)
-	for s.from(start); s.m.forgotTooSoon && s.Limit == ""; {
-		s.from(start)
+	if len(s.m.sides) > 1 || !s.m.sides[0].stepper.HasTimers() || !s.shortcut(start) {
+		s.settle(start)
 	}
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
@@ -50,6 +49,34 @@ func (s *search) run() (*Outcome, error) {
 	}
 	s.walker = walker{}
 	return &s.Outcome, s.retrace()
+}
+
+// patience is how many moves an exact search gets before a loose one is tried.
+var patience = 300_000
+
+// shortcut is for a tree with timers, whose times left multiply its states. If an exact
+// search is not soon done it tries a loose one, which has every real run among its
+// own: its proof stands, and nothing else that it finds. It reports whether it has the answer.
+func (s *search) shortcut(start []byte) bool {
+	whole := s.budget
+	defer func() { s.budget, s.lastMove, s.m.loose = whole, 0, false }()
+	s.lastMove = patience
+	if s.settle(start); s.Limit != impatient || s.Err != nil {
+		return s.Limit != impatient
+	}
+	s.lastMove, s.m.loose, s.budget.Time = 0, true, whole.Time/2
+	s.settle(start)
+	s.Loose = !s.Finding && s.Err == nil && s.Limit == ""
+	return s.Loose
+}
+
+const impatient = "patience"
+
+// settle searches until it has an answer that rests on no forgotten one, or runs out of budget.
+func (s *search) settle(start []byte) {
+	for s.from(start); s.m.forgotTooSoon && s.Limit == ""; {
+		s.from(start)
+	}
 }
 
 // from searches until it has an answer, or has learnt that it must keep more of the conditions' answers.
@@ -85,7 +112,9 @@ func (s *search) expand(state int) bool {
 			}
 		case s.Err == nil:
 			// The search goes on, since a finding would be the better answer.
-			s.Err, s.culprit = end.err, state
+			if s.Err, s.culprit = end.err, state; s.m.loose {
+				return stop
+			}
 		}
 		if s.Limit = s.exceeded(); s.Limit != "" {
 			return stop
@@ -97,6 +126,8 @@ func (s *search) expand(state int) bool {
 // exceeded names the part of the budget that has run out, if any.
 func (s *search) exceeded() string {
 	switch s.moves++; {
+	case s.moves == s.lastMove:
+		return impatient
 	case s.states.len() > s.budget.States:
 		return "states"
 	case s.states.size()+4*cap(s.parents)+s.walker.size()+s.m.size() > s.budget.Memory:
@@ -113,53 +144,4 @@ func (s *search) exceeded() string {
 		return "time"
 	}
 	return ""
-}
-
-// walker goes every way through one tick, depth first.
-type walker struct {
-	m *machine
-	// seen holds the mid-tick states that were followed. It may be kept from earlier
-	// walks, since all that comes after those states has been visited.
-	seen  *set
-	stack []int
-	buf   []byte
-}
-
-// turn says what a walk does after a move.
-type turn uint8
-
-const (
-	follow turn = iota
-	prune
-	stop
-)
-
-func (w *walker) size() int { return w.seen.size() + 8*cap(w.stack) }
-
-// walk calls visit after each move, with the number in seen of the state before it
-// (-1 for start) and, if the move ended the tick, how. It reports false if stopped.
-func (w *walker) walk(start []byte, visit func(from int, end *ending) turn) bool {
-	w.stack = append(w.stack[:0], -1)
-	for len(w.stack) > 0 {
-		rest := len(w.stack) - 1
-		from, state := w.stack[rest], start
-		if w.stack = w.stack[:rest]; from >= 0 {
-			state = w.seen.at(from)
-		}
-		for more := true; more; more = w.m.choices.next() {
-			w.m.load(state)
-			end := w.m.move()
-			switch turn := visit(from, end); {
-			case turn == stop:
-				w.m.choices.reset()
-				return false
-			case turn == follow && end == nil:
-				if w.buf = w.m.save(w.buf[:0]); w.seen.add(w.buf) {
-					w.stack = append(w.stack, w.seen.len()-1)
-				}
-			}
-		}
-		slices.Reverse(w.stack[rest:]) // the first choice is followed first
-	}
-	return true
 }

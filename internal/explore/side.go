@@ -39,7 +39,7 @@ const begun, ended = -1, -2
 func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool) (*side, error) {
 	s := &side{m: m, index: index, progress: progress{at: begun}}
 	cast := newCasting(s, conditions)
-	root, unknown := standin.Apply(m.SpellOutPorts(root), m.Nodes, cast.standIn)
+	root, unknown := standin.Apply(m.prepare(root), m.Nodes, cast.standIn)
 	if unknown != nil {
 		unknown = errors.Join(unknown, errors.New("a search takes its stand-ins as --node ID=Sequence"))
 	}
@@ -75,7 +75,11 @@ func (s *side) step() {
 	if s.origin = nil; s.at >= 0 {
 		s.origin = s.leaves[s.at].node
 	}
+	called := s.origin
 	next, trace := s.stepper.Step()
+	if called != nil && called != next && s.leaves[s.at].forgotten {
+		s.stepper.Forget(called)
+	}
 	s.m.judge.saw(trace.Events)
 	if s.m.record != nil {
 		played := &s.m.record.Sides[s.index]
