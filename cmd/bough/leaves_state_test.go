@@ -96,6 +96,23 @@ func TestLeavesStateKeepsAResultFromJustBeforeACrash(t *testing.T) {
 	f.startSaved().exits(0).tells("run.state: resuming the run", "start Drive", "end Drive")
 }
 
+func TestLeavesStateKeepsAResultThoughItsTickIsLost(t *testing.T) {
+	f := newLiveFolder(t, `<Sequence>
+		<Say lines="|{'type':'set','entries':{'a':1}}|{'type':'result','id':ID,'status':'SUCCESS','ports':{'out':2}}" out="{b}"/>
+		<Mute/></Sequence>`)
+	f.start("--state", "run.state", "--check-timeout", "10ms").exits(2)
+	// This program fails every request, so Say succeeds only if it is not asked again.
+	f.write("no.sh", `echo '{"type":"declare","version":1,"actions":["Say"],"conditions":["Mute"]}'
+		read request; echo '{"type":"result","id":1,"status":"FAILURE"}'`)
+	r := f.start("--state", "run.state", "--leaves", "sh no.sh; read rest").exits(1)
+	r.says(&r.stdout, "a = 1", "b = 2", "Say succeeded", "Mute failed")
+}
+
+func TestLeavesStateRepeatsAStepThatTheTreeRepeats(t *testing.T) {
+	r := newLiveFolder(t, `<Repeat num_cycles="2"><Drive until="."/></Repeat>`).startSaved().exits(0)
+	r.tells("start Drive", "end Drive", "start Drive", "end Drive")
+}
+
 func TestLeavesStateRefused(t *testing.T) {
 	f := newLiveFolder(t, `<Exists file="absent"/>`)
 	f.startSaved().exits(1)

@@ -54,7 +54,7 @@ class Leaves:
         self._lock = threading.RLock()
         # Keep the protocol's streams from libraries and subprocesses.
         self._input = os.fdopen(os.dup(0), "rb")
-        self._output = os.fdopen(os.dup(1), "wb")
+        self._output = os.fdopen(os.dup(1), "wb", closefd=False)  # its end means "exited"
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr

@@ -110,7 +110,9 @@ func (e executor) Start(job *bough.Job) {
 func (e executor) Cancel(job *bough.Job) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if id, running := e.ids[job]; running {
+	id := e.wanted[job]
+	delete(e.wanted, job)
+	if e.jobs[id] == job {
 		_ = e.peer.send(request{Type: "halt", ID: id}) // only ports can fail to encode
 	} else if i := slices.Index(e.held, job); i >= 0 {
 		e.held = slices.Delete(e.held, i, i+1)
@@ -118,17 +120,22 @@ func (e executor) Cancel(job *bough.Job) {
 	}
 }
 
-// start sends a job. The caller holds s.mu.
+// start sends a job, unless the saved run has its result. The caller holds s.mu.
 func (s *Session) start(job *bough.Job) {
+	if result := s.state.resultOf(job.Node); result != nil {
+		s.finish(job, result)
+		return
+	}
 	id, err := s.ask(requestFor("start", job.Node, job.Params.(map[string]any)))
 	if err != nil {
 		job.Abort(err)
 		return
 	}
-	s.jobs[id], s.ids[job] = job, id
+	s.jobs[id], s.wanted[job] = job, id
 }
 
-func finish(job *bough.Job, result *message) {
+func (s *Session) finish(job *bough.Job, result *message) {
+	delete(s.wanted, job)
 	if result.Status == erred {
 		job.Abort(result.reason())
 	} else {

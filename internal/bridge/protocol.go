@@ -41,6 +41,8 @@ type message struct {
 	Status string `json:"status"`
 	Ports  values `json:"ports"`
 	Reason string `json:"reason"`
+
+	line []byte
 }
 
 // The statuses of a result.
@@ -65,7 +67,7 @@ func parse(line []byte) (*message, error) {
 	if json.Unmarshal(line, &members) != nil || members["type"] == nil {
 		return nil, fmt.Errorf("wrote %s, which is no message; standard output is for the protocol, so print to standard error", excerpt(line))
 	}
-	var m message
+	m := message{line: bytes.Clone(line)}
 	err := json.Unmarshal(line, &m)
 	if m.Type == "declare" && m.Version != version {
 		return nil, fmt.Errorf(`must declare "version":%d, the protocol that this bough speaks, and wrote %s`, version, excerpt(line))

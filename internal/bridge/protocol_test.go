@@ -28,6 +28,23 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
+// Every later release must open this text.
+const savedSample = "bough-run 1 99f0fd6b\nRUNNING\n3 {\"type\":\"result\",\"id\":7,\"status\":\"SUCCESS\"}\n\nsnapshot\n"
+
+func TestSavedRun(t *testing.T) {
+	var run savedRun
+	if err := run.unmarshal([]byte(savedSample)); err != nil || run.results[3].Status != succeeded || string(run.marshal()) != savedSample {
+		t.Fatalf("got %q, %v", run.marshal(), err)
+	}
+	for i := range savedSample {
+		damaged := []byte(savedSample)
+		damaged[i] ^= 1
+		if run.unmarshal(damaged) == nil || run.unmarshal(damaged[:i]) == nil {
+			t.Errorf("damage at byte %d goes unseen", i)
+		}
+	}
+}
+
 func TestParseKeepsWholeNumbersExact(t *testing.T) {
 	m, err := parse([]byte(`{"type":"result","id":1,"status":"success","ports":{"a":[9007199254740993,{"b":1.0}]}}`))
 	want := values{"a": []any{int64(9007199254740993), map[string]any{"b": 1.0}}}

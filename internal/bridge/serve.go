@@ -50,24 +50,30 @@ func (s *Session) take(next received) {
 	case next.Type == "wake":
 		s.runner.Wake()
 	case next.Type == "set":
-		s.takeWrites(next.Entries)
+		if !s.halted {
+			maps.Copy(s.openBatch().writes, next.Entries)
+		}
 	default:
 		s.takeResult(next.message)
 	}
 }
 
-// takeWrites keeps only the last value of each entry, however fast they come.
-func (s *Session) takeWrites(entries values) {
-	if s.halted {
-		return
-	}
-	if s.writes == nil {
-		s.writes = values{}
-		s.runner.Post(s.applyWrites)
-	}
-	maps.Copy(s.writes, entries)
+// batch is what has come since the last tick began, and must be applied between ticks.
+type batch struct {
+	writes  values // only the last value of each entry, however fast they come
+	results map[*bough.Job]*message
 }
 
+func (s *Session) openBatch() *batch {
+	if s.batch == nil {
+		s.batch = &batch{values{}, map[*bough.Job]*message{}}
+		s.runner.Post(s.applyBatch)
+	}
+	return s.batch
+}
+
+// takeResult holds back an action's result until the writes before it are made, so
+// that the next step sees them, and until it is saved.
 func (s *Session) takeResult(result *message) {
 	if answer, asked := s.checks[result.ID]; asked {
 		delete(s.checks, result.ID)
@@ -75,32 +81,47 @@ func (s *Session) takeResult(result *message) {
 		return
 	}
 	job, running := s.jobs[result.ID]
-	if !running {
-		s.fail(faultf("sent a result for id %d, which it was never given or has answered already", result.ID))
-		return
-	}
 	delete(s.jobs, result.ID)
-	delete(s.ids, job)
-	if s.writes == nil {
-		finish(job, result)
-	} else {
-		s.afterWrites = append(s.afterWrites, func() { finish(job, result) })
+	switch _, wanted := s.wanted[job]; {
+	case !running:
+		s.fail(faultf("sent a result for id %d, which it was never given or has answered already", result.ID))
+	case s.batch != nil || wanted && s.state != nil && !s.halted:
+		s.openBatch().results[job] = result
+	default:
+		s.finish(job, result)
 	}
 }
 
-func (s *Session) applyWrites(m *bough.Instance) error {
+func (s *Session) applyBatch(m *bough.Instance) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.forgetWrites()
-	return store(m, s.writes)
+	if s.batch == nil {
+		return nil
+	}
+	defer s.closeBatch()
+	err := store(m, s.batch.writes)
+	if err == nil && s.state != nil && len(s.batch.results) > 0 {
+		for job, result := range s.batch.results {
+			if _, wanted := s.wanted[job]; wanted && m.IsRunning(job.Node) && result.Status != erred {
+				s.state.results[job.Node.Index] = result
+			}
+		}
+		err = s.state.save(m, bough.Running)
+	}
+	if err != nil {
+		s.fail(err)
+	}
+	return nil
 }
 
-// forgetWrites lets through the results that waited for them.
-func (s *Session) forgetWrites() {
-	for _, deliver := range s.afterWrites {
-		deliver()
+func (s *Session) closeBatch() {
+	if s.batch == nil {
+		return
 	}
-	s.writes, s.afterWrites = nil, nil
+	for job, result := range s.batch.results {
+		s.finish(job, result)
+	}
+	s.batch = nil
 }
 
 func store(m *bough.Instance, entries values) error {

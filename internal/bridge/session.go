@@ -45,10 +45,8 @@ type Session struct {
 	lastID int64
 	checks map[int64]chan *message
 	jobs   map[int64]*bough.Job
-	ids    map[*bough.Job]int64
-	// A result waits for the writes that came before it, so that the next step sees them.
-	writes      values
-	afterWrites []func()
+	wanted map[*bough.Job]int64 // neither finished nor halted
+	batch  *batch
 
 	cause  error        // why the run is to end
 	fault  error        // the first thing that went wrong
@@ -60,7 +58,7 @@ type Session struct {
 // Run starts the program, and ticks the tree until it finishes, meets an error, or
 // ctx is done. None of the program's processes is left when it returns.
 func Run(ctx context.Context, config Config) (status bough.Status, err error) {
-	s := &Session{Config: config, checks: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, ids: map[*bough.Job]int64{}}
+	s := &Session{Config: config, checks: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{}}
 	if s.State != "" {
 		if s.state, err = openState(ctx, s.State, 2*patience+s.Grace, s.Note); err != nil {
 			return 0, err
@@ -140,7 +138,7 @@ func (s *Session) run(ctx context.Context, m *bough.Instance) (bough.Status, err
 func (s *Session) listen(trace *bough.Trace) {
 	var err error
 	if !trace.Between && trace.Err == nil {
-		err = s.state.save(trace.Instance(), trace.Status)
+		err = s.state.saveTick(trace)
 	}
 	err = errors.Join(err, s.Report(trace))
 	s.mu.Lock()
@@ -175,7 +173,7 @@ func (s *Session) stop(cause error) {
 }
 
 func (s *Session) halt(m *bough.Instance) error {
-	err := m.Halt()
+	err := errors.Join(s.applyBatch(m), m.Halt())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.windDown()
@@ -188,7 +186,7 @@ func (s *Session) halt(m *bough.Instance) error {
 // windDown follows the last tick. Held jobs that the halt has left are cleanup.
 func (s *Session) windDown() {
 	s.halted = true
-	s.forgetWrites()
+	s.closeBatch()
 	for _, job := range s.held {
 		s.start(job)
 	}

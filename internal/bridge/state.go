@@ -14,25 +14,21 @@ import (
 	"github.com/bough/bough"
 )
 
-// A state file is one line, "bough-run STATUS", and then a snapshot, which has the
-// version and the checksum.
-const stateMagic = "bough-run "
-
 var errLocked = errors.New("locked")
 
 // stateFile keeps a run on disk. A nil one keeps nothing.
 type stateFile struct {
-	name     string // as the user gave it
-	path     string // where its links lead
-	lock     *os.File
-	status   bough.Status
-	snapshot []byte // nil if there is no file yet
+	name    string // as the user gave it
+	path    string // where its links lead
+	lock    *os.File
+	written []byte // nil if there is no file yet
+	savedRun
 }
 
 // openState locks and reads the file. It waits for the lock, which the program of
 // a killed run holds while it brakes: the handover reaches across a restart.
 func openState(ctx context.Context, name string, wait time.Duration, note func(string)) (*stateFile, error) {
-	f := &stateFile{name: name, path: name, status: bough.Running}
+	f := &stateFile{name: name, path: name, savedRun: savedRun{status: bough.Running, results: map[int]*message{}}}
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		f.path = target
 	}
@@ -77,17 +73,15 @@ func (f *stateFile) read() error {
 	} else if err != nil {
 		return err
 	}
-	head, snapshot, whole := bytes.Cut(text, []byte("\n"))
-	status, ours := bytes.CutPrefix(bytes.TrimSpace(head), []byte(stateMagic))
-	if !whole || !ours || f.status.UnmarshalText(status) != nil {
-		return f.refusal(errors.New("the file is damaged, or is no saved run"))
+	if err := f.unmarshal(text); err != nil {
+		return f.refusal(err)
 	}
-	f.snapshot = snapshot
+	f.written = text
 	return nil
 }
 
 func (f *stateFile) restore(m *bough.Instance, note func(string)) error {
-	if f == nil || f.snapshot == nil {
+	if f == nil || f.written == nil {
 		return nil
 	}
 	if err := m.Restore(f.snapshot); err != nil {
@@ -109,18 +103,38 @@ func (f *stateFile) outcome() bough.Status {
 	return f.status
 }
 
-func (f *stateFile) save(m *bough.Instance, status bough.Status) error {
+// resultOf returns the result that an action sent before the run was cut short, or nil.
+func (f *stateFile) resultOf(action *bough.NodeInfo) *message {
 	if f == nil {
 		return nil
 	}
-	snapshot, err := m.Snapshot()
-	if err == nil && (status != f.status || !bytes.Equal(snapshot, f.snapshot)) {
-		err = replaceFile(f.path, fmt.Appendf(nil, "%s%v\n%s", stateMagic, status, snapshot))
+	return f.results[action.Index]
+}
+
+func (f *stateFile) saveTick(trace *bough.Trace) error {
+	if f == nil {
+		return nil
+	}
+	for _, event := range trace.Events {
+		if event.Kind != bough.Resume {
+			delete(f.results, int(event.Node))
+		}
+	}
+	return f.save(trace.Instance(), trace.Status)
+}
+
+func (f *stateFile) save(m *bough.Instance, status bough.Status) (err error) {
+	f.status = status
+	if f.snapshot, err = m.Snapshot(); err == nil {
+		if text := f.marshal(); !bytes.Equal(text, f.written) {
+			if err = replaceFile(f.path, text); err == nil {
+				f.written = text
+			}
+		}
 	}
 	if err != nil {
 		return f.errorOf(fmt.Errorf("cannot save the run: %w", err))
 	}
-	f.status, f.snapshot = status, snapshot
 	return nil
 }
 
