@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/outline"
 	"github.com/bough/bough/internal/standin"
@@ -49,6 +50,9 @@ func (f *showFlags) show(cmd *cobra.Command, args []string) error {
 	case f.format == "text" && len(doc.Trees) == 0 && len(doc.Models) > 0:
 		return outline.Palette(out, useColor(out), doc.Models)
 	}
+	if f.all && len(doc.Trees) == 0 {
+		warn(cmd, bough.Errors{{Pos: bough.Pos{File: args[0]}, Err: errors.New("the file has no tree to draw")}})
+	}
 	trees, err := f.sketch(cmd, doc)
 	if err != nil {
 		return err
@@ -62,7 +66,7 @@ func (f *showFlags) show(cmd *cobra.Command, args []string) error {
 // sketch resolves the trees to draw, and prints their warnings.
 func (f *showFlags) sketch(cmd *cobra.Command, doc *btxml.Document) ([]outline.Tree, error) {
 	chosen := doc.Trees
-	if !f.all || len(chosen) == 0 {
+	if !f.all {
 		main, err := doc.Main()
 		if err != nil && len(doc.Trees) > 1 {
 			return nil, errors.Join(err, errors.New("--main picks a tree, and --all draws them all"))
