@@ -97,8 +97,8 @@ func replaceControl(n *bough.Node, with string, reported bool) (err error) {
 	case with != "":
 		def, err = Control(with)
 	default:
-		advice := fmt.Sprintf("; give it a stand-in, such as nodes: {%s: Sequence} in a scenario", n.ID)
-		err = fmt.Errorf("unknown control node %q%s", n.ID, cmp.Or(spell.Hint(n.ID, controlIDs()), advice))
+		err = fmt.Errorf("unknown control node %q (a scenario can give it a stand-in, as in nodes: {%s: Sequence})%s",
+			n.ID, n.ID, spell.Hint(n.ID, controlIDs()))
 	}
 	n.Def = cmp.Or(def, Registry().Lookup("Sequence"))
 	n.Kind = n.Def.Kind
