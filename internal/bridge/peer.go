@@ -19,6 +19,7 @@ type peer struct {
 	incoming chan received // closed when the program has gone
 	queued   chan struct{}
 	closed   chan struct{}
+	drained  chan struct{}
 
 	mu     sync.Mutex
 	outbox []byte
@@ -36,7 +37,7 @@ func faultf(format string, args ...any) error {
 }
 
 func newPeer(child *process) *peer {
-	p := &peer{process: child, incoming: make(chan received), queued: make(chan struct{}, 1), closed: make(chan struct{})}
+	p := &peer{process: child, incoming: make(chan received), queued: make(chan struct{}, 1), closed: make(chan struct{}), drained: make(chan struct{})}
 	lines := make(chan received)
 	go p.read(lines)
 	go p.relay(lines)
@@ -46,7 +47,7 @@ func newPeer(child *process) *peer {
 
 func (p *peer) close(grace time.Duration) {
 	close(p.closed)
-	p.end(grace)
+	p.end(p.drained, grace)
 }
 
 // declaration waits for the program's first message.
@@ -100,6 +101,7 @@ func (p *peer) write() {
 // read goes on after a bad line, so that halts can still be confirmed.
 func (p *peer) read(lines chan<- received) {
 	defer close(lines)
+	defer close(p.drained)
 	reader := bufio.NewReaderSize(p.output, maxLine+len("\r\n"))
 	for {
 		line, err := reader.ReadSlice('\n')

@@ -57,22 +57,34 @@ func (p *process) await(cmd *exec.Cmd) {
 
 // fate says why the program's output ended.
 func (p *process) fate() string {
-	select {
-	case <-p.exited:
+	if within(patience, p.exited) {
 		return fmt.Sprintf("ended (%v)", p.state)
-	case <-time.After(patience):
-		return "closed its standard output"
 	}
+	return "closed its standard output"
 }
 
 // end closes the program's input, and returns when all its processes are gone.
-func (p *process) end(grace time.Duration) {
+// The reader closes drained when the output ends.
+func (p *process) end(drained <-chan struct{}, grace time.Duration) {
 	p.input.Close()
-	select {
-	case <-p.family.dismiss(p.exited):
-	case <-time.After(patience + grace):
+	if !within(patience, p.exited, drained) {
+		p.family.terminate()
+		within(grace, p.exited, drained)
 	}
 	p.kill()
 	<-p.exited
 	p.output.Close()
+}
+
+// within reports whether all the events come in time.
+func within(limit time.Duration, events ...<-chan struct{}) bool {
+	late := time.After(limit)
+	for _, event := range events {
+		select {
+		case <-event:
+		case <-late:
+			return false
+		}
+	}
+	return true
 }

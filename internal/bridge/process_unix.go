@@ -12,11 +12,10 @@ import (
 	"time"
 )
 
-// warden leads the program's process group, and ends the group when its own input
-// ends: when it is dismissed, or when bough dies by any cause. It drains the program's
-// output (3), so that a program that is still braking gets no SIGPIPE, and takes the
-// end of that output to mean that the program has exited. Commands such as timeout
-// start a group of their own, hence -$child.
+// warden leads the program's process group. If bough dies, its input ends, and it does
+// what process.end would have. It drains the program's output (3), so that a program
+// that is still braking gets no SIGPIPE, and takes the end of that output for its exit.
+// Commands such as timeout start a group of their own, hence -$child.
 const warden = `
 trap '' HUP INT TERM TTIN TTOU
 read child
@@ -31,7 +30,6 @@ type family struct {
 	warden   *exec.Cmd
 	lifeline io.WriteCloser
 	child    int
-	gone     chan struct{}
 }
 
 func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
@@ -52,36 +50,29 @@ func startFamily(cmd *exec.Cmd, output, lock *os.File, grace time.Duration) (*fa
 }
 
 func startWarden(output, lock *os.File, grace time.Duration) (f *family, err error) {
-	f = &family{warden: exec.Command("/bin/sh", "-c", warden, "bough-warden", seconds(patience), seconds(grace)), gone: make(chan struct{})}
+	f = &family{warden: exec.Command("/bin/sh", "-c", warden, "bough-warden", seconds(patience), seconds(grace))}
 	f.warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	f.warden.ExtraFiles = []*os.File{output, lock}
 	f.warden.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	if f.lifeline, err = f.warden.StdinPipe(); err != nil {
 		return nil, err
 	}
-	if err := f.warden.Start(); err != nil {
-		return nil, err
-	}
-	go func() {
-		_ = f.warden.Wait() // it ends by killing its own group
-		close(f.gone)
-	}()
-	return f, nil
+	return f, f.warden.Start()
 }
 
 func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', 3, 64) }
 
-// dismiss returns a channel that is closed when there is no more to wait for.
-func (f *family) dismiss(<-chan struct{}) <-chan struct{} {
-	f.lifeline.Close()
-	return f.gone
-}
+func (f *family) terminate() { f.signal(syscall.SIGTERM) }
 
 func (f *family) kill() {
-	// Either group may be empty by now.
+	f.signal(syscall.SIGKILL)
+	_ = f.warden.Wait() // it was killed with its group
+}
+
+// signal ignores errors, since either group may be empty by now.
+func (f *family) signal(signal syscall.Signal) {
 	if f.child != 0 {
-		_ = syscall.Kill(-f.child, syscall.SIGKILL)
+		_ = syscall.Kill(-f.child, signal)
 	}
-	_ = syscall.Kill(-f.warden.Process.Pid, syscall.SIGKILL)
-	<-f.gone
+	_ = syscall.Kill(-f.warden.Process.Pid, signal)
 }

@@ -70,7 +70,7 @@ func (f *family) start(cmd *exec.Cmd) error {
 	return nil
 }
 
-// dismiss returns a channel that is closed when there is no more to wait for.
-func (f *family) dismiss(exited <-chan struct{}) <-chan struct{} { return exited }
+// terminate does nothing: Windows has no signal that asks a job to end.
+func (f *family) terminate() {}
 
 func (f *family) kill() { windows.CloseHandle(f.job) }

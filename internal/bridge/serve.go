@@ -139,14 +139,15 @@ func (s *Session) lose(cause error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.gone = cause
-	if len(s.jobs) > 0 {
-		s.fail(cause)
-	}
-	s.stop(cause)
 	for _, job := range s.jobs {
 		job.Abort(cause)
 	}
 	for _, answer := range s.checks {
 		close(answer)
 	}
+	// These come last, so that the last tick finds the aborted action and names it.
+	if len(s.jobs) > 0 {
+		s.fail(cause)
+	}
+	s.stop(cause)
 }
