@@ -58,13 +58,33 @@ type point struct {
 }
 
 func lowerProgram(p *Program, mode mode) *lowering {
-	l := &lowering{program: p, mode: mode, ops: make([]op, 0, len(p.nodes)+8), junctions: map[*node]*junction{}}
+	l := &lowering{program: p, mode: mode, ops: make([]op, 0, p.likelyOps(mode)), junctions: map[*node]*junction{}}
 	var ends exits
 	for status := Success; status <= Skipped; status++ {
 		ends[status] = l.end(p.nodes[0], status)
 	}
 	l.entry = l.enter(p.nodes[0], ends)
 	return l
+}
+
+// likelyOps is close to how many instructions there will be, which spares copying a large program as it grows.
+func (p *Program) likelyOps(mode mode) int {
+	count := 8
+	for _, n := range p.nodes {
+		if count++; n.guards != nil {
+			count += 2
+		}
+		if n.mayRun {
+			count++
+		}
+		if n.Parent != nil && n.Parent.control != nil {
+			count += 3
+		}
+		if mode != quiet {
+			count += 6
+		}
+	}
+	return count
 }
 
 // enter lowers a node, and returns a label that starts it or, if it runs, resumes it.

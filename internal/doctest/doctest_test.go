@@ -21,7 +21,7 @@ var (
 	console = regexp.MustCompile("(?s)```console\n(.*?)```")
 	command = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
 	program = regexp.MustCompile("(?s)```go\n(package main\n.*?)```\n(?:\n```text\n(.*?)```)?")
-	fenced  = regexp.MustCompile("(?s)```.*?```")
+	fenced  = regexp.MustCompile("(?s)```.*?```|`.*?`")
 	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notSlug = regexp.MustCompile(`[^\w -]`)
