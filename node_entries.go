@@ -14,6 +14,7 @@ func Script(code string) *Node { return scriptDef.New().With("code", code) }
 func ScriptCondition(code string) *Node { return scriptConditionDef.New().With("code", code) }
 
 // SetBlackboard is a leaf that writes a constant, or a copy of "{other}", to the entry named key.
+// It fails, and writes nothing, if the entry to copy is not set.
 func SetBlackboard(key string, value any) *Node {
 	return setBlackboardDef.New().With("output_key", key).With("value", value)
 }
@@ -30,10 +31,24 @@ var (
 )
 
 type runScript struct {
-	Code code `bt:"code" doc:"The script to run"`
+	Code codeOrBlank `bt:"code" doc:"The script to run"`
 }
 
-func (s *runScript) lower(l *lowering, n *node, k exits) label { return l.run(n, &s.Code, k[Success]) }
+func (s *runScript) lower(l *lowering, n *node, k exits) label {
+	if s.Code.script == nil {
+		return k[Success]
+	}
+	return l.run(n, &s.Code.code, k[Success])
+}
+
+// codeOrBlank is code that may be left blank, as an editor saves a new node.
+type codeOrBlank struct{ code }
+
+func (c *codeOrBlank) bind(b *binder, n *node, spec fieldSpec) {
+	if attr, ok := n.Node.attr(spec.Name); !ok || strings.TrimSpace(attr.Value) != "" {
+		c.code.bind(b, n, spec)
+	}
+}
 
 type testScript struct {
 	Code code `bt:"code" doc:"The script to ask"`
@@ -49,16 +64,18 @@ type setBlackboard struct {
 }
 
 func (s *setBlackboard) lower(l *lowering, n *node, k exits) label {
-	return l.do(n, k[Success], func(m *Instance) {
+	unset := s.Value.missing()
+	return l.call(n, exits{Success: k[Success], Failure: k[Failure]}, func(m *Instance) Status {
 		t := Tick{m, n}
 		value := s.Value.load(t)
 		if !value.IsSet() {
-			t.Abort(s.Value.missing())
+			return t.Fail(unset)
 		}
 		name, entry := s.Key.entry(t)
 		if err := entry.Store(value); err != nil {
 			t.Abort(fmt.Errorf("entry %q: %w", name, err))
 		}
+		return Success
 	})
 }
 
