@@ -9,7 +9,7 @@ import (
 )
 
 // RateController starts its child at most hz times a second, counted from the
-// child's last success, and returns Running in between.
+// child's last success, and returns Running in between. A negative hz sets no limit.
 func RateController(hz float64, child *bough.Node) *bough.Node {
 	return rateNode.Over(child).With("hz", hz)
 }
@@ -28,7 +28,7 @@ type rate struct {
 }
 
 func (r *rate) Validate(int) error {
-	if hz, _ := r.Hz.Constant(); hz < 0 || math.IsNaN(hz) {
+	if hz, _ := r.Hz.Constant(); math.IsNaN(hz) {
 		return fmt.Errorf("port hz: %v is no rate", hz)
 	}
 	return nil
@@ -55,7 +55,7 @@ func (r *rate) period(t bough.Tick) time.Duration {
 	if !ok {
 		hz = 1
 	}
-	return time.Duration(min(math.Round(float64(time.Second)/hz), 1<<62))
+	return time.Duration(min(max(math.Round(float64(time.Second)/hz), 0), 1<<62))
 }
 
 type singleTrigger struct {
