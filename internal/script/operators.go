@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/bough/bough/internal/board"
 )
@@ -105,7 +106,7 @@ func textOf(v board.Value) string {
 	f, _ := v.Number()
 	switch v.Kind() {
 	case board.Float:
-		return strconv.FormatFloat(f, 'f', 6, 64)
+		return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(f, 'f', 6, 64), "+")) // inf, not +Inf
 	case board.Bool:
 		return strconv.Itoa(int(f))
 	}
