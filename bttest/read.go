@@ -59,6 +59,10 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 				s.Optional = append(s.Optional, r.text(item, "optional"))
 			}
 		},
+		"variant": func(n *yaml.Node) {
+			r.lines = map[place]int{}
+			s.Variant, r.lines = r.scenario(n), s.lines
+		},
 		"expect": func(n *yaml.Node) { s.Expect = r.expect(n) },
 	})
 	return s

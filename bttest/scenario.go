@@ -5,6 +5,7 @@ package bttest
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -56,6 +57,8 @@ type Scenario struct {
 	// Optional lists keys of Leaves, Nodes and Choices that the tree need not have,
 	// so that one scenario can serve two trees.
 	Optional []string
+	// Variant takes this scenario's place when the tree is the Variant's own: see [Scenario.For].
+	Variant *Scenario
 
 	// Expect is what makes the scenario a test.
 	Expect Expect
@@ -69,6 +72,17 @@ func (s *Scenario) Path(name string) string {
 		return name
 	}
 	return filepath.Join(filepath.Dir(s.File), strings.ReplaceAll(name, `\`, "/"))
+}
+
+// For returns the scenario's variant if that is for the given tree file, and else the scenario.
+func (s *Scenario) For(tree string) *Scenario {
+	given, _ := os.Stat(tree) // a file that is missing is the same as none
+	for v := s.Variant; v != nil; v = v.Variant {
+		if own, _ := os.Stat(v.Path(v.Tree)); os.SameFile(given, own) {
+			return v
+		}
+	}
+	return s
 }
 
 // place names a key of a scenario's file, such as {"leaves", "Drive"}.

@@ -19,6 +19,10 @@ import (
 // that JSON lacks is written as the text that a tree file would hold.
 func (s *Scenario) Write(w io.Writer) error {
 	var out writer
+	return out.encode(w, out.scenario(s))
+}
+
+func (out *writer) scenario(s *Scenario) *yaml.Node {
 	top := mapping(0)
 	add(top, "tree", s.Tree != "", func() *yaml.Node { return text(s.Tree) })
 	add(top, "main", s.Main != "", func() *yaml.Node { return text(s.Main) })
@@ -34,7 +38,8 @@ func (s *Scenario) Write(w io.Writer) error {
 	addMap(top, "choices", 0, s.Choices, func(children []int) *yaml.Node { return list(children, literal) })
 	add(top, "optional", len(s.Optional) > 0, func() *yaml.Node { return list(s.Optional, text) })
 	add(top, "expect", !s.Expect.isEmpty(), func() *yaml.Node { return out.expect(s.Expect) })
-	return out.encode(w, top)
+	add(top, "variant", s.Variant != nil, func() *yaml.Node { return out.scenario(s.Variant) })
+	return top
 }
 
 func (s *Scenario) text() (string, error) {

@@ -52,7 +52,7 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 	}
 	tree := scenario.Path(scenario.Tree)
 	if len(args) > 0 {
-		tree = args[0]
+		tree, scenario = args[0], scenario.For(args[0])
 	} else if scenario.Tree == "" {
 		return nil, nil, cmp.Or(wrong, fmt.Errorf("no tree is given; usage: %s", cmd.UseLine()))
 	}
