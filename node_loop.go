@@ -90,7 +90,7 @@ func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
 	if queue.Kind() == board.Other {
 		if live, isLive := queue.Any().(*[]T); isLive {
 			if t.m.stepper != nil {
-				return item, false, fmt.Errorf("a %T changes in place, which cannot be explored: use a slice", live)
+				return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, ErrUnexplorable)
 			}
 			if ok = live != nil && len(*live) > 0; ok {
 				item, *live = (*live)[0], (*live)[1:]

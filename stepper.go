@@ -2,6 +2,7 @@ package bough
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,6 +26,9 @@ type Stepper struct {
 	numbers []uint64 // what each entry held when it was last saved or loaded
 	size    int
 }
+
+// ErrUnexplorable is in the error of a node that a [Stepper] cannot follow faithfully.
+var ErrUnexplorable = errors.New("cannot be explored")
 
 // NewStepper makes a stepper at the start of the first tick. Where a node would
 // choose a child by chance, pick is asked for one of children; -1 there means none.

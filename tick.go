@@ -2,6 +2,7 @@ package bough
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -18,7 +19,7 @@ func (t Tick) Node() *NodeInfo { return t.n }
 // Agent returns the instance's agent.
 func (t Tick) Agent() any {
 	if t.m.extras != nil && t.m.stepper != nil {
-		t.Abort(errors.New("reads the agent, which cannot be explored: ask a condition, or give the node a stand-in"))
+		t.Abort(fmt.Errorf("reads the agent, which %w: ask a condition, or give the node a stand-in", ErrUnexplorable))
 	}
 	return t.m.agent
 }
@@ -31,7 +32,7 @@ func (t Tick) Starting() bool { return !t.m.IsRunning(t.n) }
 func (t Tick) Now() time.Time {
 	t.m.equip()
 	if t.m.stepper != nil {
-		t.Abort(errors.New("reads the clock, which cannot be explored: use a Timer"))
+		t.Abort(fmt.Errorf("reads the clock, which %w: use a Timer", ErrUnexplorable))
 	}
 	return t.m.clock.time()
 }
@@ -53,6 +54,17 @@ func (t Tick) Fail(err error) Status {
 		t.m.trace.Reasons = append(t.m.trace.Reasons, Reason{Event: len(t.m.trace.Events), Err: err})
 	}
 	return Failure
+}
+
+// takeReason undoes a Fail that no event has followed yet, and returns its error.
+func (m *Instance) takeReason() (err error) {
+	if m.code.mode == quiet {
+		return nil
+	}
+	if last := len(m.trace.Reasons) - 1; last >= 0 && m.trace.Reasons[last].Event == len(m.trace.Events) {
+		err, m.trace.Reasons = m.trace.Reasons[last].Err, m.trace.Reasons[:last]
+	}
+	return err
 }
 
 // Abort ends the tick with an error, which halts the tree. It does not return.

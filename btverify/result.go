@@ -36,7 +36,7 @@ type Result struct {
 	Err error
 	// Counterexample is a shortest run that shows the verdict Refuted or Errored.
 	Counterexample *Counterexample
-	// Unreached holds the topmost nodes that no run starts, if Verify explored all runs.
+	// Unreached holds the topmost nodes that no run starts, if [Verify] has a proof.
 	Unreached []*bough.NodeInfo
 
 	// Period is the time between ticks that the verdict is for.

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
-	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 )
 
@@ -51,7 +49,7 @@ func (f *searchFlags) spare(tree string) error {
 func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, trees []string) error {
 	fmt.Fprintln(cmd.OutOrStdout(), result.Scope())
 	if result.Counterexample != nil && f.counterexample != "" {
-		if err := f.writeScenarios(cmd, result.Counterexample.Scenarios, trees); err != nil {
+		if err := f.writeScenarios(result.Counterexample.Scenarios, trees); err != nil {
 			return err
 		}
 	}
@@ -67,31 +65,30 @@ func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, tree
 	return exitUndecided
 }
 
-func (f *searchFlags) writeScenarios(cmd *cobra.Command, scenarios []*bttest.Scenario, trees []string) error {
-	if err := f.writeScenario(f.counterexample, *scenarios[0], trees[0]); err != nil || scenarios[0] == scenarios[len(scenarios)-1] {
-		return err
-	}
-	extension := filepath.Ext(f.counterexample)
-	second := strings.TrimSuffix(f.counterexample, extension) + ".second" + extension
-	fmt.Fprintln(cmd.ErrOrStderr(), "one scenario cannot play this run in both trees: that of the second is in", plain.Text(second))
-	return f.writeScenario(second, *scenarios[1], trees[1])
-}
-
-func (f *searchFlags) writeScenario(path string, s bttest.Scenario, tree string) error {
-	s.Tree, s.Main = seenFrom(path, tree), f.main
-	for _, lib := range f.libs {
-		s.Lib = append(s.Lib, seenFrom(path, lib))
+func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []string) error {
+	s := f.locate(*scenarios[0], trees[0])
+	if len(scenarios) > 1 && scenarios[1] != scenarios[0] {
+		s.Variant = f.locate(*scenarios[1], trees[1])
 	}
 	var text bytes.Buffer
 	if err := s.Write(&text); err != nil {
 		return err
 	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
+	return os.WriteFile(f.counterexample, text.Bytes(), 0o666)
+}
+
+// locate tells a scenario where its tree is.
+func (f *searchFlags) locate(s bttest.Scenario, tree string) *bttest.Scenario {
+	s.Tree, s.Main = seenFrom(f.counterexample, tree), f.main
+	for _, lib := range f.libs {
+		s.Lib = append(s.Lib, seenFrom(f.counterexample, lib))
+	}
+	return &s
 }
 
 // seenFrom returns the path by which a scenario's file finds target.
 func seenFrom(file, target string) string {
-	if filepath.IsAbs(file) || filepath.IsAbs(target) || !filepath.IsLocal(file) {
+	if filepath.IsAbs(target) || !filepath.IsLocal(file) {
 		target, _ = filepath.Abs(target) // it fails only with no working directory, where no tree was read
 	} else {
 		target, _ = filepath.Rel(filepath.Dir(file), target) // it cannot fail from a local folder

@@ -61,13 +61,15 @@ type Outcome struct {
 
 	// Trees are the compiled trees, with stand-ins.
 	Trees []*bough.Program
-	// Unreached holds the topmost nodes that no run starts, after a whole search by Verify.
+	// Unreached holds the topmost nodes that no run starts, after a proof by Verify.
 	Unreached []*bough.NodeInfo
 	// HostWrites lists the entries that the host was taken to write.
 	HostWrites []string
 
 	sides []*side
 }
+
+func (o *Outcome) proved() bool { return !o.Finding && o.Err == nil && o.Limit == "" }
 
 // Matches reports whether the events of a replay are those that the search saw.
 // They may differ in the starts, resumes and halts of actions whose runs it forgot.
@@ -87,7 +89,7 @@ func Verify(ctx context.Context, root *bough.Node, properties []Property, world 
 		return nil, err
 	}
 	outcome, err := m.explore(ctx, v, budget)
-	if err == nil && !outcome.Finding && outcome.Limit == "" {
+	if err == nil && outcome.proved() {
 		outcome.Unreached = v.unreached()
 	}
 	return outcome, err

@@ -25,6 +25,8 @@ type machine struct {
 	loose bool
 	// forgotTooSoon says that an answer may have been dropped and asked for again.
 	forgotTooSoon bool
+	// refusal is the error of a node that cannot be explored, after which there is no verdict.
+	refusal error
 	// record, unless nil, takes down the move.
 	record *Tick
 	end    ending

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -38,7 +39,7 @@ func (s *search) run() (*Outcome, error) {
 	if len(s.m.sides) > 1 || !s.m.sides[0].stepper.HasTimers() || !s.shortcut(start) {
 		s.settle(start)
 	}
-	if err := s.ctx.Err(); err != nil {
+	if err := cmp.Or(s.ctx.Err(), s.m.refusal); err != nil {
 		return nil, err
 	}
 	if s.m.forgotTooSoon {
@@ -66,7 +67,8 @@ func (s *search) shortcut(start []byte) bool {
 	}
 	s.lastMove, s.m.loose, s.budget.Time = 0, true, whole.Time/2
 	s.settle(start)
-	s.Loose = !s.Finding && s.Err == nil && s.Limit == ""
+	s.m.refusal = nil // it may lie on no real run
+	s.Loose = s.proved()
 	return s.Loose
 }
 
@@ -102,6 +104,9 @@ func (s *search) expand(state int) bool {
 	}
 	return s.walker.walk(s.states.at(state), func(_ int, end *ending) turn {
 		switch {
+		case s.m.refusal != nil:
+			s.Limit = "refusal"
+			return stop
 		case end == nil:
 		case end.finding:
 			s.Finding, s.Property, s.Err, s.culprit = true, end.property, nil, state

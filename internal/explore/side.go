@@ -87,6 +87,9 @@ func (s *side) step() {
 	}
 	if next == nil {
 		s.progress, s.err = progress{at: ended, status: trace.Status}, cmp.Or(trace.Err, s.err)
+		if trace.Err != nil && errors.Is(trace.Err, bough.ErrUnexplorable) {
+			s.m.refusal = trace.Err
+		}
 		return
 	}
 	if s.at = next.Index; !s.atAction() {

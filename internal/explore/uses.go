@@ -152,10 +152,10 @@ func (s *side) surveyScript(n *bough.NodeInfo, attr bough.Attr) (faults bough.Er
 		s.uses.note(n, key, bough.Input)
 	}
 	for _, key := range found.Assigns {
-		if slices.Contains(found.Reads, key) && !slices.Contains(found.Creates, key) {
-			s.uses.note(n, key, bough.InputOutput)
-		} else {
+		if slices.Contains(found.Creates, key) {
 			s.uses.note(n, key, bough.Output)
+		} else {
+			s.uses.note(n, key, bough.InputOutput) // "=" and "+=" need the entry to be there
 		}
 	}
 	for _, call := range found.Calls {

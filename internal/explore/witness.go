@@ -68,6 +68,10 @@ func (m *machine) findTick(start []byte, goal func(*ending) bool, agreeable bool
 		}
 		return follow
 	})
+	if m.forgotTooSoon {
+		m.forgotTooSoon = false
+		return m.findTick(start, goal, agreeable)
+	}
 	return found
 }
 

@@ -1,0 +1,203 @@
+package btverify_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/nav2"
+)
+
+type (
+	options = btverify.Options
+	values  = map[string]any
+	domains = map[string][]any
+)
+
+var a, b, c, d = action("A"), action("B"), condition("C"), condition("D")
+
+// undeclared is a leaf as a file with no model gives it.
+func undeclared(id string) *bough.Node { return &bough.Node{ID: id} }
+
+type sensor struct {
+	Level bough.Out[int] `bt:"level" default:"{level}"`
+}
+
+func (sensor) Tick(bough.Tick, *world) bough.Status { panic("a leaf's own code ran") }
+
+type near struct {
+	Place bough.In[any] `bt:"place"`
+}
+
+func (near) Check(bough.Tick, *world) bool { panic("a leaf's own code ran") }
+
+func at(place any) *bough.Node { return bough.Condition("At", near{}).With("place", place) }
+
+// nosy is a control node that looks at the agent.
+type nosy struct{}
+
+func (nosy) Tick(t bough.Tick) bough.Step {
+	if t.Agent() == nil {
+		return bough.Return(bough.Failure)
+	}
+	return bough.TickChild(0)
+}
+
+func (nosy) Next(_ bough.Tick, r bough.Result) bough.Step { return bough.Return(r.Status) }
+
+// expect requires the summary or the error to hold want, and any counterexample to survive being written and read.
+func expect(t *testing.T, result *btverify.Result, err error, want string) {
+	t.Helper()
+	got := fmt.Sprint(err)
+	if err == nil {
+		got = result.Summary()
+	}
+	if !strings.Contains(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	if err != nil || result.Counterexample == nil {
+		return
+	}
+	var text bytes.Buffer
+	if err := result.Counterexample.Scenarios[0].Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := bttest.Parse("run.yaml", text.Bytes()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestVerify(t *testing.T) {
+	const holds = "holds: "
+	read, low := bough.Action("Read", sensor{}), bough.ScriptCondition("level < 2")
+	counter := bough.Script("n += 1")
+	type secret struct{ n int }
+	for name, test := range map[string]struct {
+		tree        *bough.Node
+		options     options
+		never, want string
+	}{
+		"one answer until an action":        {tree: bough.Sequence(c, d, bough.AlwaysSuccess(), bough.Inverter(c), a), never: "ticked('A')", want: holds},
+		"a new answer after an action":      {tree: bough.Sequence(c, b, bough.Inverter(c), a), never: "ticked('A')", want: "violated in 1 tick"},
+		"one answer when a node goes back":  {tree: nav2.RecoveryNode(1, bough.Sequence(d, c, a), bough.Inverter(condition("E"))), never: "ticked('E') && succeeded('A') && !failed('A')", want: holds},
+		"other ports, another answer":       {tree: bough.Sequence(at("x"), bough.Inverter(at("y")), a), never: "ticked('A')", want: "violated"},
+		"ports with no text":                {tree: bough.Sequence(at(secret{1}), bough.Inverter(at(secret{2})), a), never: "ticked('A')", want: "violated"},
+		"another value, another answer":     {tree: bough.Sequence(bough.Script("p := 1"), at("{p}"), bough.Script("p := 2"), bough.Inverter(at("{p}")), a), never: "ticked('A')", want: "violated"},
+		"each subtree has its own entries":  {tree: bough.Sequence(bough.SubTree("S", at("{p}")), bough.Inverter(bough.SubTree("S", at("{p}"))), a), never: "ticked('A')", want: "violated"},
+		"an unknown leaf is an action":      {tree: undeclared("X"), never: "running('X')", want: "violated"},
+		"unless it is named a condition":    {tree: undeclared("X"), options: options{Conditions: []string{"X"}}, never: "running('X')", want: holds},
+		"holds of an unknown leaf":          {tree: bough.ReactiveSequence(undeclared("X"), a), never: "!holds('X') && running('A')", want: holds},
+		"holds of a script":                 {tree: bough.ReactiveSequence(low.Named("Low"), a), options: options{Domains: domains{"level": {1, 2}}}, never: "!holds('Low') && running('A')", want: holds},
+		"narrowed":                          {tree: bough.Fallback(a, b), options: options{Results: map[string][]bough.Status{"A": {bough.Success}}}, never: "ticked('B')", want: holds},
+		"narrowed to nothing":               {tree: c, options: options{Results: map[string][]bough.Status{"C": {bough.Running}}}, never: "false", want: "no result"},
+		"by path":                           {tree: bough.Sequence(a, a), never: "ticked('Sequence/A[2]') && running('Sequence/A[1]')", want: holds},
+		"time":                              {tree: bough.Timeout(time.Second, a), never: "halted('A')", want: "violated in 11 ticks"},
+		"a longer period":                   {tree: bough.Timeout(time.Second, a), options: options{Period: 400 * time.Millisecond}, never: "halted('A')", want: "violated in 4 ticks"},
+		"chance goes every way":             {tree: bough.RandomFallback(a, b, undeclared("X")), never: "failed('X') && running('B') && !ticked('A')", want: "violated in 1 tick"},
+		"but not to a weight of zero":       {tree: bough.RandomFallback(a, b.Weight(0)), never: "ticked('B')", want: holds},
+		"the agent's scores go every way":   {tree: bough.UtilityFallback(a.Score(1), b.Score(bough.ScoreOf(func(*world) float64 { return 0 }))), never: "ticked('B') && !ticked('A')", want: "violated"},
+		"a leaf's output needs a domain":    {tree: bough.Sequence(read, low), never: "false", want: `entry "level" needs a domain`},
+		"not if only leaves read it":        {tree: bough.Sequence(read, at("{level}")), never: "false", want: holds},
+		"but if a property does":            {tree: read, never: "level > 0", want: `entry "level" needs a domain`},
+		"an output takes each value":        {tree: bough.Sequence(read, low, a), options: options{Domains: domains{"level": {5, 1}}}, never: "ticked('A')", want: "violated in 1 tick"},
+		"and no other":                      {tree: bough.Sequence(read, low, a), options: options{Domains: domains{"level": {5, 2}}}, never: "ticked('A')", want: holds},
+		"an undeclared port may write":      {tree: bough.Sequence(bough.Script("level := 5"), undeclared("X").With("p", "{level}"), low), never: "false", want: "X may write it"},
+		"unless the domain is empty":        {tree: bough.Sequence(bough.Script("level := 5"), undeclared("X").With("p", "{level}"), low, a), options: options{Domains: domains{"level": {}}}, never: "ticked('A')", want: holds},
+		"an entry through a subtree":        {tree: bough.SubTree("S", low).With("level", "{outer}"), never: "false", want: `entry "outer" needs a domain`},
+		"a subtree's literal":               {tree: bough.SubTree("S", bough.Sequence(low, a)).With("level", "5"), never: "ticked('A')", want: holds},
+		"the host writes between ticks":     {tree: bough.Sequence(low, a), options: options{Domains: domains{"level": {1, 5}}}, never: "level > 2 && running('A')", want: "violated in 2 ticks"},
+		"or writes nothing":                 {tree: bough.WasEntryUpdated("x"), options: options{Domains: domains{"x": {1}}}, never: "failed('WasEntryUpdated')", want: "violated in 2 ticks"},
+		"an entry only a property has":      {tree: a, options: options{Domains: domains{"x": {1, 2}}}, never: "x == 2 && running('A')", want: "violated in 1 tick"},
+		"scripts are exact":                 {tree: counter, options: options{Blackboard: values{"n": 3}}, never: "n == 10", want: "violated in 7 ticks"},
+		"a counter needs a first value":     {tree: counter, never: "false", want: `entry "n" needs a domain`},
+		"out of states":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxStates: 50}, never: "n < 0", want: "undecided: out of states, with nothing wrong in the first 49 ticks"},
+		"out of memory":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxMemory: 1 << 20}, never: "n < 0", want: "undecided: out of memory"},
+		"out of time":                       {tree: counter, options: options{Blackboard: values{"n": 0}, MaxTime: time.Millisecond}, never: "n < 0", want: "undecided: out of time"},
+		"a tick's error":                    {tree: bough.Sequence(bough.Sleep(time.Millisecond), bough.Fallback(bough.Sequence(c, bough.Script("level := 1")), low)), never: "false", want: "error in tick 2: Sequence/Fallback/ScriptCondition"},
+		"a violation beats an error":        {tree: bough.Fallback(bough.Sequence(c, bough.Sleep(time.Millisecond), bough.Script("level := 1"), a), low), never: "ticked('A')", want: "violated in 2 ticks"},
+		"a Go function is refused":          {tree: bough.ScriptCondition("f()"), options: options{Compile: []bough.CompileOption{bough.Func("f", func() bool { return true })}}, never: "false", want: "PureFuncs"},
+		"unless it is pure":                 {tree: bough.ScriptCondition("f() == ON"), options: options{Compile: []bough.CompileOption{bough.Func("f", func() int { return 1 }), bough.Enum("ON", 1)}, PureFuncs: []string{"f"}}, never: "ON == 1", want: "violated"},
+		"the agent is refused":              {tree: bough.Decorator("Nosy", nosy{}).Over(a), never: "ticked('A')", want: "reads the agent"},
+		"a live queue is refused":           {tree: bough.Loop[int]("{q}", "{i}", a), options: options{Blackboard: values{"q": &[]int{1}}}, never: "false", want: "changes in place"},
+		"a leaf named like a built-in":      {tree: bough.Sequence(bough.Sleep(time.Millisecond), action("Sleep"), a), never: "ticked('A')", want: "violated in 2 ticks"},
+		"a stand-in":                        {tree: undeclared("Odd").Over(a, b), options: options{Nodes: map[string]string{"Odd": "Fallback"}}, never: "failed('A') && running('B')", want: "violated"},
+		"paths merge within a tick":         {tree: checklist(60), never: "running('Do0') && running('Do59')", want: holds},
+		"and under a node that goes back":   {tree: bough.RetryUntilSuccessful(2, checklist(20)), never: "running('Do0') && running('Do19')", want: holds},
+		"a watched run is never forgotten":  {tree: nav2.PipelineSequence(a, b), never: "halted('A')", want: "violated in 2 ticks"},
+		"a forgotten run is still replayed": {tree: nav2.PipelineSequence(a, bough.Timeout(time.Second, b)), options: options{Results: map[string][]bough.Status{"A": {bough.Success, bough.Running}}}, never: "halted('B') && !succeeded('A')", want: "violated in 11 ticks"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, err := btverify.Verify(t.Context(), test.tree, test.options, btverify.Never(test.never))
+			expect(t, result, err, test.want)
+		})
+	}
+}
+
+func TestDiff(t *testing.T) {
+	const same = "same: "
+	move := func(to string) *bough.Node { return undeclared("Move").With("to", to) }
+	sensed := func(test string) *bough.Node {
+		return bough.Sequence(bough.Action("Read", sensor{}), bough.ScriptCondition(test), a)
+	}
+	levels := options{Domains: domains{"level": {1, 2, 3}}}
+	for name, test := range map[string]struct {
+		a, b    *bough.Node
+		options options
+		want    string
+	}{
+		"conditions in another order": {a: bough.Sequence(c, d, a), b: bough.Sequence(d, c, c, a), want: same},
+		"a condition after an action": {a: bough.Sequence(c, a), b: bough.Sequence(a, c), want: "different in 1 tick"},
+		"built-in leaves are unseen":  {a: a, b: bough.Sequence(bough.AlwaysSuccess(), bough.Script("x := 1"), a), want: same},
+		"another status":              {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
+		"another port":                {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
+		"another value":               {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
+		"a subtree":                   {a: bough.Sequence(move("x"), move("{goal}")), b: bough.SubTree("S", bough.Sequence(move("{p}"), move("{q}"))).With("p", "x").With("q", "{goal}"), want: same},
+		"a forgotten remap":           {a: move("{goal}"), b: bough.SubTree("S", move("{goal}")), want: "{goal of subtree 1}"},
+		"declared in one tree":        {a: bough.Sequence(c, a), b: bough.Sequence(undeclared("C"), a), want: same},
+		"the same outputs":            {a: sensed("level < 2"), b: sensed("level <= 1"), options: levels, want: same},
+		"another threshold":           {a: sensed("level < 2"), b: sensed("level <= 2"), options: levels, want: "different in 1 tick"},
+		"the same draws":              {a: bough.RandomFallback(a, b, c), b: bough.RandomFallback(c, b, a), want: same},
+		"chance against order":        {a: bough.RandomFallback(a, b), b: bough.Fallback(a, b), want: "the first starts B where the second starts A"},
+		"timers":                      {a: bough.Timeout(time.Second, a), b: bough.Timeout(2*time.Second, a), want: "different in 11 ticks"},
+		"an error in one":             {a: bough.Script("x := 1"), b: bough.Script("x := 1 / 'a'"), want: "the second meets an error"},
+		"an error in both":            {a: bough.Script("x := 1 / 'a'"), b: bough.Script("x := 1 / 'a'"), want: "error in tick 1"},
+		"paths merge within a tick":   {a: checklist(60), b: bough.Inverter(bough.Inverter(checklist(60))), want: same},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, err := btverify.Diff(t.Context(), test.a, test.b, test.options)
+			expect(t, result, err, test.want)
+			if run := result.Counterexample; run != nil && run.Scenarios[0] != run.Scenarios[1] {
+				t.Error("one scenario does not serve both trees")
+			}
+		})
+	}
+}
+
+func TestUnreachedNodesAreTheTopmost(t *testing.T) {
+	tree := bough.Fallback(bough.Timeout(time.Second, bough.Sequence(bough.Sleep(2*time.Second), a)), bough.AlwaysSuccess(), bough.Sequence(b, c))
+	result, err := btverify.Verify(t.Context(), tree, options{})
+	expect(t, result, err, "holds: ")
+	var paths []string
+	for _, n := range result.Unreached {
+		paths = append(paths, n.Path())
+	}
+	if got, want := strings.Join(paths, " "), "Fallback/Timeout/Sequence/A Fallback/Sequence"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestASearchShowsProgressAndCanBeCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o := options{Blackboard: values{"n": 0}, Progress: func(int, int) { cancel() }}
+	if result, err := btverify.Verify(ctx, bough.Script("n += 1"), o); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v", result, err)
+	}
+}

@@ -1,0 +1,12 @@
+<!-- Stops in an emergency, and else drives. -->
+<root BTCPP_format="4">
+  <BehaviorTree ID="Patrol">
+    <Fallback>
+      <Sequence>
+        <Condition ID="IsEmergency"/>
+        <Action ID="Stop"/>
+      </Sequence>
+      <Action ID="Drive"/>
+    </Fallback>
+  </BehaviorTree>
+</root>
