@@ -23,10 +23,16 @@ type recovery struct {
 	Retries bough.In[int] `bt:"number_of_retries" default:"1" doc:"How many times to recover"`
 
 	current, recovered bough.Counter
+	limit              bough.Counter // as this tick began: a child that raises it must not prolong the tick
 }
 
 func (n *recovery) Tick(t bough.Tick) bough.Step {
-	if n.recovered.Get(t) > n.retries(t) {
+	n.limit.Set(t, n.retries(t))
+	return n.proceed(t)
+}
+
+func (n *recovery) proceed(t bough.Tick) bough.Step {
+	if n.recovered.Get(t) > n.limit.Get(t) {
 		return bough.Return(bough.Failure)
 	}
 	return bough.TickChild(n.current.Get(t))
@@ -35,7 +41,7 @@ func (n *recovery) Tick(t bough.Tick) bough.Step {
 func (n *recovery) Next(t bough.Tick, r bough.Result) bough.Step {
 	const action, remedy = 0, 1
 	switch {
-	case r.Child == action && r.Status == bough.Failure && n.recovered.Get(t) < n.retries(t):
+	case r.Child == action && r.Status == bough.Failure && n.recovered.Get(t) < n.limit.Get(t):
 		n.current.Set(t, remedy)
 	case r.Child == remedy && r.Status == bough.Success:
 		n.current.Set(t, action)
@@ -43,10 +49,11 @@ func (n *recovery) Next(t bough.Tick, r bough.Result) bough.Step {
 	case r.Child == remedy && r.Status == bough.Skipped:
 		return bough.Return(bough.Failure)
 	default:
+		n.limit.Set(t, 0)
 		return bough.Return(r.Status)
 	}
 	t.HaltChild(r.Child)
-	return n.Tick(t)
+	return n.proceed(t)
 }
 
 // retries falls back to the default as Nav2 does, for a count that it cannot read.
