@@ -3,6 +3,7 @@ package bough
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/bough/bough/internal/script"
@@ -22,7 +23,8 @@ func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
 		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lowerProgram(p, mode)) })
 	}
 	p.code[quiet]()
-	p.digest = sync.OnceValue(p.computeDigest)
+	p.failsLate = slices.ContainsFunc(p.nodes, failsLate)
+	p.digest, p.types = sync.OnceValue(p.computeDigest), sync.OnceValue(p.gatherTypes)
 	return &Tree[A]{p}, nil
 }
 
@@ -42,7 +44,10 @@ type CompileOption func(*binder)
 
 // Enum makes name stand for value in scripts, in Switch cases and in integer ports.
 func Enum[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32](name string, value T) CompileOption {
-	return func(b *binder) { b.enums[name] = int(value) }
+	return func(b *binder) {
+		b.enums[name] = int(value)
+		b.entryTypes = append(b.entryTypes, reflect.TypeFor[T]())
+	}
 }
 
 // Func lets scripts call fn by name. It returns one value, or a value and an error.
@@ -54,5 +59,6 @@ func Func(name string, fn any) CompileOption {
 			return
 		}
 		b.funcs[name] = f
+		b.entryTypes = append(b.entryTypes, reflect.TypeOf(fn).Out(0))
 	}
 }

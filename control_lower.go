@@ -97,9 +97,10 @@ func (j *junction) finish(m *Instance, step Step) label {
 		Tick{m, n}.Abort(fmt.Errorf("its step is neither a status nor one of its %d children", len(n.Children)))
 	}
 	if m.words[j.census] >= oneRunning {
-		faults := m.faultCount()
+		faults, reason := m.faultCount(), m.takeReason()
 		n.control.haltChildren(m, n)
 		m.abortOnFaultsSince(faults)
+		Tick{m, n}.Fail(reason) // it belongs to the node's Finish, which now follows the halts
 	}
 	m.move(n, Status(step))
 	return j.exits[step]

@@ -2,7 +2,7 @@ package bough
 
 import (
 	"runtime"
-	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -62,8 +62,9 @@ func (c *Crowd) Status(i int) Status { return c.statuses[i] }
 // Revive lets a member that an error stopped be ticked again.
 func (c *Crowd) Revive(i int) { c.statuses[i] = Running }
 
-// Tick ticks every member once, and returns the errors of those that it stopped.
-// A stopped member's tree is halted, and the others go on.
+// Tick ticks every member once, and returns by index the errors of those that it
+// stopped. A stopped member's tree is halted, and the others go on. Its cleanup
+// still runs, and errors from that come back too.
 func (c *Crowd) Tick() []CrowdError {
 	if c.round == nil {
 		r := new(round)
@@ -85,6 +86,7 @@ func (c *Crowd) Tick() []CrowdError {
 	}
 	r.tickBatches()
 	r.working.Wait()
+	slices.SortFunc(r.faults, func(a, b CrowdError) int { return a.Member - b.Member })
 	return r.faults
 }
 
@@ -105,18 +107,20 @@ func (r *round) tickBatches() {
 func (r *round) tickFrom(i, end int) (next int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.stop(i, &PanicError{Value: cause, Stack: debug.Stack()})
+			r.stop(i, newPanicError(cause))
 			r.members[i].silence()
 			_ = r.members[i].Halt() // the panic is the error to report
 			next = i + 1
 		}
 	}()
 	for ; i < end; i++ {
-		if r.statuses[i] == 0 {
-			continue
-		}
 		var err error
-		if r.statuses[i], err = r.members[i].Tick(); err != nil {
+		if r.statuses[i] != 0 {
+			r.statuses[i], err = r.members[i].Tick()
+		} else {
+			_, err = r.members[i].Settle()
+		}
+		if err != nil {
 			r.stop(i, err)
 		}
 	}

@@ -2,6 +2,7 @@ package bough
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/bough/bough/internal/plain"
@@ -68,6 +69,9 @@ type PanicError struct {
 	Value any
 	Stack []byte
 }
+
+// newPanicError is called as the panic is recovered, while its stack still stands.
+func newPanicError(cause any) *PanicError { return &PanicError{Value: cause, Stack: debug.Stack()} }
 
 // Error returns the panic's value, without the stack.
 func (p *PanicError) Error() string { return fmt.Sprintf("panic: %v", p.Value) }

@@ -91,6 +91,18 @@ type audience struct {
 	trace     Trace
 	listeners []*Listener
 	explains  bool
+	earlier   []Trace          // the last tick's, and any since, once work between ticks has taken over trace
+	pending   map[*node]*Cause // by parent, failures that their parent has yet to act on
+}
+
+// setTraceAside empties the trace, and keeps what it held for WhyFailed and WhyHalted.
+func (a *audience) setTraceAside() {
+	if len(a.trace.Events) > 0 {
+		kept := a.trace
+		kept.Events, kept.Reasons = slices.Clone(kept.Events), slices.Clone(kept.Reasons)
+		a.earlier = append(a.earlier, kept)
+	}
+	a.trace.clear()
 }
 
 // WithListener adds a listener from the first tick on.
@@ -101,6 +113,9 @@ func WithListener(listener Listener) Option {
 // Listen adds a listener, until stop is called. With none, events cost nothing.
 // Call both between ticks, or from a listener.
 func (m *Instance) Listen(listener Listener) (stop func()) {
+	if listener == nil {
+		return func() {}
+	}
 	m.startTracing()
 	m.listeners = append(m.listeners, &listener)
 	return func() {
@@ -148,6 +163,9 @@ func (m *Instance) report(status Status, err error, between bool) {
 		trace.Tick++
 	}
 	trace.Status, trace.Err, trace.Between = status, err, between
+	if m.explains && m.code.failsLate {
+		m.notePendingFailures()
+	}
 	m.phase = reporting
 	defer func() { m.phase = idle }()
 	for _, listener := range m.listeners {

@@ -1,7 +1,5 @@
 package bough
 
-import "runtime/debug"
-
 // An error inside a tick travels as a panic, so that ticks without one pay nothing.
 // It never leaves the package.
 type abortion struct {
@@ -24,7 +22,7 @@ func (m *Instance) noteFault(n *node, cause any) {
 	m.equip()
 	switch aborted, ok := cause.(abortion); {
 	case !ok:
-		m.faults = append(m.faults, n.errorOf(&PanicError{Value: cause, Stack: debug.Stack()}))
+		m.faults = append(m.faults, n.errorOf(newPanicError(cause)))
 	case aborted.err != nil:
 		m.faults = append(m.faults, n.errorOf(aborted.err))
 	}

@@ -116,7 +116,7 @@ type Validator interface {
 // bind returns the struct for one node, with its fields bound.
 func (t template) bind(b *binder, n *node) any {
 	impl := t.impl
-	if value := reflect.ValueOf(impl); len(t.specs) > 0 || value.Kind() == reflect.Struct {
+	if value := reflect.ValueOf(impl); len(t.specs) > 0 || value.Kind() != reflect.Pointer {
 		value = reflect.Indirect(value)
 		own := reflect.New(value.Type())
 		own.Elem().Set(value)
@@ -140,7 +140,7 @@ func checkHook[Hook any](def *Def, impl any) {
 	if typ == nil {
 		return
 	}
-	if typ.Kind() == reflect.Struct {
+	if typ.Kind() != reflect.Pointer {
 		typ = reflect.PointerTo(typ)
 	}
 	want := hook.Method(0)

@@ -59,16 +59,27 @@ func (h *handover) displace(m *Instance, job *Job) {
 	case m.cleaning > 0 && !job.begun:
 		job.cleanup = true
 		h.displaced = append(h.displaced, job)
-	case job.begun && !job.done.Load():
+	case job.done.Load():
+		m.notePanic(job)
+	case job.begun:
 		job.deadline = m.clock.after(h.grace)
 		h.displaced = append(h.displaced, job)
 		h.executor.Cancel(job)
 	}
 }
 
+// notePanic reports a halted job that panicked. Its result does not count, but a
+// panic is no result: the device may never have been stopped.
+func (m *Instance) notePanic(job *Job) {
+	if _, panicked := job.err.(*PanicError); panicked && job.fatal {
+		m.faults = append(m.faults, job.Node.errorOf(job.err))
+	}
+}
+
 // advance decides which jobs may begin. Errors wait in m.faults.
 func (h *handover) advance(m *Instance) {
 	if len(h.displaced) > 0 {
+		h.forgetReturned(m)
 		h.beginCleanup(m)
 		h.enforceGrace(m)
 	}
@@ -84,15 +95,22 @@ func (h *handover) advance(m *Instance) {
 	})
 }
 
-// beginCleanup forgets the jobs that have returned, and begins cleanup in the order that it was asked for.
-func (h *handover) beginCleanup(m *Instance) {
+func (h *handover) forgetReturned(m *Instance) {
 	h.displaced = slices.DeleteFunc(h.displaced, func(job *Job) bool {
-		returned := job.done.Load()
-		if returned && job.cleanup && job.fatal {
+		switch {
+		case !job.done.Load():
+			return false
+		case job.cleanup && job.fatal:
 			m.faults = append(m.faults, job.Node.errorOf(job.err))
+		default:
+			m.notePanic(job)
 		}
-		return returned
+		return true
 	})
+}
+
+// beginCleanup begins cleanup in the order that it was asked for.
+func (h *handover) beginCleanup(m *Instance) {
 	for i := 0; i < len(h.displaced); i++ {
 		job := h.displaced[i]
 		blocks := func(other *Job) bool { return other.begun && job.waitsFor(other) }
@@ -130,18 +148,26 @@ func (h *handover) begin(m *Instance, job *Job) {
 		job.begun = job.cleanup
 		h.ready = append(h.ready, job)
 	case job.cleanup:
-		// Nothing will poll it, so it is started and halted, as its tick was.
 		job.begun = true
-		m.protect(job.Node, job.start)
-		if job.halt != nil {
-			m.protect(job.Node, job.halt)
-		}
-		m.forgetAllButJob(job.Node)
+		faults := job.startAndHalt()
+		m.faults = append(m.faults, faults...)
 	default:
 		job.begun = true
 		m.protect(job.Node, job.start)
 		m.clock.wakeBy(0)
 	}
+}
+
+// startAndHalt runs the hooks of a cleanup that nothing will poll, and returns their errors.
+func (j *Job) startAndHalt() (faults Errors) {
+	m := j.instance // after a Swap, one that holds the old tree's state
+	m.protect(j.Node, j.start)
+	if j.halt != nil {
+		m.protect(j.Node, j.halt)
+	}
+	m.forgetAllButJob(j.Node)
+	faults, m.faults = m.faults, nil
+	return faults
 }
 
 // forgetAllButJob clears what a cleanup's hooks left, though the node may be waiting to run again.
@@ -155,12 +181,22 @@ func (m *Instance) forgetAllButJob(n *node) {
 func (h *handover) launch() {
 	for _, job := range h.ready {
 		if !job.withdrawn || job.cleanup {
-			job.begun = true
-			h.executor.Start(job)
+			h.start(job)
 		}
 	}
 	clear(h.ready)
 	h.ready = h.ready[:0]
+}
+
+// start makes a panic in the executor, or in a context's wrapper, the job's own.
+func (h *handover) start(job *Job) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			job.Abort(newPanicError(cause))
+		}
+	}()
+	job.begun = true
+	h.executor.Start(job)
 }
 
 // waitsFor is false only if the two are on different branches of a parallel node
@@ -183,9 +219,4 @@ func (h *handover) parallelEnded(n *node) {
 			job.left = n
 		}
 	}
-}
-
-// dropStartHooks forgets cleanup hooks that have yet to run, when their nodes' state is gone.
-func (h *handover) dropStartHooks() {
-	h.displaced = slices.DeleteFunc(h.displaced, func(job *Job) bool { return job.start != nil })
 }

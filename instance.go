@@ -44,7 +44,7 @@ const (
 	reporting // listeners are being called
 )
 
-// Option sets up an instance.
+// Option sets up an instance. A nil one does nothing, nor does one that is given nil.
 type Option func(*Instance)
 
 var errBusy = errors.New("bough: the instance is in the middle of a tick")
@@ -56,7 +56,9 @@ func (p *Program) newInstance(agent any, options []Option) *Instance {
 	}
 	m.equip()
 	for _, option := range options {
-		option(m)
+		if option != nil {
+			option(m)
+		}
 	}
 	m.broken = m.allocate()
 	return m
@@ -122,10 +124,11 @@ func (m *Instance) recovered(cause any) error {
 	return m.takeFaults()
 }
 
-// begin readies the clock and the trace for a tick, or for work between ticks.
+// begin readies the clock and the trace for a tick.
 func (m *Instance) begin() {
 	m.clock.fresh = false
 	if m.audience != nil {
+		m.earlier = nil
 		m.trace.clear()
 	}
 }
@@ -167,13 +170,16 @@ func (m *Instance) between(work func()) error {
 		return errBusy
 	}
 	m.equip()
-	m.begin()
+	m.clock.fresh = false
+	if m.audience != nil {
+		m.setTraceAside()
+	}
 	m.phase = ticking
 	work()
-	m.phase = idle
 	if len(m.faults) > 0 {
 		m.halt(m.code.nodes[0])
 	}
+	m.phase = idle
 	_, err := m.conclude(0, m.takeFaults(), true)
 	return err
 }

@@ -2,7 +2,6 @@ package bough
 
 import (
 	"context"
-	"runtime/debug"
 	"sync/atomic"
 )
 
@@ -18,6 +17,9 @@ type Executor interface {
 
 // WithExecutor has executor run the instance's [Go], [Task] and [Remote] actions.
 func WithExecutor(executor Executor) Option {
+	if executor == nil {
+		executor = goroutines{}
+	}
 	return func(m *Instance) { m.ensureHandover().executor = executor }
 }
 
@@ -25,8 +27,9 @@ func WithExecutor(executor Executor) Option {
 // called on the ticking goroutine, after the listeners.
 func WithActionContext(wrap func(ctx context.Context, action *NodeInfo) context.Context) Option {
 	return func(m *Instance) {
-		h := m.ensureHandover()
-		h.wrappers = append(h.wrappers, wrap)
+		if h := m.ensureHandover(); wrap != nil {
+			h.wrappers = append(h.wrappers, wrap)
+		}
 	}
 }
 
@@ -105,7 +108,7 @@ func (goroutines) Start(job *Job) {
 			if returned {
 				job.Finish(job.Params, err)
 			} else if cause := recover(); cause != nil {
-				job.Abort(&PanicError{Value: cause, Stack: debug.Stack()})
+				job.Abort(newPanicError(cause))
 			} else {
 				job.Abort(errGoexit)
 			}

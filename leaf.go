@@ -86,6 +86,8 @@ func Condition[A any](id string, impl Checker[A]) *Node {
 //	Halt(t Tick, agent A)    runs if the action is halted, unless its Start had yet to run
 //	Pause(t Tick, agent A)   runs if the instance is paused while the action runs
 //	Resume(t Tick, agent A)  runs when that pause ends
+//
+// In an action with a Start hook, [Tick.Starting] is never true: Start takes its place.
 type Actor[A any] interface {
 	Tick(t Tick, agent A) Status
 }

@@ -41,6 +41,7 @@ func (b *binder) bindWork(n *node, ports jobPorts) {
 		case !job.done.Load():
 			return Running
 		case job.fatal:
+			*current.Of(t) = nil // or the halt that follows would report it too
 			t.Abort(job.err)
 		}
 		if job.outputs != nil {

@@ -48,15 +48,20 @@ func (m *Instance) Resume() error { return m.setPaused(false) }
 // IsPaused reports whether the instance is paused.
 func (m *Instance) IsPaused() bool { return m.extras != nil && m.clock.paused }
 
+// freeze stops or starts the clock, and tells goroutine actions.
+func (m *Instance) freeze(paused bool) {
+	m.clock.setPaused(paused)
+	if m.handover != nil {
+		m.handover.pause.set(paused)
+	}
+}
+
 func (m *Instance) setPaused(paused bool) error {
 	if paused == m.IsPaused() {
 		return nil
 	}
 	return m.between(func() {
-		m.clock.setPaused(paused)
-		if m.handover != nil {
-			m.handover.pause.set(paused)
-		}
+		m.freeze(paused)
 		for _, n := range m.code.nodes {
 			if n.onPause != nil && m.IsRunning(n) {
 				m.protect(n, func(t Tick) { n.onPause(t, paused) })

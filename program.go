@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/bough/bough/internal/portable"
 )
 
 // Program is a compiled tree, whatever its agent type. It never changes, and
@@ -15,7 +17,7 @@ type Program struct {
 	agent reflect.Type
 	nodes []*node
 	enums map[string]int
-	// entryTypes are the types that ports give entries, so that a snapshot can name them.
+	// entryTypes are the types that ports, enums and functions' results give entries.
 	entryTypes []reflect.Type
 
 	// What each instance holds.
@@ -25,9 +27,12 @@ type Program struct {
 	needsExtras bool
 	hasJobs     bool
 
+	failsLate bool // some node may fail ticks after its child did
+
 	code      [modes]func() *executable
 	nameTwins sync.Once
-	digest    func() string // what snapshots know the tree by
+	digest    func() string         // what snapshots know the tree by
+	types     func() portable.Types // those that the tree mentions, which snapshots can name
 }
 
 // Root returns the description that the program was compiled from.

@@ -18,6 +18,7 @@ import (
 //
 // Finished steps stay finished, and polled actions go on. Work that was in flight
 // outside the tick starts again: goroutine actions, and actions with a Start hook.
+// An instance that was saved while paused waits for [Instance.Resume].
 func (m *Instance) Restore(snapshot []byte) error {
 	if m.phase != idle || m.IsRunning(m.code.nodes[0]) {
 		return errors.New("bough: halt the instance before restoring it")
@@ -38,13 +39,16 @@ func (m *Instance) Restore(snapshot []byte) error {
 		}
 	}
 	r.apply()
+	if saved.Paused && !m.clock.paused {
+		m.freeze(true) // with no Pause hooks: the actions were told before they were saved
+	}
 	return nil
 }
 
 // restoration is a snapshot that has been read, and has not yet touched the instance.
 type restoration struct {
 	m       *Instance
-	types   map[string]reflect.Type
+	types   portable.Types
 	words   []int64
 	cells   []cell
 	stamps  []variable
@@ -54,17 +58,10 @@ type restoration struct {
 func (m *Instance) newRestoration() *restoration {
 	r := &restoration{
 		m: m, words: make([]int64, len(m.words)), cells: m.code.newCells(),
-		types: map[string]reflect.Type{}, entries: map[*board.Entry]board.Value{},
-	}
-	for _, typ := range m.code.entryTypes {
-		r.types[typ.String()] = typ
+		types: m.declaredTypes(), entries: map[*board.Entry]board.Value{},
 	}
 	for _, e := range m.Blackboard().list() {
-		for _, typ := range []reflect.Type{e.entry.Type(), reflect.TypeOf(e.entry.Load().Any())} {
-			if typ != nil {
-				r.types[typ.String()] = typ
-			}
-		}
+		r.types.Add(reflect.TypeOf(e.entry.Load().Any()))
 	}
 	return r
 }
@@ -198,6 +195,9 @@ func (r *restoration) readRandom(saved *savedInstance) error {
 func (r *restoration) apply() {
 	m := r.m
 	m.words, m.cells = r.words, r.cells
+	if m.audience != nil {
+		m.pending = nil
+	}
 	for entry, value := range r.entries {
 		entry.Reset(value)
 	}

@@ -12,9 +12,11 @@ import (
 type Runner struct {
 	// Period is the longest time between two ticks. With none, the tree is ticked
 	// only when an action finishes, a timer is due or something is posted, so polled
-	// actions need one, or [Tick.TickAfter]. Set it before Run.
+	// actions need one, or [Tick.TickAfter]; so does a condition on an entry that a
+	// later node writes. Set it before Run.
 	Period time.Duration
-	// Restart keeps Run going when the tree finishes. The tree starts again at the next tick.
+	// Restart keeps Run going when the tree finishes. The tree starts again at the next
+	// tick. With no Period that comes at once, unless the tree never had to wait.
 	Restart bool
 
 	m    *Instance
@@ -35,8 +37,13 @@ func NewRunner(m *Instance) *Runner {
 	return &Runner{m: m, wake: m.wake}
 }
 
-// Run runs the instance with a [Runner] that has no period.
-func (m *Instance) Run(ctx context.Context) (Status, error) { return NewRunner(m).Run(ctx) }
+// Run runs the instance with a [Runner] whose period is 10 ms. Nothing can post to
+// that runner, so only a period lets conditions and polled actions be asked again.
+func (m *Instance) Run(ctx context.Context) (Status, error) {
+	runner := NewRunner(m)
+	runner.Period = 10 * time.Millisecond
+	return runner.Run(ctx)
+}
 
 // Run ticks the tree until it finishes, meets an error, or ctx is done. Whichever
 // it is, the tree is halted and its actions have returned, or overrun their
@@ -48,11 +55,13 @@ func (r *Runner) Run(ctx context.Context) (status Status, err error) {
 	defer r.claim(false)
 	lasting := context.WithoutCancel(ctx)
 	r.m.ensureHandover().ctx = lasting
-	status, err = r.loop(ctx)
-	for _, step := range []func() error{r.haltIfRunning, r.m.Resume} {
-		err = join(err, step())
-	}
-	return status, r.m.wait(lasting, err)
+	// Deferred, so that a panic in a listener or a posted change leaves no action running.
+	defer func() {
+		err = join(err, r.haltIfRunning())
+		err = join(err, r.m.Resume())
+		err = r.m.wait(lasting, err)
+	}()
+	return r.loop(ctx)
 }
 
 func (r *Runner) claim(running bool) bool {
@@ -79,6 +88,7 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 	}
 	due := time.NewTimer(0)
 	defer due.Stop()
+	waited := r.m.IsRunning(r.m.code.nodes[0]) // in the tree's present run
 	for ctx.Err() == nil {
 		select {
 		case <-r.wake: // this tick answers it
@@ -91,6 +101,10 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 		if err != nil || status != Running && !r.Restart {
 			return status, err
 		}
+		if status != Running && waited && pace == nil {
+			waited = false
+			continue
+		}
 		due.Stop()
 		if wait, ok := r.m.NextTick(); ok && !r.m.IsPaused() {
 			if wait == 0 {
@@ -98,6 +112,7 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 			}
 			due.Reset(wait)
 		}
+		waited = r.m.IsRunning(r.m.code.nodes[0])
 		select {
 		case <-r.wake:
 		case <-pace:
@@ -126,7 +141,8 @@ func (r *Runner) applyPosted() error {
 }
 
 // Post has change called on the ticking goroutine before the next tick, which comes
-// at once. It does not wait. An error from change ends Run.
+// at once. It does not wait. An error from change ends Run. What is posted as
+// Run ends, or after, waits for the next Run.
 func (r *Runner) Post(change func(*Instance) error) {
 	r.mu.Lock()
 	r.posted = append(r.posted, change)

@@ -11,11 +11,12 @@ import (
 func (m *Instance) Blackboard() *Blackboard {
 	m.equip()
 	if m.blackboard == nil {
-		// Made on demand: a crowd's agents need only their slots.
+		// Made on demand: a crowd's agents need only their slots. If an option asks,
+		// there are none yet, and bindSlots takes them from here.
 		m.blackboard = new(Blackboard)
-		for i, s := range m.code.slots {
-			if s.atRoot() && !s.isGlobal() {
-				m.blackboard.add(s.name, m.slots[i])
+		for i, entry := range m.slots {
+			if s := m.code.slots[i]; s.atRoot() && !s.isGlobal() {
+				m.blackboard.add(s.name, entry)
 			}
 		}
 	}

@@ -34,6 +34,7 @@ type savedInstance struct {
 	Fields  []savedField `json:"fields,omitempty"`  // those that are not zero
 	Entries []savedEntry `json:"entries,omitempty"`
 	Random  []byte       `json:"random,omitempty"`
+	Paused  bool         `json:"paused,omitempty"`
 }
 
 type savedField struct {

@@ -40,9 +40,13 @@ func (m *Instance) wait(ctx context.Context, errs error) error {
 			}
 			return errs
 		}
+		left := m.timeUntil(next.deadline)
 		select {
 		case <-m.wake:
-		case <-time.After(m.timeUntil(next.deadline)):
+		case <-time.After(left):
+			if m.timeUntil(next.deadline) == left {
+				next.deadline = 0 // a clock that stands still, as in a pause, would never end the grace
+			}
 		case <-ctx.Done():
 			return join(errs, ctx.Err())
 		}

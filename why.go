@@ -36,24 +36,25 @@ var ErrNotExplained = errors.New("bough: the instance keeps no trace: make it wi
 
 // WhyFailed says why the last tick failed.
 func (m *Instance) WhyFailed() (*Cause, error) {
-	return m.why("the last tick did not fail", func(e Event) bool { return e.Node == 0 && e.Status == Failure })
+	return m.why("the last tick did not fail", func(n *node, e Event) bool { return n.Parent == nil && e.Status == Failure })
 }
 
 // WhyHalted says why the node with the given label or path was halted, in the last tick or since.
 func (m *Instance) WhyHalted(name string) (*Cause, error) {
-	return m.why(fmt.Sprintf("%q was not halted in the last tick", name), func(e Event) bool {
-		n := m.code.nodes[e.Node]
+	return m.why(fmt.Sprintf("%q was not halted in the last tick", name), func(n *node, e Event) bool {
 		return e.Kind == Halt && (n.Label() == name || n.Path() == name)
 	})
 }
 
-func (m *Instance) why(otherwise string, wanted func(Event) bool) (*Cause, error) {
+func (m *Instance) why(otherwise string, wanted func(*node, Event) bool) (*Cause, error) {
 	if m.extras == nil || m.audience == nil {
 		return nil, ErrNotExplained
 	}
-	for i, e := range slices.Backward(m.trace.Events) {
-		if wanted(e) {
-			return m.trace.Why(i), nil
+	for _, trace := range slices.Backward(append(slices.Clip(m.earlier), m.trace)) {
+		for i, e := range slices.Backward(trace.Events) {
+			if wanted(trace.Node(e), e) {
+				return m.withEarlierCause(&trace, i), nil
+			}
 		}
 	}
 	return nil, errors.New("bough: " + otherwise)
@@ -89,11 +90,19 @@ func (t *Trace) blame(c *Cause, event int, mention bool) {
 	if mention {
 		c.Text += " because " + t.describe(event)
 	}
-	for _, reason := range t.Reasons {
+	if err := t.reason(event); err != nil {
+		c.Err = err
+	}
+}
+
+// reason returns the Go error that an event carried, or nil.
+func (t *Trace) reason(event int) error {
+	for _, reason := range slices.Backward(t.Reasons) {
 		if reason.Event == event {
-			c.Err = reason.Err
+			return reason.Err
 		}
 	}
+	return nil
 }
 
 func (c *Cause) withErr() *Cause {
@@ -117,6 +126,8 @@ func (t *Trace) describe(event int) string {
 		return fmt.Sprintf("%s %s by its %s", n.Label(), statusVerbs[e.Status], bypassedBy[e.Status])
 	case e.Kind == Finish && n.Node.Def == timeoutDef && t.lastChildEnd(event) < 0:
 		return n.Label() + " ran out of time"
+	case t.failedEarlier(event):
+		return n.Label() + " failed after a child did in an earlier tick"
 	case e.Kind == Finish:
 		return n.Label() + " " + statusVerbs[e.Status]
 	}

@@ -9,15 +9,18 @@ func (e Event) enters() bool { return e.Kind == Start || e.Kind == Resume }
 
 // lastChildEnd finds the child's result that the node at a Finish event acted on.
 func (t *Trace) lastChildEnd(finish int) int {
-	n := t.Node(t.Events[finish])
+	n, status := t.Node(t.Events[finish]), t.Events[finish].Status
 	last := -1
 	for i := finish - 1; i >= 0 && t.Node(t.Events[i]) != n; i-- {
 		e := t.Events[i]
 		if !e.ends() || t.Node(e).Parent != n {
 			continue
 		}
+		if isCatch(t.Node(e)) || status == Failure && failsLate(n) && e.Status != Failure {
+			continue
+		}
 		// A parallel node goes on after the child that decides it.
-		if n.control == nil || !n.control.concurrent || e.Status == t.Events[finish].Status {
+		if n.control == nil || !n.control.concurrent || e.Status == status {
 			return i
 		}
 		last = max(last, i)
@@ -27,7 +30,7 @@ func (t *Trace) lastChildEnd(finish int) int {
 
 // decider follows a result down to the leaf or guard that it came from.
 func (t *Trace) decider(end int) int {
-	for t.Events[end].Kind == Finish {
+	for t.Events[end].Kind == Finish && t.reason(end) == nil {
 		child := t.lastChildEnd(end)
 		if child < 0 {
 			break

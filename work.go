@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/portable"
 )
 
 var (
@@ -49,6 +50,7 @@ func Go[A any](id string, run func(A, context.Context) error) *Node {
 //
 // The ticking goroutine fills in the inputs when the action starts, and writes the
 // outputs after it returns: all of them on success, those that are not zero on failure.
+// Inputs are the action's own copies, but for what lies behind a pointer.
 func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 	def := leafDef[A](id, KindAction)
 	def.requireFunc(run)
@@ -92,7 +94,11 @@ func (noPorts) write(Tick, any, bool) {}
 
 type remotePorts struct{ AnyPorts }
 
-func (p remotePorts) read(t Tick) any { return maps.Collect(p.All(t)) }
+func (p remotePorts) read(t Tick) any {
+	params := maps.Collect(p.All(t))
+	portable.Detach(reflect.ValueOf(&params).Elem())
+	return params
+}
 
 func (p remotePorts) write(t Tick, outputs any, _ bool) {
 	values := outputs.(map[string]any)
@@ -161,24 +167,10 @@ func (p *taskPorts) read(t Tick) any {
 		if err != nil {
 			t.Abort(p.sources[i].misfit(err))
 		}
-		member.Set(detached(value))
+		member.Set(value)
 	}
+	portable.Detach(params.Elem())
 	return params.Interface()
-}
-
-// detached copies a slice or a map, so that the goroutine does not share it with the blackboard.
-func detached(value reflect.Value) reflect.Value {
-	switch {
-	case value.Kind() == reflect.Slice && !value.IsNil():
-		return reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value)
-	case value.Kind() == reflect.Map && !value.IsNil():
-		own := reflect.MakeMapWithSize(value.Type(), value.Len())
-		for key, item := range value.Seq2() {
-			own.SetMapIndex(key, item)
-		}
-		return own
-	}
-	return value
 }
 
 func (p *taskPorts) write(t Tick, outputs any, failed bool) {

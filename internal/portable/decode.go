@@ -5,28 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"sync"
-	"time"
 )
-
-// basicTypes are those that an interface may always hold.
-var basicTypes = sync.OnceValue(func() map[string]reflect.Type {
-	types := map[string]reflect.Type{}
-	items := []reflect.Type{reflect.TypeFor[any]()}
-	for _, zero := range []any{
-		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),
-		float32(0), 0.0, time.Duration(0), time.Time{},
-	} {
-		items = append(items, reflect.TypeOf(zero))
-	}
-	for _, item := range items {
-		list := reflect.SliceOf(item)
-		for _, typ := range []reflect.Type{item, list, reflect.PointerTo(list), reflect.MapOf(reflect.TypeFor[string](), item)} {
-			types[typ.String()] = typ
-		}
-	}
-	return types
-})
 
 // Decode sets an addressable zero value from what Encode made. A field that the
 // data lacks stays zero; one that the type lacks is an error.
@@ -137,12 +116,9 @@ func (c Codec) decodeMap(pairs [][2]json.RawMessage, value reflect.Value) error 
 }
 
 func (c Codec) decodeHeld(held typed[json.RawMessage], value reflect.Value) error {
-	typ, ok := c.Types[held.Type]
-	if !ok {
-		typ, ok = basicTypes()[held.Type]
-	}
-	if !ok || !typ.AssignableTo(value.Type()) {
-		return fmt.Errorf("it holds a %s, a type that no port or Entry handle declares", held.Type)
+	typ := c.Types.named(held.Type)
+	if typ == nil || !typ.AssignableTo(value.Type()) {
+		return undeclared(held.Type)
 	}
 	inner := reflect.New(typ).Elem()
 	if err := c.decodePart(held.Value, inner); err != nil {

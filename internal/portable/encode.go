@@ -20,8 +20,8 @@ import (
 type Codec struct {
 	// Pointers allows pointers, which come back as pointers to copies.
 	Pointers bool
-	// Types are those, beyond Go's basic ones, that an interface may hold, by their String.
-	Types map[string]reflect.Type
+	// Types are those, beyond Go's basic ones, that an interface may hold.
+	Types Types
 }
 
 const maxDepth = 200
@@ -106,13 +106,22 @@ func (c Codec) encode(value reflect.Value, depth int) (any, error) {
 	case kind == reflect.Map:
 		return c.encodeMap(value, depth)
 	case kind == reflect.Interface:
-		held, err := c.encode(addressable(value.Elem()), depth+1)
-		return typed[any]{value.Elem().Type().String(), held}, err
+		return c.encodeHeld(value.Elem(), depth)
 	case kind == reflect.Pointer && c.Pointers:
 		target, err := c.encode(value.Elem(), depth+1)
 		return []any{target}, err
 	}
 	return nil, fmt.Errorf("a %v cannot be saved; tag its field `bt:\"-\"` to leave it out", value.Type())
+}
+
+// encodeHeld refuses a type that Decode would not find, while there is time to declare it.
+func (c Codec) encodeHeld(value reflect.Value, depth int) (any, error) {
+	typ := value.Type()
+	held, err := c.encode(addressable(value), depth+1)
+	if err == nil && c.Types.named(typ.String()) != typ {
+		err = undeclared(typ.String())
+	}
+	return typed[any]{typ.String(), held}, err
 }
 
 func kept(field reflect.StructField) bool { return field.Tag.Get("bt") != "-" && field.Name != "_" }
