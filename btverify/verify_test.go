@@ -146,6 +146,9 @@ func TestDiff(t *testing.T) {
 	sensed := func(test string) *bough.Node {
 		return bough.Sequence(bough.Action("Read", sensor{}), bough.ScriptCondition(test), a)
 	}
+	cleanedUp := func(by *bough.Node) *bough.Node {
+		return bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.TryCatch(a, bough.Sequence(b, action("E"))).With("catch_on_halt", true), by)
+	}
 	levels := options{Domains: domains{"level": {1, 2, 3}}}
 	for name, test := range map[string]struct {
 		a, b    *bough.Node
@@ -155,6 +158,7 @@ func TestDiff(t *testing.T) {
 		"conditions in another order": {a: bough.Sequence(c, d, a), b: bough.Sequence(d, c, c, a), want: same},
 		"a condition after an action": {a: bough.Sequence(c, a), b: bough.Sequence(a, c), want: "different in 1 tick"},
 		"built-in leaves are unseen":  {a: a, b: bough.Sequence(bough.AlwaysSuccess(), bough.Script("x := 1"), a), want: same},
+		"the same cleanup":            {a: cleanedUp(c), b: cleanedUp(bough.Sequence(c, bough.ForceSuccess(d))), want: same},
 		"another status":              {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
 		"another port":                {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
 		"another value":               {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
