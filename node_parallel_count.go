@@ -42,6 +42,8 @@ func (y *tally) add(t Tick, r Result) {
 type parallelCount struct {
 	Successes In[int] `bt:"success_count" default:"-1" doc:"How many children must succeed; -1 for all"`
 	Failures  In[int] `bt:"failure_count" default:"1" doc:"How many children must fail; -1 for all"`
+
+	successes, failures Counter // as this tick began, whatever the children write
 	tally
 }
 
@@ -50,6 +52,8 @@ func (p *parallelCount) Validate(children int) error {
 }
 
 func (p *parallelCount) Tick(t Tick) Step {
+	p.successes.Set(t, readCount(t, p.Successes))
+	p.failures.Set(t, readCount(t, p.Failures))
 	if p.finished.Has(t, 0) {
 		return p.after(t, 0) // a count from the blackboard may have changed
 	}
@@ -66,14 +70,14 @@ func (p *parallelCount) Next(t Tick, r Result) Step {
 
 func (p *parallelCount) after(t Tick, child int) Step {
 	succeeded, failed := p.succeeded.Get(t), p.failed.Get(t)
-	wanted, fromAll := countOf(t, p.Successes)
+	wanted, fromAll := countOf(t, p.successes.Get(t))
 	if fromAll {
 		succeeded += p.skipped.Get(t)
 	}
 	if succeeded >= wanted {
 		return Return(Success)
 	}
-	if fatal, _ := countOf(t, p.Failures); failed == fatal || t.Children()-failed < wanted {
+	if fatal, _ := countOf(t, p.failures.Get(t)); failed == fatal || t.Children()-failed < wanted {
 		return Return(Failure)
 	}
 	return p.onward(t, child)
@@ -86,17 +90,24 @@ func (p *parallelCount) onward(t Tick, child int) Step {
 	if p.skipped.take(t) == t.Children() {
 		return Return(Skipped)
 	}
+	p.successes.Set(t, 0)
+	p.failures.Set(t, 0)
 	return Return(Running)
 }
 
 type parallelAll struct {
 	MaxFailures In[int] `bt:"max_failures" default:"1" doc:"How many children must fail for the node to fail; -1 for all"`
+
+	maxFailures Counter // as this tick began
 	tally
 }
 
 func (p *parallelAll) Validate(children int) error { return checkCount(p.MaxFailures, children) }
 
-func (p *parallelAll) Tick(t Tick) Step { return p.from(t, 0) }
+func (p *parallelAll) Tick(t Tick) Step {
+	p.maxFailures.Set(t, readCount(t, p.MaxFailures))
+	return p.from(t, 0)
+}
 
 func (p *parallelAll) Next(t Tick, r Result) Step {
 	p.add(t, r)
@@ -108,26 +119,30 @@ func (p *parallelAll) from(t Tick, child int) Step {
 		return TickChild(next)
 	}
 	skipped, failed := p.skipped.take(t), p.failed.Get(t)
+	fatal, _ := countOf(t, p.maxFailures.take(t))
 	switch {
 	case skipped == t.Children():
 		return Return(Skipped)
 	case skipped+failed+p.succeeded.Get(t) < t.Children():
 		return Return(Running)
 	}
-	fatal, _ := countOf(t, p.MaxFailures)
 	return Return(successIf(failed < fatal))
 }
 
-// countOf reads a number of children, which if negative is counted down from all of them.
-func countOf(t Tick, port In[int]) (count int, fromAll bool) {
-	count = port.Get(t)
-	if count < 0 {
-		return max(t.Children()+count+1, 0), true
+// countOf returns a number of children, which if negative is counted down from all of them.
+func countOf(t Tick, setting int) (count int, fromAll bool) {
+	if setting < 0 {
+		return max(t.Children()+setting+1, 0), true
 	}
+	return setting, false
+}
+
+func readCount(t Tick, port In[int]) int {
+	count := port.Get(t)
 	if count > t.Children() {
 		t.Abort(tooFewChildren(port, count, t.Children()))
 	}
-	return count, false
+	return count
 }
 
 func checkCount(port In[int], children int) error {
