@@ -105,5 +105,5 @@ func splitName(name string) (prefix, inside, rest string) {
 }
 
 func undeclared(name string) error {
-	return fmt.Errorf("it holds a %s, a type that the tree does not mention: declare it with EntryOf, before saving and before restoring", name)
+	return fmt.Errorf("it holds a %s, a type that no port or EntryOf declares, so another process could not read it", name)
 }
