@@ -25,9 +25,9 @@ type tree struct {
 	findings   []check.Finding
 
 	// From the last replay:
-	scenario *bttest.Scenario
-	inputs   []input
-	sound    int // how many ticks had no error; -1 if it cannot be played
+	keys   map[string]bool
+	inputs []input
+	sound  int // how many ticks had no error; -1 if it cannot be played
 }
 
 // load reads every file. If one cannot be read, the playground keeps what it had.

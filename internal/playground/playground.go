@@ -36,6 +36,7 @@ type playground struct {
 	// unreadable is why what is shown is older than the files.
 	unreadable error
 	edits      edits
+	played     *bttest.Scenario // given, with the edits
 	scene      viewer.Scene
 }
 

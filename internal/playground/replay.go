@@ -39,28 +39,25 @@ func (p *playground) replay() {
 	p.scene = scene
 }
 
-// cast gives each tree its inputs, its scenario and a player.
-func (p *playground) cast() []*take {
-	takes, keys := make([]*take, len(p.trees)), make([]map[string]bool, len(p.trees))
-	for i, t := range p.trees {
-		takes[i] = &take{tree: t, recorder: btrecord.NewRecorder(MaxTicks)}
-		t.inputs, t.sound = nil, -1
+// cast finds the trees' inputs, composes their scenario and gives each a player.
+func (p *playground) cast() (takes []*take) {
+	for _, t := range p.trees {
+		next := &take{tree: t, recorder: btrecord.NewRecorder(MaxTicks)}
+		takes, t.inputs, t.sound = append(takes, next), nil, -1
 		if t.root == nil {
 			continue
 		}
 		var program *bough.Program
-		if program, keys[i], takes[i].err = t.survey(p.given); program != nil {
-			t.inputs = p.findInputs(program)
+		if program, next.err = t.survey(p.given); next.err == nil {
+			t.inputs = p.findInputs(t, program)
 		}
 	}
-	for i, t := range takes {
-		t.scenario = p.fit(t.tree, func(key string) bool {
-			return !keys[i][key] && slices.ContainsFunc(keys, func(other map[string]bool) bool { return other == nil || other[key] })
-		})
+	p.played = p.compose()
+	for _, t := range takes {
 		if t.root == nil || t.err != nil {
 			continue
 		}
-		if t.player, t.err = bttest.NewPlayer(t.root, t.scenario, bough.WithListener(t.recorder.Record)); t.err == nil {
+		if t.player, t.err = bttest.NewPlayer(t.root, p.played, bough.WithListener(t.recorder.Record)); t.err == nil {
 			t.sound = 0
 		}
 	}

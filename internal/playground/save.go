@@ -37,7 +37,7 @@ func (p *playground) save(q viewer.Request) (any, error) {
 }
 
 func (p *playground) portable(t *tree, ticks int) *bttest.Scenario {
-	s := *t.scenario
+	s := *p.played
 	s.Tree, s.Main, s.Lib, s.Ticks = filepath.Base(t.path), cmp.Or(p.files.Main, s.Main), nil, ticks
 	for _, dir := range p.libs(p.given) {
 		s.Lib = append(s.Lib, relative(filepath.Dir(t.path), dir))

@@ -109,3 +109,24 @@ func TestDOT(t *testing.T) {
 		}
 	}
 }
+
+func TestMermaidKeepsItsKeywordsOutOfNames(t *testing.T) {
+	if got := mermaidText("go direction LR"); got != "go direction#32;LR" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestManyShortPortsShareLines(t *testing.T) {
+	n := (&bough.Node{ID: "Servo"}).With("label", "mid").With("at", 30).With("code", strings.Repeat("가", 40))
+	want := []string{"label: mid · at: 30", "code: " + strings.Repeat("가", 24) + "…"}
+	if got := faceOf(n).details; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestATreeAmongOthersIsDrawnOnce(t *testing.T) {
+	tree := Among(map[string]bool{"Dock": true}, "Patrol", patrol().Places[0].Node)
+	if len(tree.Places) != 4 || tree.Places[3].Node.ID != "Dock" {
+		t.Errorf("got %d nodes", len(tree.Places))
+	}
+}

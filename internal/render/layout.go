@@ -9,6 +9,15 @@ const (
 	Right Direction = "right"
 )
 
+// View says how to draw a tree. The zero View shows all of it.
+type View struct {
+	Direction Direction
+	// Folded are the places with nothing drawn beneath them.
+	Folded map[int]bool
+	// Compact leaves out all but the nodes' labels.
+	Compact bool
+}
+
 const (
 	pageWidth = 1400
 	// reach is how far a parent strays from its first child when the tree grows
@@ -33,35 +42,38 @@ type layout struct {
 	direction     Direction
 	boxes         []*box // parents before their children
 	width, height int
-	levels        []int // where each depth begins
+	rows          []int // the tallest parent at each depth
 }
 
-func layOut(tree Tree, direction Direction, folded map[int]bool) *layout {
+func layOut(tree Tree, view View) *layout {
 	l := &layout{}
 	if len(tree.Places) == 0 {
 		return l
 	}
-	l.add(tree, 0, folded)
-	if direction != Right {
+	l.add(tree, 0, view)
+	if view.Direction != Right {
 		l.arrange(Down)
 	}
-	if direction == Right || direction != Down && l.width > pageWidth {
+	if view.Direction == Right || view.Direction != Down && l.width > pageWidth {
 		l.arrange(Right)
 	}
 	return l
 }
 
-func (l *layout) add(tree Tree, at int, folded map[int]bool) *box {
+func (l *layout) add(tree Tree, at int, view View) *box {
 	place := tree.Places[at]
 	b := &box{face: faceOf(place.Node), place: at}
+	if view.Compact {
+		b.details = nil
+	}
 	b.w, b.h = b.size()
 	l.boxes = append(l.boxes, b)
-	if folded[at] {
+	if view.Folded[at] {
 		b.hidden = place.End - at - 1
 		return b
 	}
 	for child := at + 1; child < place.End; child = tree.Places[child].End {
-		b.children = append(b.children, l.add(tree, child, folded))
+		b.children = append(b.children, l.add(tree, child, view))
 	}
 	return b
 }
@@ -77,52 +89,59 @@ func (l *layout) axes(b *box) (across, along *int, breadth, length int) {
 // gaps returns the space between siblings and between levels.
 func (l *layout) gaps() (sibling, level int) {
 	if l.direction == Right {
-		return 12, 44
+		return 10, 40
 	}
 	return 20, 48
 }
 
 func (l *layout) arrange(direction Direction) {
-	l.direction, l.levels, l.width, l.height = direction, []int{0}, 0, 0
-	l.measureLevels(l.boxes[0], 1)
-	_, gap := l.gaps()
-	for depth := 1; depth < len(l.levels); depth++ {
-		l.levels[depth] += l.levels[depth-1] + gap
-	}
+	l.direction, l.width, l.height = direction, 0, 0
+	l.measureRows(l.boxes[0], 0)
+	l.setLevels(l.boxes[0], 0, 0)
 	shifts := map[*box]int{}
-	l.fill(l.boxes[0], 0, 0, shifts)
+	l.fill(l.boxes[0], 0, shifts)
 	l.shift(l.boxes[0], 0, shifts)
 }
 
-// measureLevels notes at each depth the longest parent above it. Leaves do not
-// count, since nothing lies beyond them in their bands.
-func (l *layout) measureLevels(b *box, depth int) {
+// measureRows leaves out leaves, since nothing lies beneath them in their bands.
+func (l *layout) measureRows(b *box, depth int) {
 	if len(b.children) == 0 {
 		return
 	}
-	if depth == len(l.levels) {
-		l.levels = append(l.levels, 0)
+	if depth == len(l.rows) {
+		l.rows = append(l.rows, 0)
 	}
-	_, _, _, length := l.axes(b)
-	l.levels[depth] = max(l.levels[depth], length)
+	l.rows[depth] = max(l.rows[depth], b.h)
 	for _, child := range b.children {
-		l.measureLevels(child, depth+1)
+		l.measureRows(child, depth+1)
+	}
+}
+
+// setLevels places a subtree along the direction of growth. Going down, each depth is
+// a row. Going right, children follow their parent closely, as names differ much in width.
+func (l *layout) setLevels(b *box, depth, start int) {
+	_, along, _, length := l.axes(b)
+	if *along = start; l.direction == Down && len(b.children) > 0 {
+		length = l.rows[depth]
+	}
+	_, gap := l.gaps()
+	b.bend = start + length + gap/2
+	for _, child := range b.children {
+		l.setLevels(child, depth+1, start+length+gap)
 	}
 }
 
 // fill places a subtree in the band that begins at start, and returns where the band ends.
 // A parent broader than its children leaves in shifts how far they must move over.
-func (l *layout) fill(b *box, depth, start int, shifts map[*box]int) (end int) {
-	across, along, breadth, _ := l.axes(b)
-	*across, *along = start, l.levels[depth]
-	if len(b.children) == 0 {
+func (l *layout) fill(b *box, start int, shifts map[*box]int) (end int) {
+	across, _, breadth, _ := l.axes(b)
+	if *across = start; len(b.children) == 0 {
 		return start + breadth
 	}
-	siblingGap, levelGap := l.gaps()
-	b.bend = l.levels[depth+1] - levelGap/2
-	end = start - siblingGap
+	gap, _ := l.gaps()
+	end = start - gap
 	for _, child := range b.children {
-		end = l.fill(child, depth+1, end+siblingGap, shifts)
+		end = l.fill(child, end+gap, shifts)
 	}
 	*across = l.middle(b.children) - breadth/2
 	if overhang := start - *across; overhang > 0 {

@@ -25,7 +25,7 @@ func anyTree(t *rapid.T, depth int) *bough.Node {
 func TestLayoutIsTidy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		direction := rapid.SampledFrom([]Direction{Down, Right}).Draw(t, "direction")
-		l := layOut(Of("", anyTree(t, 4)), direction, nil)
+		l := layOut(Of("", anyTree(t, 4)), View{Direction: direction})
 		for i, a := range l.boxes {
 			if a.x < 0 || a.y < 0 || a.x+a.w > l.width || a.y+a.h > l.height {
 				t.Fatalf("node %d is outside the picture", i)
@@ -64,17 +64,17 @@ func wideTree(leaves int) Tree {
 }
 
 func TestWideTreesGrowRight(t *testing.T) {
-	if got := layOut(wideTree(4), "", nil).direction; got != Down {
+	if got := layOut(wideTree(4), View{}).direction; got != Down {
 		t.Errorf("4 leaves grow %s", got)
 	}
-	l := layOut(wideTree(400), "", nil)
+	l := layOut(wideTree(400), View{})
 	if l.direction != Right || l.width > pageWidth || l.boxes[0].y > 2*reach {
 		t.Errorf("400 leaves grow %s, %d wide, with the root %d down", l.direction, l.width, l.boxes[0].y)
 	}
 }
 
 func TestFoldingHidesWhatLiesBeneath(t *testing.T) {
-	l := layOut(wideTree(8), Down, map[int]bool{1: true})
+	l := layOut(wideTree(8), View{Folded: map[int]bool{1: true}})
 	if len(l.boxes) != 7 || l.boxes[1].hidden != 4 || l.boxes[2].place != 6 {
 		t.Errorf("%d nodes shown, %d hidden, then place %d", len(l.boxes), l.boxes[1].hidden, l.boxes[2].place)
 	}

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var mermaidShapes = map[Role]string{
@@ -68,13 +70,19 @@ func mermaidText(s string) string {
 			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return out.String()
+	// Mermaid drops any line with "direction LR" in it, even within quotes.
+	return directionWord.ReplaceAllStringFunc(out.String(), func(match string) string {
+		space, _ := utf8.DecodeLastRuneInString(match)
+		return fmt.Sprintf("direction#%d;", space)
+	})
 }
+
+var directionWord = regexp.MustCompile(`direction[\pZ\x{FEFF}]`)
 
 // growsRight reports whether any of the trees is too wide to draw from the top down.
 func growsRight(trees []Tree) bool {
 	for _, tree := range trees {
-		if layOut(tree, "", nil).direction == Right {
+		if layOut(tree, View{}).direction == Right {
 			return true
 		}
 	}

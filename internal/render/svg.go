@@ -30,7 +30,7 @@ func SVG(w io.Writer, trees ...Tree) error {
 	layouts := make([]*layout, len(trees))
 	width, height := 0, margin
 	for i, tree := range trees {
-		layouts[i] = layOut(tree, "", nil)
+		layouts[i] = layOut(tree, View{})
 		width = max(width, layouts[i].width)
 		if heading > 0 {
 			width = max(width, int(labelWidth(printable(tree.Title))*1.25))
@@ -52,10 +52,10 @@ func SVG(w io.Writer, trees ...Tree) error {
 	return out.Flush()
 }
 
-// Inline writes a tree as an SVG element for a page that has [CSS]. What lies beneath a
-// folded place is left out. Nodes and the edges to them have their place in data-place.
-func Inline(w io.Writer, tree Tree, direction Direction, folded map[int]bool) error {
-	l := layOut(tree, direction, folded)
+// Inline writes a tree as an SVG element for a page that has [CSS]. Nodes and the
+// edges to them have their place in data-place.
+func Inline(w io.Writer, tree Tree, view View) error {
+	l := layOut(tree, view)
 	out := bufio.NewWriter(w)
 	openSVG(out, l.width+2*margin, l.height+2*margin)
 	l.write(out, tree, margin)

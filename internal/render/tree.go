@@ -109,7 +109,7 @@ type face struct {
 }
 
 // portColumns keeps a long script from widening a whole picture.
-const portColumns = 44
+const portColumns = 56
 
 func faceOf(n *bough.Node) face {
 	f := face{role: RoleOf(n), label: printable(n.Label())}
@@ -117,10 +117,22 @@ func faceOf(n *bough.Node) face {
 	if n.Label() != n.ID {
 		f.details = append(f.details, printable(n.ID))
 	}
-	for _, port := range Ports(n) {
-		f.details = append(f.details, cells.Truncate(portText(port), portColumns, "…"))
-	}
+	f.details = append(f.details, portLines(Ports(n))...)
 	return f
+}
+
+// portLines gives each port a line, unless there are many and they are short.
+func portLines(ports []bough.Attr) (lines []string) {
+	const many, sharedColumns = 3, 40
+	for _, port := range ports {
+		text, last := cells.Truncate(portText(port), portColumns, "…"), len(lines)-1
+		if len(ports) >= many && last >= 0 && cells.StringWidth(lines[last]+text) <= sharedColumns {
+			lines[last] += " · " + text
+		} else {
+			lines = append(lines, text)
+		}
+	}
+	return lines
 }
 
 // cells measures text the same way in every locale.

@@ -28,6 +28,7 @@ type Request struct {
 
 	Direction render.Direction
 	Folded    []int
+	Compact   bool
 
 	Results map[string]string
 	Write   string

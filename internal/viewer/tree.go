@@ -20,12 +20,12 @@ func (r Run) treeAt(tick int64) render.Tree {
 }
 
 func (r Run) picture(q Request) any {
-	folded := map[int]bool{}
+	view := render.View{Direction: q.Direction, Folded: map[int]bool{}, Compact: q.Compact}
 	for _, place := range q.Folded {
-		folded[place] = true
+		view.Folded[place] = true
 	}
 	var svg strings.Builder
-	_ = render.Inline(&svg, r.treeAt(q.Tick), q.Direction, folded) // a Builder takes every write
+	_ = render.Inline(&svg, r.treeAt(q.Tick), view) // a Builder takes every write
 	return svg.String()
 }
 

@@ -43,9 +43,13 @@ export class Camera {
    * @param {{width: number, height: number}} size
    */
   open(size) {
-    const fitting = this.#fitting(size);
-    this.#frame(size, fitting >= legible ? fitting : clamp(this.frame.clientWidth / size.width, legible, 0.9));
+    this.#frame(size, this.fitsLegibly(size) ? this.#fitting(size) : clamp(this.frame.clientWidth / size.width, legible, 0.85));
     this.moved = false;
+  }
+
+  /** @param {{width: number, height: number}} size */
+  fitsLegibly(size) {
+    return this.#fitting(size) >= legible;
   }
 
   /** @param {{width: number, height: number}} size */

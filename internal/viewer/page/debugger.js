@@ -22,7 +22,7 @@ export function drawDebugger() {
   const state = debugged()?.debugger;
   find("#debugger").hidden = !state;
   find("#pause").textContent = state?.paused ? "Resume" : "Pause";
-  for (const pane of view.panes) pane.picture?.highlight("break", pane.run.debugger?.breaks ?? []);
+  for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((place) => [place, "break"]));
 }
 
 /**

@@ -14,8 +14,9 @@ export async function drawInspector() {
   const reasons = selected ? await ask("why", { run: selected.pane.run.name, tick, place: selected.place }) : [];
   for (const pane of view.panes) {
     const mine = pane === selected?.pane;
-    pane.picture?.highlight("selected", mine ? [selected.place] : []);
-    pane.picture?.highlight("cause", mine ? reasons.slice(-1).map(({ because }) => because).filter((at) => at !== selected.place) : []);
+    const cause = reasons.at(-1)?.because ?? -1;
+    pane.picture?.ring("selected", mine ? selected.place : -1);
+    pane.picture?.ring("cause", mine && cause !== selected.place ? cause : -1);
   }
 
   const panel = find("#inspector");

@@ -26,8 +26,9 @@ export function drawCells(cells, cell) {
     shapes.push(svg("rect", { class: "gap", x: index * cell, width: gap.length * cell, height: 2 * middle }, svg("title", {}, "dropped")));
   }
   for (const { 0: run, index } of cells.matchAll(/[rH]+/g)) {
-    const length = run.length + (cells[index + run.length] in endings ? 0.5 : 0);
-    shapes.push(svg("rect", { class: "bar", x: index * cell + 1, y: middle - 4, width: Math.max(1, length * cell - 2), height: 8, rx: 4 }));
+    // A tick is the middle of its cell, so one action's bar begins where the other's ends.
+    const length = run.length - (cells[index + run.length] in endings ? 0 : 0.5);
+    shapes.push(svg("rect", { class: "bar", x: (index + 0.5) * cell - 4, y: middle - 4, width: length * cell + 4, height: 8, rx: 4 }));
   }
   for (const { 0: letters, index } of cells.matchAll(cell >= 12 ? /[sfhHke]/g : /([sfhHke])\1*/g)) {
     const status = endings[letters[0]];

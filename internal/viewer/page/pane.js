@@ -20,6 +20,7 @@ export class Pane {
   /** @type {Frame | undefined} */
   frame;
   direction = "";
+  compact = false;
   /** The fingerprint of the tree that is drawn. */
   loaded = "";
   tick = 0;
@@ -27,6 +28,7 @@ export class Pane {
   #content = svg("g");
   #canvas = svg("svg", { class: "bough" }, this.#content);
   #headlines = html("ul", { class: "headlines" });
+  #ports = button({ title: "Show or hide ports" }, () => this.#togglePorts().catch(tell), "Ports");
   camera = new Camera(this.#canvas, this.#content);
 
   /**
@@ -51,7 +53,8 @@ export class Pane {
       button({ title: "Zoom out (−)", "aria-label": "Zoom out" }, () => this.camera.zoom(0.8), "−"),
       button({ title: "Zoom in (+)", "aria-label": "Zoom in" }, () => this.camera.zoom(1.25), "+"),
       button({ title: "Show the whole tree (0)" }, () => this.fit(), "Fit"),
-      button({ title: "Grow downward or to the right" }, () => this.#turn().catch(tell), "Turn"));
+      button({ title: "Grow downward or to the right" }, () => this.#turn().catch(tell), "Turn"),
+      this.#ports);
   }
 
   fit() {
@@ -63,6 +66,11 @@ export class Pane {
     this.camera.open(await this.#draw());
   }
 
+  async #togglePorts() {
+    this.compact = !this.compact;
+    this.camera.open(await this.#draw());
+  }
+
   /** Fetches the tree. Folds and the camera stay if it has the shape that it had. */
   async #load() {
     /** @type {Place[]} */
@@ -70,12 +78,16 @@ export class Pane {
     const sameShape = places.length === this.places.length && places.every((place, i) => place.end === this.places[i].end);
     this.places = places;
     if (!sameShape) this.folded = deepParents(places);
-    const picture = await this.#draw();
+    let picture = await this.#draw();
+    if (!this.loaded && !this.camera.fitsLegibly(picture)) {
+      this.compact = true;
+      picture = await this.#draw();
+    }
     if (!sameShape || !this.camera.moved) this.camera.open(picture);
   }
 
   async #draw() {
-    const picture = await Picture.load(this.run.name, this.tick, this.direction, this.folded);
+    const picture = await Picture.load(this.run.name, this.tick, this);
     for (const place of picture.nodes.keys()) {
       const beneath = (this.places[place]?.end ?? 0) - place - 1;
       if (beneath > 0) picture.addHandle(place, this.folded.has(place) ? beneath : 0);
@@ -83,6 +95,7 @@ export class Pane {
     picture.paint(this.frame?.marks ?? []);
     this.#content.replaceChildren(picture.element);
     this.picture = picture;
+    this.#ports.ariaPressed = String(!this.compact);
     this.on.redrawn();
     return picture;
   }

@@ -9,11 +9,10 @@ export class Picture {
   /**
    * @param {string} run
    * @param {number} tick
-   * @param {string} direction "down", "right", or empty for what suits the tree
-   * @param {Set<number>} folded
+   * @param {{direction: string, folded: Set<number>, compact: boolean}} look an empty direction is what suits the tree
    */
-  static async load(run, tick, direction, folded) {
-    const text = await ask("picture", { run, tick, direction, folded: [...folded] });
+  static async load(run, tick, { direction, folded, compact }) {
+    const text = await ask("picture", { run, tick, direction, folded: [...folded], compact });
     const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     return new Picture(document.adoptNode(root));
   }
@@ -86,12 +85,26 @@ export class Picture {
   }
 
   /**
-   * Puts a badge on nodes' left corners, in place of the earlier ones.
+   * Puts a badge on nodes' left corners, in place of the earlier ones of that kind.
+   * @param {string} kind
    * @param {[place: number, badge: string][]} flags
    */
-  flag(flags) {
-    for (const old of this.element.querySelectorAll(".flag")) old.remove();
-    for (const [place, name] of flags) this.nodes.get(place)?.append(svg("g", { class: "flag" }, badge(name, 1, -1, 16)));
+  flag(kind, flags) {
+    for (const old of this.element.querySelectorAll(`.${kind}`)) old.remove();
+    for (const [place, name] of flags) this.nodes.get(place)?.append(svg("g", { class: kind }, badge(name, 2, 0, 17)));
+  }
+
+  /**
+   * Draws a ring round one node, in place of the earlier ring of that kind.
+   * @param {string} kind
+   * @param {number} place negative for none
+   */
+  ring(kind, place) {
+    this.element.querySelector(`.ring.${kind}`)?.remove();
+    const card = this.nodes.get(place)?.querySelector("rect.card");
+    if (!card) return;
+    const [width, height, rx] = ["width", "height", "rx"].map((name) => Number(card.getAttribute(name)));
+    card.before(svg("rect", { class: `ring ${kind}`, x: -5, y: -5, width: width + 10, height: height + 10, rx: rx + 5 }));
   }
 
   /**

@@ -54,20 +54,24 @@ export async function drawPlayground() {
   find("#next-tick").textContent = count(tick + 1);
   const list = find("#inputs");
   redraw(list, inputs.map(({ key, condition }) => [key, condition]), () => inputs.map(row));
-  inputs.forEach(({ key, result }, i) => {
-    for (const choice of list.children[i].querySelectorAll("button")) {
+  const selected = view.selected?.pane.places[view.selected.place]?.label;
+  inputs.forEach(({ key, label, result }, i) => {
+    const item = list.children[i];
+    if (label === selected && !item.classList.contains("selected")) item.scrollIntoView({ block: "nearest" });
+    item.classList.toggle("selected", label === selected);
+    for (const choice of item.querySelectorAll("button")) {
       choice.ariaPressed = String(choice.value === (chosen.get(key) ?? result));
     }
   });
 }
 
 /** @param {Input} input */
-function row({ key, condition }) {
+function row({ key, label, condition }) {
   /** @type {Status[]} */
   const results = condition ? ["success", "failure"] : ["running", "success", "failure"];
-  const choices = results.map((status) => button({ value: status, title: status, "aria-label": `${key}: ${status}` }, () => {
+  const choices = results.map((status) => button({ value: status, title: status, "aria-label": `${label}: ${status}` }, () => {
     chosen.set(key, status);
     changed();
   }, icon(status)));
-  return html("li", {}, html("span", { title: key }, key), html("div", { class: "group" }, ...choices));
+  return html("li", {}, html("span", { title: label }, label), html("div", { class: "group" }, ...choices));
 }

@@ -13,7 +13,7 @@ export function drawProblems() {
   const ranked = problems.toSorted((a, b) => b.severity.localeCompare(a.severity));
   for (const pane of view.panes) {
     const own = ranked.filter(({ run }) => run === pane.run.name);
-    pane.picture?.flag(own.flatMap(({ places = [], severity }) => places.map((place) => /** @type {[number, string]} */ ([pane.shown(place), severity]))));
+    pane.picture?.flag("problem", own.flatMap(({ places = [], severity }) => places.map((place) => /** @type {[number, string]} */ ([pane.shown(place), severity]))));
   }
 }
 

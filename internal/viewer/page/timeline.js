@@ -16,9 +16,10 @@ const ruler = svg("svg", { class: "ruler" });
 const cursor = html("div", { class: "cursor" });
 const names = html("div", { class: "names" });
 const tracks = html("div", { class: "tracks" });
+const note = html("p", { class: "quiet" }, "Each action that runs in these ticks gets a lane.");
 const timeline = find("#timeline");
 timeline.style.setProperty("--label-width", `${labelWidth}px`);
-timeline.append(html("div", { class: "corner" }), ruler, names, html("div", { class: "lanes" }, tracks, cursor));
+timeline.append(html("div", { class: "corner" }), ruler, names, html("div", { class: "lanes" }, tracks, cursor, note));
 
 /** The window: its first tick, its length, and the length that the user chose. */
 let [from, span, chosenSpan] = [1, fewestTicks, 0];
@@ -46,7 +47,11 @@ export async function drawTimeline() {
   redraw(ruler, [from, span, cell], () => numbers(cell));
   redraw(names, rows.map((row) => [row.pane.run.name, row.place, row.label, isSelected(row)]), () => rows.map(name));
   redraw(tracks, [lanes, cell], () => rows.map(({ cells, kind }) => svg("svg", { class: `lane ${kind}` }, ...drawCells(cells, cell))));
+  // The height follows the trees and not the window, so that the stage keeps still.
+  const actions = panes.reduce((sum, pane) => sum + pane.places.filter(({ role }) => role === "action").length, 0);
+  timeline.style.setProperty("--lanes", String(panes.length > 1 ? actions + panes.length : Math.min(actions, 6)));
   cursor.hidden = tick < from;
+  note.hidden = rows.length > 0 || panes.length === 0;
   cursor.style.left = `${(tick - from) * cell}px`;
   cursor.style.width = `${Math.max(2, cell)}px`;
 }

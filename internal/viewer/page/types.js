@@ -63,6 +63,6 @@
  * @typedef {{place: number, label: string, cells: string}} Lane
  */
 
-/** @typedef {{key: string, condition: boolean, result: Status | ""}} Input */
+/** @typedef {{key: string, label: string, condition: boolean, result: Status | ""}} Input */
 
 export {};

@@ -1,0 +1,161 @@
+package btview_test
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btview"
+	"github.com/bough/bough/internal/browsertest"
+)
+
+// open mounts a handler under a prefix, and leaves the last slash out of the address.
+func open(t *testing.T, handler http.Handler) *browsertest.Page {
+	mux := http.NewServeMux()
+	mux.Handle("/debug/bough/", handler)
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return browsertest.Open(t, server.URL+"/debug/bough")
+}
+
+func TestALivePreemptionAppearsAndScrubbingGoesBack(t *testing.T) {
+	viewer, r := btview.New(), newRobot(t)
+	viewer.Watch("robot", r.Instance)
+	page := open(t, viewer)
+	page.Shows(".node.action .label", "Stop", "Drive")
+
+	r.tick(3)
+	page.Marks("running", "Drive")
+	r.alarm.Store(true)
+	r.Blackboard().Set("battery", 20)
+	r.tick(1)
+	page.Marks("halted", "Drive")
+	page.Marks("running", "Stop")
+	page.Shows(".headlines li", "Drive was halted because IsEmergency succeeded")
+	page.Shows(`#blackboard [data-change="changed"] :is(th, del, .value)`, "battery", "80", "20")
+	page.Shows(".names button", "Stop", "Drive")
+	page.Until(`document.querySelectorAll(".lane:nth-child(2) .badge.halted").length`, "1")
+	page.Until(`document.querySelector("#debugger").hidden`, "true")
+
+	page.Click(`.node[data-place="4"]`)
+	page.Shows("#reasons p", "Drive started because IsEmergency failed", "Drive was halted because IsEmergency succeeded")
+
+	page.Set("#scrubber", "2")
+	page.Marks("running", "Drive")
+	page.Marks("halted")
+	page.Shows("#blackboard .value", "80")
+	r.tick(2)
+	page.Shows("#total", "of 6")
+	page.Until("document.body.dataset.tick", "2")
+
+	page.Press("]")
+	page.Until("document.body.dataset.tick", "4")
+	page.Press(kb.ArrowLeft)
+	page.Until("document.body.dataset.tick", "3")
+	page.Press(kb.End)
+	page.Until("document.body.dataset.tick", "6")
+	r.tick(1)
+	page.Until("document.body.dataset.tick", "7")
+}
+
+func TestThePageReconnectsAfterARestart(t *testing.T) {
+	var program atomic.Pointer[btview.Viewer]
+	start := func(ticks int, alarm bool) {
+		viewer, first, second := btview.New(), newRobot(t), newRobot(t)
+		viewer.Watch("first", first.Instance)
+		viewer.Watch("second", second.Instance, btview.Keep(4))
+		second.alarm.Store(alarm)
+		second.tick(ticks)
+		program.Store(viewer)
+	}
+	start(9, false)
+	// The port stays open, or another test could take it. Without a program, connections drop.
+	page := open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		viewer := program.Load()
+		if viewer == nil {
+			panic(http.ErrAbortHandler)
+		}
+		viewer.ServeHTTP(w, r)
+	}))
+	page.Shows("#choices option", "first", "second")
+	page.Set("#choices", "second")
+	page.Marks("running", "Drive")
+	page.Shows("#dropped:not([hidden])", "5 dropped")
+
+	program.Store(nil)
+	page.Until(`document.querySelector("#offline").hidden`, "false")
+	start(2, true)
+	page.Until(`document.querySelector("#offline").hidden`, "true")
+	page.Marks("running", "Stop")
+	page.Shows("#total", "of 2")
+	page.Shows(".caption h2", "second")
+}
+
+func TestBreakingSteppingAndResuming(t *testing.T) {
+	viewer, r := btview.New(), newRobot(t)
+	runner := bough.NewRunner(r.Instance)
+	viewer.Watch("robot", r.Instance, btview.Debug(runner))
+	run(t, runner)
+	page := open(t, viewer)
+	page.Marks("running", "Drive")
+	page.Click(`.node[data-place="3"]`)
+	page.Click("#break")
+	page.Shows(".node:has(.breakpoint) .label", "Stop")
+
+	r.alarm.Store(true)
+	runner.Wake()
+	page.Shows("#mode", "paused")
+	page.Marks("halted", "Drive")
+	page.Shows("#total", "of 2")
+	r.alarm.Store(false)
+	page.Click("#step")
+	page.Marks("halted", "Stop")
+	page.Shows("#mode, #total", "paused", "of 3")
+	page.Click("#pause")
+	page.Shows("#mode", "live")
+}
+
+func TestFoldingSearchingAndPanning(t *testing.T) {
+	viewer, r := btview.New(), newRobot(t)
+	viewer.Watch("robot", r.Instance)
+	page := open(t, viewer)
+	page.Click(`.node[data-place="1"] .handle`)
+	page.Shows(".node .label, .handle.folded", "ReactiveFallback", "ReactiveSequence", "+2", "Drive")
+	page.Click("#search")
+	page.Press("emerg")
+	page.Shows(".node.match .label, #matches", "1 of 1", "IsEmergency")
+	page.Shows("#inspector .name", "IsEmergency")
+	page.Press(kb.Escape)
+
+	const root = `document.querySelector(".card").getBoundingClientRect()`
+	page.Eval("window.before = " + root)
+	page.Drag(40, 200, 100, 200)
+	page.Until("Math.round("+root+".x - before.x)", "60")
+	page.Press("+")
+	page.Until("("+root+".width / before.width).toFixed(2)", "1.25")
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	const name = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>\'&amp;` + "\x1b[31m"
+	const shown = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>\'&amp;\x1b[31m`
+	tree, err := bough.Compile[any](bough.Do(name, func(any) error { return errors.New(name) }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	viewer, m := btview.New(), tree.New(nil)
+	viewer.Watch(name, m)
+	m.Blackboard().Set(name, name)
+	m.Tick()
+	page := open(t, viewer)
+	page.Shows("#choices option, .node .label, .caption h2, #blackboard th, .names button", shown, shown, shown, shown, shown)
+	page.Shows("#blackboard .value", `"`+shown+`"`)
+	page.Shows(".headlines li", shown+" failed: "+shown)
+	page.Click(".names button")
+	page.Shows("#inspector .name, #reasons p", shown, shown+" started", shown+" failed: "+shown)
+	page.Until(`[window.hacked, document.querySelectorAll("img, script").length]`, ",2") // the logo and main.js
+}

@@ -1,0 +1,150 @@
+package playground
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/standin"
+)
+
+// input is the leaves that one row of the page sets.
+type input struct {
+	key       string // their label, or a path that the scenario uses
+	id        string
+	tree      *tree // the one that places are in
+	condition bool
+	places    []int
+	script    bttest.Leaf
+}
+
+// survey compiles a tree to learn its leaves' paths, and notes every key that finds a
+// node in it. Of the scenario it needs only what decides whether the tree compiles.
+func (t *tree) survey(given *bttest.Scenario) (*bough.Program, error) {
+	bare := &bttest.Scenario{Leaves: map[string]bttest.Leaf{}, Nodes: map[string]string{}}
+	t.keys = map[string]bool{}
+	for _, place := range t.written.Places {
+		n := place.Node
+		t.keys[n.ID], t.keys[n.Label()] = true, true
+		if with, ok := given.Nodes[n.ID]; ok && len(n.Children) > 0 && n.Kind != bough.KindSubTree {
+			bare.Nodes[n.ID] = with
+		}
+		for _, key := range []string{n.ID, n.Label()} {
+			if _, ok := given.Leaves[key]; ok && standin.IsLeaf(n) {
+				bare.Leaves[key] = bttest.Leaf{}
+			}
+		}
+	}
+	player, err := bttest.NewPlayer(t.root, bare)
+	if err != nil {
+		return nil, err
+	}
+	program := player.Instance().Program()
+	if usesPaths(given) {
+		for _, n := range program.Nodes() {
+			t.keys[n.Path()] = true
+		}
+	}
+	return program, nil
+}
+
+// keysOf lists the keys by which a scenario finds nodes.
+func keysOf(s *bttest.Scenario) []string {
+	return slices.Concat(slices.Sorted(maps.Keys(s.Leaves)), slices.Sorted(maps.Keys(s.Nodes)), slices.Sorted(maps.Keys(s.Choices)))
+}
+
+func usesPaths(s *bttest.Scenario) bool {
+	return slices.ContainsFunc(keysOf(s), func(key string) bool { return strings.Contains(key, "/") })
+}
+
+// findInputs groups a tree's scripted leaves by key, each with its present script.
+func (p *playground) findInputs(t *tree, program *bough.Program) (inputs []input) {
+	byKey, byPath := map[string]int{}, usesPaths(p.given)
+	for _, n := range program.Nodes() {
+		if !standin.IsLeaf(n.Node) {
+			continue
+		}
+		key := n.Label()
+		if byPath && p.isGiven(n.Path()) {
+			key = n.Path()
+		} else if n.Node.Def.Builtin {
+			continue
+		}
+		if _, known := byKey[key]; !known {
+			byKey[key] = len(inputs)
+			inputs = append(inputs, input{key: key, id: n.Node.ID, tree: t, condition: n.Node.IsCondition(), script: p.scriptOf(key, n.Node)})
+		}
+		in := &inputs[byKey[key]]
+		in.places = append(in.places, n.Index)
+	}
+	return inputs
+}
+
+func (p *playground) isGiven(key string) bool {
+	_, ok := p.given.Leaves[key]
+	return ok
+}
+
+func (p *playground) scriptOf(key string, n *bough.Node) bttest.Leaf {
+	script, edited := p.edits.leaves[key]
+	switch {
+	case edited:
+	case p.isGiven(key):
+		script = p.given.Leaves[key]
+	case p.files.Scenario != "":
+		script = p.given.Leaves[n.ID]
+	case n.IsCondition():
+		script = bttest.ByTick(bough.Failure)
+	default:
+		script = bttest.ByTick(bough.Running)
+	}
+	if len(script.Ticks)+len(script.Runs) == 0 {
+		script.Ticks = bttest.ByTick(cmp.Or(p.given.Default, bough.Success)).Ticks
+	}
+	return script
+}
+
+// compose returns the scenario that every tree plays: the given one with the page's edits.
+func (p *playground) compose() *bttest.Scenario {
+	s := *p.given
+	s.Expect, s.Leaves = bttest.Expect{}, map[string]bttest.Leaf{}
+	s.Ticks, s.Writes = cmp.Or(p.edits.ticks, s.Ticks), p.edits.over(s.Writes)
+	maps.Copy(s.Leaves, p.given.Leaves)
+	for _, in := range p.allInputs() {
+		_, edited := p.edits.leaves[in.key]
+		// A script by label also finds leaves with that ID, unless they have their own.
+		_, caught := p.edits.leaves[in.id]
+		if edited || caught || p.files.Scenario == "" {
+			s.Leaves[in.key] = in.script
+		}
+	}
+	s.Optional = slices.Clone(s.Optional)
+	for _, key := range keysOf(&s) {
+		if p.onlySomeHave(key) && !slices.Contains(p.given.Optional, key) {
+			s.Optional = append(s.Optional, key)
+		}
+	}
+	return &s
+}
+
+// allInputs lists the trees' inputs, each once.
+func (p *playground) allInputs() (inputs []input) {
+	listed := map[string]bool{}
+	for _, t := range p.trees {
+		for _, in := range t.inputs {
+			if !listed[in.key] {
+				listed[in.key], inputs = true, append(inputs, in)
+			}
+		}
+	}
+	return inputs
+}
+
+// onlySomeHave is false for a key that no tree has, which the player then reports.
+func (p *playground) onlySomeHave(key string) bool {
+	return slices.ContainsFunc(p.trees, func(t *tree) bool { return t.keys[key] || t.root == nil }) &&
+		slices.ContainsFunc(p.trees, func(t *tree) bool { return !t.keys[key] })
+}

@@ -1,0 +1,232 @@
+package playground
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/viewer"
+)
+
+const guarded = `<ReactiveFallback>
+<ReactiveSequence><Condition ID="Alarm"/><Action ID="Stop"/></ReactiveSequence>
+<Action ID="Drive" left="{left}"/>
+</ReactiveFallback>`
+
+func treeFile(body string) string {
+	return `<root BTCPP_format="4"><BehaviorTree ID="Main">` + body + `</BehaviorTree></root>`
+}
+
+type fixture struct {
+	*testing.T
+	viewer.Source
+}
+
+// open writes files, given as name and text, to a new working folder, and opens a playground there.
+func open(t *testing.T, files Files, texts ...string) fixture {
+	t.Chdir(t.TempDir())
+	f := fixture{T: t}
+	for pair := range slices.Chunk(texts, 2) {
+		f.write(pair[0], pair[1])
+	}
+	var err error
+	if f.Source, err = Open(files); err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func (f fixture) write(name, text string) {
+	os.MkdirAll(filepath.Dir(name), 0o755)
+	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f fixture) do(command string, q viewer.Request) any {
+	f.Helper()
+	answer, err := f.Commands[command](q)
+	if err != nil {
+		f.Fatal(err)
+	}
+	return answer
+}
+
+// tick plays the tick after the given one, with results given as leaf and status.
+func (f fixture) tick(after int64, results ...string) {
+	f.Helper()
+	q := viewer.Request{Tick: after, Results: map[string]string{}}
+	for pair := range slices.Chunk(results, 2) {
+		q.Results[pair[0]] = pair[1]
+	}
+	f.do("tick", q)
+}
+
+// plays requires what a run did on each tick: its running actions, else its status.
+func (f fixture) plays(run int, want string) {
+	f.Helper()
+	var ticks []string
+	recording := f.Scene("").Runs[run].Recording
+	for i := range recording.Range().To {
+		frame := recording.Frame(i)
+		ticks = append(ticks, frame.Trace.Status.String())
+		for _, n := range frame.Trace.Program.Nodes() {
+			if len(n.Children) == 0 && frame.Nodes[n.Index].Running {
+				ticks[i] = n.Label()
+			}
+		}
+	}
+	if got := strings.Join(ticks, " "); got != want {
+		f.Errorf("played %q, want %q; problems: %v", got, want, f.Scene("").Problems)
+	}
+}
+
+func (f fixture) hasProblem(want string, places ...int) {
+	f.Helper()
+	problems := f.Scene("").Problems
+	if len(problems) != 1 || !strings.Contains(problems[0].Where+": "+problems[0].Text, want) || !slices.Equal(problems[0].Places, places) {
+		f.Errorf("got %+v, want %q at %v", problems, want, places)
+	}
+}
+
+// save downloads a run into its tree's folder, and requires that it passes as a test.
+func (f fixture) save(run, folder string) *bttest.Scenario {
+	f.Helper()
+	file := f.do("scenario", viewer.Request{Run: run}).(download)
+	s, err := bttest.Parse(filepath.Join(folder, file.Name), []byte(file.Text))
+	var root *bough.Node
+	if err == nil {
+		root, err = bttest.Real[any]{}.Load(s)
+	}
+	if err == nil {
+		err = bttest.Real[any]{}.Check(f.Context(), root, s)
+	}
+	if err != nil {
+		f.Fatalf("%v\n%s", err, file.Text)
+	}
+	return s
+}
+
+func TestTickingBranchingAndResetting(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(guarded))
+	f.plays(0, "")
+	f.tick(0)
+	f.tick(1, "Alarm", "success")
+	f.tick(2)
+	f.plays(0, "Drive Stop Stop")
+	want := []inputState{{"Alarm", "Alarm", true, "success"}, {"Stop", "Stop", false, "running"}, {"Drive", "Drive", false, "running"}}
+	if got := f.do("inputs", viewer.Request{Tick: 3}).([]inputState); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	f.tick(1, "Alarm", "failure", "Drive", "failure")
+	f.plays(0, "Drive FAILURE")
+	if s := f.save("a.xml", "."); s.Ticks != 2 || s.Expect.Status != bough.Failure {
+		t.Errorf("saved %+v", s)
+	}
+	f.do("reset", viewer.Request{})
+	f.plays(0, "")
+}
+
+func TestAChoiceLeavesThePastOfAScriptByRunsAlone(t *testing.T) {
+	f := open(t, Files{Scenario: "s.yaml"}, "a.xml", treeFile(guarded), "s.yaml", `
+tree: a.xml
+ticks: 6
+leaves:
+  Alarm: [F, F, S, F]
+  Stop: R
+  Drive: {runs: [[R], [R, {status: F, outputs: {left: 7}}], [S]]}`)
+	f.plays(0, "Drive Drive Stop Drive FAILURE SUCCESS")
+	f.tick(5, "Drive", "running")
+	f.plays(0, "Drive Drive Stop Drive FAILURE Drive")
+	if got := fmt.Sprint(f.save("a.xml", ".").Expect.Blackboard); got != "map[left:7]" {
+		t.Errorf("the blackboard ends as %s", got)
+	}
+}
+
+func TestAChoiceReachesOneLeaf(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}, Scenario: "s.yaml"},
+		"a.xml", treeFile(`<Fallback><Go/><Go name="again"/><Wait/><Wait/></Fallback>`),
+		"s.yaml", "leaves: {Go: R, 'Fallback/Wait[1]': F}\nticks: 1")
+	f.tick(1, "Go", "failure")
+	f.tick(2, "again", "failure", "Fallback/Wait[1]", "running")
+	f.plays(0, "Go again Wait")
+}
+
+func TestWrites(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(`<ScriptCondition code="n > 1"/>`))
+	f.tick(0)
+	f.hasProblem("a.xml:1", 0)
+	if _, err := f.Commands["tick"](viewer.Request{Tick: 1}); err == nil {
+		t.Error("it ticks on past an error")
+	}
+	f.do("tick", viewer.Request{Tick: 0, Write: "n: 1"})
+	f.do("tick", viewer.Request{Tick: 1, Write: "n: 2, m: two"})
+	f.plays(0, "FAILURE SUCCESS")
+	for _, q := range []viewer.Request{{Write: "n=3"}, {Write: "n:3"}, {Write: "n: [3"}, {Tick: -1}, {Tick: 3}} {
+		if _, err := f.Commands["tick"](q); err == nil {
+			t.Errorf("%+v is taken", q)
+		}
+	}
+	f.plays(0, "FAILURE SUCCESS")
+}
+
+func TestTwoTreesShareTheirInputs(t *testing.T) {
+	plain := strings.NewReplacer("ReactiveFallback", "Fallback", "Stop", "Brake").Replace(guarded)
+	f := open(t, Files{Trees: []string{"old/a.xml", "new/a.xml"}}, "old/a.xml", treeFile(plain), "new/a.xml", treeFile(guarded))
+	f.tick(0)
+	f.tick(1)
+	if got := f.Scene("").Differs; got != 0 {
+		t.Errorf("they differ at %d", got)
+	}
+	f.tick(2, "Alarm", "success")
+	f.plays(0, "Drive Drive Drive")
+	f.plays(1, "Drive Drive Stop")
+	if got := f.Scene("").Differs; got != 3 {
+		t.Errorf("they differ at %d", got)
+	}
+	if got := f.save("new/a.xml", "new").Optional; !slices.Equal(got, []string{"Brake", "Stop"}) {
+		t.Errorf("optional: %q", got)
+	}
+}
+
+func TestALeafThatNoTreeHasIsAProblem(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}, Scenario: "s.yaml"}, "a.xml", treeFile(guarded), "s.yaml", "leaves:\n  Drivve: R")
+	f.hasProblem(`s.yaml:2: the tree has no leaf "Drivve"`)
+	f.write("s.yaml", "leaves: {Drive: R, Alarm: F}\nticks: 2")
+	f.plays(0, "Drive Drive")
+}
+
+func TestReloadingKeepsTheInputs(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(guarded))
+	f.tick(0)
+	f.tick(1, "Alarm", "success", "Stop", "running")
+
+	f.write("a.xml", "<root>\n<")
+	f.hasProblem("a.xml:2")
+	f.plays(0, "Drive Stop")
+
+	f.write("a.xml", treeFile(strings.Replace(guarded, `<Action ID="Stop"/>`, "\n<Inverter/>", 1)))
+	f.hasProblem("a.xml:3: Inverter", 3)
+
+	f.write("a.xml", treeFile(strings.NewReplacer("ReactiveSequence", "Sequence", "Stop", "Brake").Replace(guarded)))
+	f.plays(0, "Drive Brake")
+	if problems := f.Scene("").Problems; len(problems) != 1 || !strings.HasSuffix(problems[0].Text, "[stale-guard]") || len(problems[0].Places) != 1 {
+		t.Errorf("got %+v", problems)
+	}
+}
+
+func TestLibFilesAreWatchedAndSaved(t *testing.T) {
+	part := func(leaf string) string { return strings.Replace(treeFile("<"+leaf+"/>"), "Main", "Part", 1) }
+	f := open(t, Files{Trees: []string{"trees/a.xml"}, Lib: []string{"lib"}}, "trees/a.xml", treeFile(`<SubTree ID="Part"/>`), "lib/part.xml", part("Walk"))
+	f.tick(0)
+	f.write("lib/part.xml", part("Gallop"))
+	f.plays(0, "Gallop")
+	if got := f.save("a.xml", "trees").Lib; !slices.Equal(got, []string{"../lib"}) {
+		t.Errorf("lib: %q", got)
+	}
+}
