@@ -42,7 +42,7 @@ func TestALivePreemptionAppearsAndScrubbingGoesBack(t *testing.T) {
 	page.Until(`document.querySelectorAll(".lane:nth-child(2) .badge.halted").length`, "1")
 	page.Until(`document.querySelector("#debugger").hidden`, "true")
 
-	page.Click(`.node[data-place="4"]`)
+	page.Click(".headlines button")
 	page.Shows("#reasons p", "Drive started because IsEmergency failed", "Drive was halted because IsEmergency succeeded")
 
 	page.Set("#scrubber", "2")

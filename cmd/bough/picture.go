@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"io"
 
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/outline"
 	"github.com/bough/bough/internal/render"
 )
@@ -12,7 +15,11 @@ var pictureFormats = map[string]func(io.Writer, ...render.Tree) error{
 	"svg": render.SVG, "mermaid": render.Mermaid, "dot": render.DOT,
 }
 
-func pictures(trees []outline.Tree) []render.Tree {
+// pictures returns the trees to draw, or for a file with none, the nodes that it declares.
+func pictures(trees []outline.Tree, models []*btxml.Model) []render.Tree {
+	if len(trees) == 0 {
+		return []render.Tree{render.Of("", palette(models))}
+	}
 	drawn := map[string]bool{}
 	for _, tree := range trees {
 		drawn[tree.ID] = true
@@ -22,4 +29,16 @@ func pictures(trees []outline.Tree) []render.Tree {
 		expanded[i] = render.Among(drawn, tree.ID, tree.Root)
 	}
 	return expanded
+}
+
+func palette(models []*btxml.Model) *bough.Node {
+	root := &bough.Node{ID: "TreeNodesModel", Kind: bough.KindSubTree}
+	for _, model := range models {
+		n := &bough.Node{ID: model.ID, Kind: model.Kind}
+		for _, port := range model.Ports {
+			n.Attrs = append(n.Attrs, bough.Attr{Name: port.Name, Value: cmp.Or(port.Type, "any")})
+		}
+		root.Children = append(root.Children, n)
+	}
+	return root
 }

@@ -58,7 +58,7 @@ func (f *showFlags) show(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if draw := pictureFormats[f.format]; draw != nil {
-		return draw(out, pictures(trees)...)
+		return draw(out, pictures(trees, doc.Models)...)
 	}
 	return outline.Write(out, useColor(out), trees...)
 }

@@ -79,8 +79,7 @@ func (p *playground) libs(given *bttest.Scenario) []string {
 }
 
 func (p *playground) readTree(path string, given *bttest.Scenario) (*tree, error) {
-	// A missing include shows as a change to the folder when it arrives.
-	p.watcher.add(path, filepath.Dir(path))
+	p.watcher.add(path)
 	p.watcher.add(p.libs(given)...)
 	doc, err := btxml.ReadFile(path, btxml.Main(cmp.Or(p.files.Main, given.Main)), btxml.Lib(p.libs(given)...))
 	if err != nil {
@@ -94,6 +93,8 @@ func (p *playground) readTree(path string, given *bttest.Scenario) (*tree, error
 	t := &tree{path: path, written: render.Of("", root), findings: findings}
 	if _, err := doc.Resolve(main, standin.Registry()); err == nil {
 		t.root = root
+	} else {
+		p.watcher.add(filepath.Dir(path)) // where a missing include may arrive
 	}
 	p.watchParts(doc, t)
 	return t, nil

@@ -104,7 +104,7 @@ func TestSeekingANode(t *testing.T) {
 }
 
 func TestWhyLooksBack(t *testing.T) {
-	want := []reason{{2, "halted", "Drive was halted because Alarm succeeded", 2}, {4, "running", "Drive started because Alarm failed", 2}}
+	want := []reason{{2, "halted", "Drive was halted because Alarm succeeded", drivePlace, 2}, {4, "running", "Drive started because Alarm failed", drivePlace, 2}}
 	if got := recorded(".!!"+strings.Repeat(".", 5000), 10_000).why(5000, drivePlace); !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}

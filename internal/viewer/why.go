@@ -11,15 +11,17 @@ import (
 
 // reason explains one event.
 type reason struct {
-	Tick    int64  `json:"tick"`
-	Status  string `json:"status"`
-	Text    string `json:"text"`
-	Because int    `json:"because"` // -1 if no node brought it about
+	Tick   int64  `json:"tick"`
+	Status string `json:"status"`
+	Text   string `json:"text"`
+	// Place is the node that it happened to, and Because the one that brought it about; -1 for none.
+	Place   int `json:"place"`
+	Because int `json:"because"`
 }
 
 func explain(trace *bough.Trace, event int) reason {
 	cause := trace.Why(event)
-	r := reason{trace.Tick, statusOf(trace.Events[event]), plain.Text(cause.Text), -1}
+	r := reason{trace.Tick, statusOf(trace.Events[event]), plain.Text(cause.Text), cause.Node.Index, -1}
 	if cause.Because != nil {
 		r.Because = cause.Because.Index
 	}
@@ -53,9 +55,9 @@ func headlines(frames []*btrecord.Frame) (lines []reason) {
 	for _, f := range frames {
 		switch trace := f.Trace; {
 		case trace.Err != nil:
-			lines = append(lines, reason{trace.Tick, "error", plain.Text(trace.Err.Error()), -1})
+			lines = append(lines, reason{trace.Tick, "error", plain.Text(trace.Err.Error()), -1, -1})
 		case trace.Between:
-			lines = append(lines, reason{trace.Tick, "halted", "The tree was halted after this tick", -1})
+			lines = append(lines, reason{trace.Tick, "halted", "The tree was halted after this tick", -1, -1})
 		default:
 			lines = append(lines, tickHeadlines(trace)...)
 		}
@@ -76,7 +78,7 @@ func tickHeadlines(trace *bough.Trace) (lines []reason) {
 		}
 	}
 	if halts > mostHalts {
-		lines = append(lines, reason{trace.Tick, "halted", fmt.Sprintf("%d actions were halted in all", halts), -1})
+		lines = append(lines, reason{trace.Tick, "halted", fmt.Sprintf("%d actions were halted in all", halts), -1, -1})
 	}
 	return lines
 }

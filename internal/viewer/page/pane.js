@@ -5,7 +5,7 @@ import { Camera } from "./camera.js";
 import { button, html, icon, redraw, svg } from "./dom.js";
 import { Picture } from "./picture.js";
 
-/** @import { Frame, Place, Run } from "./types.js" */
+/** @import { Frame, Place, Reason, Run } from "./types.js" */
 
 // A larger tree opens with its deep levels folded.
 const mostShown = 1500;
@@ -33,7 +33,7 @@ export class Pane {
 
   /**
    * @param {Run} run
-   * @param {{select(pane: Pane, place: number): void, redrawn(): void}} on
+   * @param {{select(pane: Pane, place: number): void, visit(pane: Pane, place: number): void, redrawn(): void}} on
    */
   constructor(run, on) {
     this.run = run;
@@ -110,9 +110,15 @@ export class Pane {
     if (this.loaded !== frame.tree) await this.#load();
     this.loaded = frame.tree;
     this.picture?.paint(frame.marks);
-    redraw(this.#headlines, [frame.dropped, frame.headlines.map(({ text }) => text)], () => frame.dropped
+    redraw(this.#headlines, [frame.dropped, frame.headlines.map(({ text, place }) => [text, place])], () => frame.dropped
       ? [html("li", {}, icon("warning"), "This tick was dropped.")]
-      : frame.headlines.map(({ status, text }) => html("li", {}, icon(status), text)));
+      : frame.headlines.map((reason) => this.#headline(reason)));
+  }
+
+  /** @param {Reason} reason */
+  #headline({ status, text, place }) {
+    const words = place < 0 ? text : button({ class: "link", title: "Show the node" }, () => this.on.visit(this, place), text);
+    return html("li", {}, icon(status), words);
   }
 
   /**

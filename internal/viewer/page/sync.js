@@ -3,7 +3,7 @@
 import { ask, coalesce, tell } from "./api.js";
 import { clamp, find } from "./dom.js";
 import { Pane } from "./pane.js";
-import { changed, select, stale, view } from "./view.js";
+import { changed, select, stale, view, visit } from "./view.js";
 
 /** @import { State } from "./types.js" */
 
@@ -67,7 +67,7 @@ async function apply(state) {
 function arrangePanes(state) {
   const old = view.panes;
   view.panes = state.runs.map((run) => {
-    const pane = old.find((each) => each.run.name === run.name) ?? new Pane(run, { select, redrawn: changed });
+    const pane = old.find((each) => each.run.name === run.name) ?? new Pane(run, { select, visit, redrawn: changed });
     pane.run = run;
     return pane;
   });

@@ -56,7 +56,7 @@
 
 /** @typedef {{name: string, value: string, was: string, change: "" | "added" | "changed" | "removed"}} Entry */
 
-/** @typedef {{tick: number, status: Status, text: string, because: number}} Reason */
+/** @typedef {{tick: number, status: Status, text: string, place: number, because: number}} Reason */
 
 /**
  * An action's status on each tick of a window, as a letter for each.
