@@ -1,6 +1,7 @@
 package render
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"strings"
@@ -98,3 +99,6 @@ func BenchmarkSVG(b *testing.B) {
 		})
 	}
 }
+
+// The same cases on every run, unless -rapid.seed says otherwise.
+func init() { flag.Set("rapid.seed", "1") }

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -181,3 +182,6 @@ func BenchmarkScrub(b *testing.B) {
 		})
 	}
 }
+
+// The same cases on every run, unless -rapid.seed says otherwise.
+func init() { flag.Set("rapid.seed", "1") }
