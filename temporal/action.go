@@ -1,0 +1,106 @@
+package temporal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/bough/bough"
+	"go.temporal.io/sdk/activity"
+	sdk "go.temporal.io/sdk/temporal"
+)
+
+// The types of application error that end an activity for good. Temporal retries any other.
+const (
+	failureType = "bough.Failure" // the action's own failure, with its outputs as details
+	panicType   = "bough.Panic"   // which the tree reports even of a halted action
+	errorType   = "bough.Error"   // any other error that ends the mission
+)
+
+// request is the input of an action's activity.
+type request struct {
+	Inputs ports  `json:"inputs,omitempty"`
+	Limits Limits `json:"limits"`
+}
+
+// action is the worker's side of a Go or Task action.
+type action struct {
+	fleet *Fleet
+	def   *bough.Def
+}
+
+func (a action) activity(ctx context.Context, req request) (ports, error) {
+	params, err := a.fleet.nodes.decodePorts(a.def, req.Inputs)
+	if err != nil {
+		return nil, fatal(err)
+	}
+	leased, release := lease(ctx, req.Limits)
+	defer release()
+	result := a.run(leased, params)
+	cause := context.Cause(leased)
+	switch {
+	case result.crash != nil:
+		return nil, result.crash
+	case result.err != nil && errors.Is(cause, bough.ErrHalted):
+		// The SDK reports a cancellation only if its own heartbeat has heard of it.
+		activity.RecordHeartbeat(ctx)
+		return nil, sdk.NewCanceledError()
+	case result.err != nil && cause != nil:
+		return nil, fmt.Errorf("the action was interrupted: %v", cause)
+	case !result.began:
+		return nil, result.err
+	}
+	outputs, err := a.fleet.nodes.encodePorts(a.def, params, bough.Output)
+	if err != nil {
+		return nil, fatal(err)
+	}
+	if result.err != nil {
+		return nil, sdk.NewApplicationErrorWithOptions(result.err.Error(), failureType, sdk.ApplicationErrorOptions{
+			NonRetryable: true, Details: []any{outputs}, Category: sdk.ApplicationErrorCategoryBenign,
+		})
+	}
+	return outputs, nil
+}
+
+type runResult struct {
+	began bool // if not, err is why the action was never called
+	err   error
+	crash error
+}
+
+// run calls the user's code on a goroutine of its own, which that code may panic or exit.
+func (a action) run(ctx context.Context, params any) runResult {
+	done := make(chan runResult)
+	go func() {
+		result := runResult{crash: fatal(errors.New("the action's goroutine exited without returning"))}
+		defer func() {
+			if value := recover(); value != nil {
+				result.crash = sdk.NewNonRetryableApplicationError(fmt.Sprint(value), panicType, nil)
+				activity.GetLogger(ctx).Error("An action panicked.", "Panic", fmt.Sprint(value), "Stack", string(debug.Stack()))
+			}
+			done <- result
+		}()
+		agent, err := a.agent(ctx)
+		if err != nil {
+			result = runResult{err: err}
+			return
+		}
+		result = runResult{began: true, err: a.def.Work.Run(ctx, agent, params)}
+	}()
+	return <-done
+}
+
+// agent gives none to an action whose context has ended, so that it does not begin.
+func (a action) agent(ctx context.Context) (any, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	agent, err := a.fleet.newAgent(ctx, activity.GetInfo(ctx).WorkflowExecution.ID)
+	if err != nil {
+		return nil, err
+	}
+	return agent, ctx.Err()
+}
+
+func fatal(err error) error { return sdk.NewNonRetryableApplicationError(err.Error(), errorType, nil) }

@@ -1,0 +1,146 @@
+// Package temporal runs behavior trees durably on Temporal. A mission is one
+// instance of a tree and one workflow; its [bough.Go] and [bough.Task] actions run as
+// activities, on any worker of the fleet.
+//
+// A worker makes a [Fleet] and registers it. A client starts a workflow by the fleet's
+// name with the mission's blackboard as input, and then uses [Set] and [StateOf].
+package temporal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/bough/bough"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/workflow"
+)
+
+// Config describes one type of mission, for agents of type A.
+type Config[A any] struct {
+	// Name is the workflow type that clients start.
+	Name string
+	// Tree is what new missions run. Those under way keep the tree that they started with.
+	Tree *bough.Tree[A]
+	// Agent makes a mission's agent, given its workflow ID. It is called for each run
+	// of an action, on the worker that runs it, and ctx ends when that run does.
+	// After an error the action is tried again, perhaps on another worker.
+	Agent func(ctx context.Context, mission string) (A, error)
+	// Retired lists nodes that Tree has dropped and missions under way may still use.
+	Retired []*bough.Node
+	// Compile holds the options that Tree was compiled with. Scripts run again in
+	// each replay, so a [bough.Func] may depend on nothing but its arguments.
+	Compile []bough.CompileOption
+	Limits
+}
+
+// Limits are a mission's timings. It keeps those that it started with. Zero means the default.
+type Limits struct {
+	// Heartbeat is how often a running action asks whether it was halted, and so
+	// the most that this adds to a preemption. The default is half a second.
+	Heartbeat time.Duration `json:"heartbeat"`
+	// Silence is how long an action goes on when its worker cannot reach the
+	// server. Then its context ends. The default is 10 s.
+	Silence time.Duration `json:"silence"`
+	// Grace is how long an action may take to return once its context has ended. A
+	// worker counts as lost after Silence plus Grace. The default is [bough.DefaultGrace].
+	Grace time.Duration `json:"grace"`
+	// History is the number of events at which a mission stops its actions to continue
+	// as new. From an eighth of that, it continues as soon as none is in flight.
+	// The default, and the most, is 32,768.
+	History int `json:"history"`
+}
+
+func (l Limits) withDefaults() (Limits, error) {
+	l = Limits{
+		Heartbeat: cmp.Or(l.Heartbeat, 500*time.Millisecond),
+		Silence:   cmp.Or(l.Silence, 10*time.Second),
+		Grace:     cmp.Or(l.Grace, bough.DefaultGrace),
+		History:   cmp.Or(l.History, maxEvents),
+	}
+	switch {
+	case l.Heartbeat < 0 || l.Silence < 0 || l.Grace < 0:
+		return l, errors.New("Limits: a duration is negative")
+	case l.Silence < 2*l.Heartbeat:
+		return l, fmt.Errorf("Limits: Silence (%v) must be at least twice Heartbeat (%v)", l.Silence, l.Heartbeat)
+	case l.History < minEvents || l.History > maxEvents:
+		return l, fmt.Errorf("Limits: History must be from %d to %d, not %d", minEvents, maxEvents, l.History)
+	}
+	return l, nil
+}
+
+// heartbeatTimeout is when the server gives up on a worker: not before an action
+// that was cut off has had its context ended, and its grace to return.
+func (l Limits) heartbeatTimeout() time.Duration { return l.Silence + l.Grace }
+
+// handover is how long the tree waits for a halted action. At worst the action hears
+// of the halt after Silence, and its worker dies as its Grace runs out. The third
+// timeout is slack for the server, which notices a lost worker late.
+func (l Limits) handover() time.Duration { return 3 * l.heartbeatTimeout() }
+
+// Fleet is a type of mission that is ready to be registered with workers.
+type Fleet struct {
+	name     string
+	tree     string // as XML
+	limits   Limits
+	nodes    catalog
+	newAgent func(ctx context.Context, mission string) (any, error)
+	compile  func(root *bough.Node) (*program, error)
+	programs sync.Map // by XML
+}
+
+// New checks that a tree can run durably. Whatever runs inside a tick is run again
+// in each replay, so it refuses every leaf that would use the agent there.
+func New[A any](config Config[A]) (*Fleet, error) {
+	if config.Name == "" || config.Tree == nil || config.Agent == nil {
+		return nil, errors.New("a fleet's Config needs a Name, a Tree and an Agent")
+	}
+	f := &Fleet{
+		name:     config.Name,
+		newAgent: func(ctx context.Context, mission string) (any, error) { return config.Agent(ctx, mission) },
+		compile:  func(root *bough.Node) (*program, error) { return compile[A](root, config.Compile) },
+	}
+	var err error
+	if f.limits, err = config.withDefaults(); err != nil {
+		return nil, err
+	}
+	if f.nodes, err = newCatalog[A](config.Tree.Program, config.Retired); err != nil {
+		return nil, err
+	}
+	if f.tree, err = writeTree(config.Tree.Root()); err != nil {
+		return nil, err
+	}
+	if _, err := f.load(f.tree); err != nil {
+		return nil, fmt.Errorf("the tree does not compile again; does Config.Compile hold its options?\n%w", err)
+	}
+	return f, nil
+}
+
+// Registry is a Temporal worker, a replayer or a test environment.
+type Registry interface {
+	RegisterWorkflowWithOptions(workflow any, options workflow.RegisterOptions)
+}
+
+type activityRegistry interface {
+	RegisterActivityWithOptions(activity any, options activity.RegisterOptions)
+}
+
+// Register adds the fleet's workflow to r and, unless r only replays, an
+// activity named "Name/ID" for each action.
+func (f *Fleet) Register(r Registry) {
+	r.RegisterWorkflowWithOptions(f.workflow, workflow.RegisterOptions{Name: f.name})
+	activities, ok := r.(activityRegistry)
+	if !ok {
+		return
+	}
+	for _, def := range f.nodes.defs {
+		if def.Work != nil {
+			activities.RegisterActivityWithOptions(action{f, def}.activity, activity.RegisterOptions{Name: f.activityName(def)})
+		}
+	}
+}
+
+func (f *Fleet) activityName(def *bough.Def) string { return f.name + "/" + def.ID }

@@ -1,0 +1,95 @@
+package temporal
+
+import (
+	"encoding/json"
+	"errors"
+
+	"go.temporal.io/sdk/workflow"
+)
+
+var errEnded = errors.New("the mission has ended")
+
+// inbox holds the writes that wait for their tick.
+type inbox struct {
+	signals workflow.ReceiveChannel
+	updates []*update
+	closed  bool
+	refused string // why the last bad signal was dropped
+
+	signalCount, updateCount int // in this run
+}
+
+type update struct {
+	values json.RawMessage
+	done   bool
+	err    error
+}
+
+func (in *inbox) waiting() bool { return len(in.updates) > 0 || in.signals.Len() > 0 }
+
+func (m *mission) listen() error {
+	m.inbox.signals = workflow.GetSignalChannel(m.ctx, SetName)
+	return errors.Join(
+		workflow.SetQueryHandler(m.ctx, StateName, func() (*State, error) { return m.state(), nil }),
+		workflow.SetUpdateHandlerWithOptions(m.ctx, SetName, m.update, workflow.UpdateHandlerOptions{Validator: m.validate}),
+	)
+}
+
+// validate keeps a bad update out of the history.
+func (m *mission) validate(values json.RawMessage) error {
+	if m.inbox.closed {
+		return errEnded
+	}
+	_, err := m.program.entries.check(m.tree.Blackboard(), values)
+	return err
+}
+
+// update returns in the workflow task whose tick has seen the write.
+func (m *mission) update(ctx workflow.Context, values json.RawMessage) error {
+	if m.inbox.closed {
+		return errEnded
+	}
+	u := &update{values: values}
+	m.inbox.updates = append(m.inbox.updates, u)
+	m.inbox.updateCount++
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	await(ctx, func() bool { return u.done })
+	return u.err
+}
+
+// applyNextWrite reports whether it changed the blackboard. Signals go first: the
+// server has recorded them before it hands over any update.
+func (m *mission) applyNextWrite() bool {
+	in := &m.inbox
+	var values json.RawMessage
+	if in.signals.ReceiveAsync(&values) {
+		in.signalCount++
+		err := m.program.entries.write(m.tree.Blackboard(), values)
+		if err != nil {
+			in.refused = err.Error()
+			workflow.GetLogger(m.ctx).Warn("A signal was refused.", "Error", err)
+		}
+		return err == nil
+	}
+	if len(in.updates) == 0 {
+		return false // the SDK has logged and dropped a signal that is not JSON
+	}
+	u := in.updates[0]
+	in.updates = in.updates[1:]
+	u.done, u.err = true, m.program.entries.write(m.tree.Blackboard(), u.values)
+	return u.err == nil
+}
+
+// answerUpdates lets the handlers of finished updates return. It reports false if
+// a write has come in the meantime.
+func (m *mission) answerUpdates() bool {
+	await(m.ctx, func() bool { return workflow.AllHandlersFinished(m.ctx) || len(m.inbox.updates) > 0 })
+	return !m.inbox.waiting()
+}
+
+func (m *mission) closeInbox() {
+	for _, u := range m.inbox.updates {
+		u.done, u.err = true, errEnded
+	}
+	m.inbox.updates, m.inbox.closed = nil, true
+}

@@ -1,0 +1,194 @@
+package temporal
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/bough/bough"
+	sdk "go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+)
+
+// plan is what a mission keeps from its start, whatever workers deploy later.
+type plan struct {
+	Tree   string `json:"tree"`
+	Limits Limits `json:"limits"`
+	Seed   uint64 `json:"seed"`
+}
+
+// mission is one run of a workflow.
+type mission struct {
+	ctx       workflow.Context // not cancelled with the workflow, since halting takes activities and timers
+	cancelled func() bool
+	fleet     *Fleet
+	plan      plan
+	program   *program
+	tree      *bough.Instance
+	jobs      *executor
+	inbox     inbox
+	alarm     alarm
+
+	status     bough.Status
+	why        string
+	ticks      int
+	spare      int       // how many more ticks may follow at once, before the mission next waits
+	restoredAt time.Time // the time, while a snapshot is being restored
+}
+
+// workflow takes a new mission's blackboard, or what its last run left.
+func (f *Fleet) workflow(ctx workflow.Context, blackboard json.RawMessage, from *continuation) (*State, error) {
+	m := f.newMission(ctx, from)
+	if from == nil && len(blackboard) > 0 {
+		if err := m.program.entries.start(m.tree.Blackboard(), blackboard); err != nil {
+			return nil, fatal(fmt.Errorf("the mission's blackboard: %w", err))
+		}
+	}
+	if err := m.listen(); err != nil {
+		return nil, err
+	}
+	err := m.run()
+	if workflow.IsContinueAsNewError(err) {
+		return nil, err
+	}
+	halted := err == nil && m.status == bough.Running
+	switch err = m.windDown(err); {
+	case err != nil:
+		return nil, fatal(err)
+	case halted:
+		return nil, sdk.NewCanceledError(*m.state())
+	}
+	return m.state(), nil
+}
+
+// newMission panics if this worker cannot run the mission. That fails only the
+// workflow's task, so the mission waits for a worker that can.
+func (f *Fleet) newMission(ctx workflow.Context, from *continuation) *mission {
+	m := &mission{fleet: f, status: bough.Running, cancelled: func() bool { return ctx.Err() != nil }}
+	m.ctx, _ = workflow.NewDisconnectedContext(ctx)
+	var err error
+	if from != nil {
+		m.plan = from.Plan
+	} else if err = workflow.SideEffect(m.ctx, f.newPlan).Get(&m.plan); err != nil {
+		panic(err)
+	}
+	if m.program, err = f.load(m.plan.Tree); err != nil {
+		panic(fmt.Errorf("this worker cannot run the mission's tree; does Config.Retired lack a node?\n%w", err))
+	}
+	m.jobs = newExecutor(m.ctx, f, m.plan.Limits)
+	m.tree = m.program.newInstance(bough.WithExecutor(m.jobs), bough.WithGrace(m.plan.Limits.handover()),
+		bough.WithClock(m.now), bough.WithRandom(rand.NewPCG(m.plan.Seed, 0)), bough.Explain())
+	if from != nil {
+		if err := m.restore(from); err != nil {
+			panic(fmt.Errorf("this worker cannot restore the mission: %w", err))
+		}
+	}
+	return m
+}
+
+func (f *Fleet) newPlan(workflow.Context) any { return plan{f.tree, f.limits, rand.Uint64()} }
+
+func (m *mission) now() time.Time {
+	if !m.restoredAt.IsZero() {
+		return m.restoredAt
+	}
+	return workflow.Now(m.ctx)
+}
+
+// run ticks until the tree finishes, meets an error, is cancelled or continues as new.
+func (m *mission) run() error {
+	// A write that came with the start is seen by the first tick.
+	for due := !m.inbox.waiting(); ; {
+		m.spare = m.burst()
+		if err := m.catchUp(due); err != nil || m.over() {
+			return err
+		}
+		fullness := m.fullness()
+		if fullness > roomy && m.canContinue() && m.answerUpdates() {
+			// What a snapshot cannot hold may be gone, or the mission over, before the run is full.
+			if err := m.continueAsNew(); workflow.IsContinueAsNewError(err) || fullness == full {
+				return err
+			}
+		}
+		m.dispatch(fullness)
+		m.wait(func() bool { return m.cancelled() || m.inbox.waiting() || m.fullness() != fullness })
+		returned, rang := m.jobs.collect(), m.alarm.rang()
+		due = returned || rang
+	}
+}
+
+func (m *mission) over() bool { return m.status != bough.Running || m.cancelled() }
+
+// catchUp ticks for the actions that have returned, so that their results count, and
+// then once for each write, so that the tree sees every value.
+func (m *mission) catchUp(due bool) error {
+	for !m.over() {
+		if due || m.ticks == 0 && !m.inbox.waiting() {
+			if err := m.tick(); err != nil || m.over() {
+				return err
+			}
+		}
+		if !m.inbox.waiting() {
+			break
+		}
+		due = m.applyNextWrite()
+	}
+	return nil
+}
+
+// burst is how many ticks are sure to take far less than the second after which the
+// SDK reports a deadlock. Changing it would change how histories replay.
+func (m *mission) burst() int { return 1 + 100_000/max(len(m.tree.Program().Nodes()), 100) }
+
+// tick ticks, and again for as long as the tree asks for another at once and ticks
+// are to spare. After that the alarm rings for it, which lets time pass.
+func (m *mission) tick() (err error) {
+	for {
+		if m.ticks++; m.ticks%m.burst() == 0 {
+			yield(m.ctx)
+		}
+		if m.status, err = m.tree.Tick(); err != nil {
+			return err
+		}
+		if m.status == bough.Failure {
+			if cause, err := m.tree.WhyFailed(); err == nil {
+				m.why = cause.String()
+			}
+		}
+		if wait, ok := m.tree.NextTick(); m.status != bough.Running || !ok || wait > 0 || m.spare == 0 {
+			return nil
+		}
+		m.spare--
+	}
+}
+
+// wait blocks until an action returns, the tree's next timer is due, or something else happens.
+func (m *mission) wait(happened func() bool) {
+	wait, ok := m.tree.NextTick()
+	m.alarm.set(m.ctx, wait, ok)
+	await(m.ctx, func() bool { return m.jobs.has((*job).returned) || m.alarm.ringing() || happened() })
+}
+
+// windDown halts the tree, and waits for its actions and their cleanup. It adds to err
+// whatever goes wrong. It does not wait for an action that has overrun its grace.
+func (m *mission) windDown(err error) error {
+	m.closeInbox()
+	err = errors.Join(err, m.tree.Halt())
+	for {
+		_, fault := m.tree.Settle()
+		if err = errors.Join(err, fault); !m.jobs.has(m.jobs.withinGrace) {
+			break
+		}
+		m.jobs.launch(anyJob)
+		m.wait(func() bool { return false })
+		m.jobs.collect()
+		m.alarm.rang()
+	}
+	if m.status == bough.Running {
+		m.status = 0
+	}
+	m.answerUpdates()
+	return err
+}

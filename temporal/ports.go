@@ -1,0 +1,71 @@
+package temporal
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"reflect"
+	"strings"
+
+	"github.com/bough/bough"
+)
+
+// maxPayload is a little under the 2 MB that a server accepts by default.
+const maxPayload = 2_000_000
+
+// ports holds a Task's inputs or outputs by name. They are encoded as in a snapshot,
+// since encoding/json would drop unexported fields and refuse an infinity.
+type ports map[string]json.RawMessage
+
+func (c catalog) encodePorts(def *bough.Def, params any, direction bough.Direction) (ports, error) {
+	encoded, size := ports{}, 0
+	for name, field := range portFields(def, params, direction) {
+		data, err := c.codec.Encode(field)
+		if err != nil {
+			return nil, fmt.Errorf("port %s: %w", name, err)
+		}
+		if size += len(data); size > maxPayload {
+			return nil, fmt.Errorf("port %s: the ports come to %d bytes, and the limit is %d", name, size, maxPayload)
+		}
+		encoded[name] = data
+	}
+	return encoded, nil
+}
+
+// decodePorts returns a Task's params, or nil for an action that has none.
+func (c catalog) decodePorts(def *bough.Def, encoded ports) (params any, err error) {
+	if def.Work.Params == nil {
+		return nil, nil
+	}
+	params = reflect.New(def.Work.Params).Interface()
+	for name, field := range portFields(def, params, bough.InputOutput) {
+		if data, ok := encoded[name]; ok {
+			if err := c.codec.Decode(data, field); err != nil {
+				return nil, fmt.Errorf("port %s: %w", name, err)
+			}
+		}
+	}
+	return params, nil
+}
+
+// portFields yields the fields of a Task's params that carry values in a direction.
+func portFields(def *bough.Def, params any, direction bough.Direction) iter.Seq2[string, reflect.Value] {
+	return func(yield func(string, reflect.Value) bool) {
+		if def.Work.Params == nil {
+			return
+		}
+		fields := map[string][]int{}
+		for _, field := range reflect.VisibleFields(def.Work.Params) {
+			if tag, ok := field.Tag.Lookup("bt"); ok {
+				name, _, _ := strings.Cut(tag, ",")
+				fields[cmp.Or(name, field.Name)] = field.Index
+			}
+		}
+		for _, port := range def.Ports {
+			if port.Direction&direction != 0 && !yield(port.Name, reflect.ValueOf(params).Elem().FieldByIndex(fields[port.Name])) {
+				return
+			}
+		}
+	}
+}
