@@ -66,14 +66,24 @@ func newLoop[A any](code *[]instr[A]) func(m *Instance, from label) Status {
 		for {
 			for in.code == opIf {
 				m.at = in.index
-				switch {
-				case in.test(agent):
-					in = in.next[Success]
-				case !in.within(m):
-					in = in.next[Failure]
-				default:
+				if !in.test(agent) {
+					if !in.within(m) {
+						in = in.next[Failure]
+						continue
+					}
 					in = in.next[longWay]
+					break
 				}
+				in = in.next[Success]
+			}
+			if in.code == opDo {
+				m.at = in.index
+				if err := in.do(agent); err == nil {
+					in = in.next[Success]
+				} else {
+					in = in.next[Tick{m, in.node}.Fail(err)]
+				}
+				continue
 			}
 			if in.code == opEmit {
 				events := &m.trace.Events
@@ -97,12 +107,6 @@ func newLoop[A any](code *[]instr[A]) func(m *Instance, from label) Status {
 			}
 			m.at = in.index
 			switch in.code {
-			case opDo:
-				if err := in.do(agent); err == nil {
-					in = in.next[Success]
-				} else {
-					in = in.next[Tick{m, in.node}.Fail(err)]
-				}
 			case opWithin:
 				if in.within(m) {
 					in = in.next[Success]
