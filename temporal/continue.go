@@ -73,7 +73,7 @@ type continuation struct {
 	Plan     plan      `json:"plan"`
 	Snapshot string    `json:"snapshot"`
 	At       time.Time `json:"at"`
-	Refused  string    `json:"refused,omitempty"`
+	record
 }
 
 func (m *mission) continueAsNew() error {
@@ -84,7 +84,7 @@ func (m *mission) continueAsNew() error {
 	if err != nil {
 		return fmt.Errorf("the mission cannot continue as new: %w", err)
 	}
-	next := continuation{m.plan, string(snapshot), m.now(), m.inbox.refused}
+	next := continuation{m.plan, string(snapshot), m.now(), m.inbox.record}
 	return workflow.NewContinueAsNewError(m.ctx, m.fleet.name, nil, next)
 }
 
@@ -95,7 +95,7 @@ func escapedSize(text string) int {
 
 // restore sets the clock back to the snapshot's time, so that timers count the gap between runs.
 func (m *mission) restore(from *continuation) error {
-	m.restoredAt, m.inbox.refused = from.At, from.Refused
+	m.restoredAt, m.inbox.record = from.At, from.record
 	defer func() { m.restoredAt = time.Time{} }()
 	return m.tree.Restore([]byte(from.Snapshot))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/bough/bough/temporal"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/workflow"
 )
 
@@ -74,6 +75,22 @@ func TestTimersCountTheGapBetweenRuns(t *testing.T) {
 	if took := second.Now().Sub(start); took != 10*time.Hour {
 		t.Errorf("it slept for %v", took)
 	}
+}
+
+func TestUpdateThatIsSentAgainToTheNextRunCountsOnce(t *testing.T) {
+	config := configOf(nil, bough.ReactiveSequence(tally(), until("n == 1", bough.Sleep(time.Hour))))
+	update := func(s simulation, id string, n int) {
+		s.UpdateWorkflow(temporal.SetName, id, &testsuite.TestUpdateCallback{OnComplete: func(_ any, err error) { check(t, err) }}, entries{"n": n})
+	}
+	first := simulate(t, config)
+	first.RegisterDelayedCallback(func() { update(first, "a", 10) }, time.Minute)
+	first.RegisterDelayedCallback(func() { first.SetContinueAsNewSuggested(true) }, 2*time.Minute)
+	next := first.runToContinue(entries{"n": 0, "sum": 0})
+
+	second := simulate(t, config)
+	second.RegisterDelayedCallback(func() { update(second, "a", 10) }, time.Minute)
+	second.RegisterDelayedCallback(func() { update(second, "b", 1) }, 2*time.Minute)
+	expectEntry(t, second.run(next...), "sum", "11")
 }
 
 func TestActionIsStoppedOnlyWhenTheRunIsFull(t *testing.T) {

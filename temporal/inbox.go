@@ -3,6 +3,7 @@ package temporal
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"go.temporal.io/sdk/workflow"
 )
@@ -14,12 +15,23 @@ type inbox struct {
 	signals workflow.ReceiveChannel
 	updates []*update
 	closed  bool
-	refused string // why the last bad signal was dropped
+	record
 
 	signalCount, updateCount int // in this run
 }
 
+// record is the part of an inbox that outlasts a run.
+type record struct {
+	Refused string `json:"refused,omitempty"` // why the last bad signal was dropped
+	// Applied holds the latest updates' IDs. The server knows only those of one run, and a
+	// client may send again an update that was answered just as the last run ended.
+	Applied []string `json:"applied,omitempty"`
+}
+
+const updatesRemembered = 100
+
 type update struct {
+	id     string
 	values json.RawMessage
 	done   bool
 	err    error
@@ -49,7 +61,7 @@ func (m *mission) update(ctx workflow.Context, values json.RawMessage) error {
 	if m.inbox.closed {
 		return errEnded
 	}
-	u := &update{values: values}
+	u := &update{id: workflow.GetCurrentUpdateInfo(ctx).ID, values: values}
 	m.inbox.updates = append(m.inbox.updates, u)
 	m.inbox.updateCount++
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
@@ -66,7 +78,7 @@ func (m *mission) applyNextWrite() bool {
 		in.signalCount++
 		err := m.program.entries.write(m.tree.Blackboard(), values)
 		if err != nil {
-			in.refused = err.Error()
+			in.Refused = err.Error()
 			workflow.GetLogger(m.ctx).Warn("A signal was refused.", "Error", err)
 		}
 		return err == nil
@@ -76,8 +88,14 @@ func (m *mission) applyNextWrite() bool {
 	}
 	u := in.updates[0]
 	in.updates = in.updates[1:]
-	u.done, u.err = true, m.program.entries.write(m.tree.Blackboard(), u.values)
-	return u.err == nil
+	if u.done = true; slices.Contains(in.Applied, u.id) {
+		return false
+	}
+	if u.err = m.program.entries.write(m.tree.Blackboard(), u.values); u.err != nil {
+		return false
+	}
+	in.Applied = append(in.Applied[max(len(in.Applied)-updatesRemembered+1, 0):], u.id)
+	return true
 }
 
 // answerUpdates lets the handlers of finished updates return. It reports false if

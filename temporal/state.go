@@ -22,7 +22,7 @@ type State struct {
 }
 
 func (m *mission) state() *State {
-	state := &State{Status: m.status, Why: m.why, Refused: m.inbox.refused, Blackboard: map[string]json.RawMessage{}}
+	state := &State{Status: m.status, Why: m.why, Refused: m.inbox.Refused, Blackboard: map[string]json.RawMessage{}}
 	for _, n := range m.tree.Program().Nodes() {
 		if len(n.Children) == 0 && m.tree.IsRunning(n) {
 			state.Running = append(state.Running, n.Path())
