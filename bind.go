@@ -30,7 +30,7 @@ type fault struct {
 }
 
 func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, error) {
-	size, err := measure(root)
+	size, err := new(measurer).tree(root)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,9 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		reported: map[fault]bool{},
 	}
 	for _, option := range options {
-		option(b)
+		if option != nil {
+			option(b)
+		}
 	}
 	top := b.expand(root, nil, b.top)
 	place := b.newWords(1)
@@ -154,7 +156,11 @@ func (b *binder) checkAttrs(n *node) {
 	}
 	for _, attr := range n.Node.Attrs {
 		if isPortName(attr.Name) && !def.hasPort(attr.Name) {
-			b.fail(n, "%s has no port %q%s", def.ID, attr.Name, spell.Hint(attr.Name, def.portNames))
+			hint := spell.Hint(attr.Name, def.portNames)
+			if hint == "" && def.Builtin && len(n.Children) == 0 {
+				hint = "; if you mean a node of your own, register it, script it or rename it: declaring it does not replace the built-in one"
+			}
+			b.fail(n, "%s has no port %q%s", def.ID, attr.Name, hint)
 		}
 	}
 }

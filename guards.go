@@ -49,7 +49,7 @@ func (g *guards) named(attribute string) **code {
 // ReservedAttrs returns the attributes beginning with an underscore that mean
 // something to the engine. It keeps and ignores the others.
 func ReservedAttrs() []string {
-	return append(slices.Clone(guardAttrs[:]), autoremap, urgentAttr, scoreAttr, weightAttr)
+	return append(slices.Clone(guardAttrs[:]), autoremap, sharePrivate, urgentAttr, scoreAttr, weightAttr)
 }
 
 // IsScript reports whether the named attribute of the node holds a script.

@@ -15,25 +15,32 @@ const (
 	MaxText = 128 << 20
 )
 
-// CheckSize reports whether a tree is within the limits and free of cycles.
-// It expands nothing, so a node that stands in many places is looked at once.
-func CheckSize(root *Node) error {
-	_, err := measure(root)
-	return err
+// CheckSize reports whether each tree is within the limits and free of cycles.
+// It expands nothing, so a large part that stands in many places is looked at once.
+func CheckSize(roots ...*Node) error {
+	var m measurer
+	for _, root := range roots {
+		if _, err := m.tree(root); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type extent struct{ nodes, depth, text int }
 
 type measurer struct {
-	known map[*Node]extent // the zero extent marks a node that is being measured
+	known map[*Node]extent
 	path  []*Node
 }
 
-func measure(root *Node) (extent, error) {
+// worthKeeping is the size from which remembering an extent costs less than measuring it again.
+const worthKeeping = 64
+
+func (m *measurer) tree(root *Node) (extent, error) {
 	if root == nil {
 		return extent{}, Errors{{Err: errors.New("the tree has no root")}}
 	}
-	m := measurer{known: map[*Node]extent{}}
 	return m.measure(root)
 }
 
@@ -43,10 +50,8 @@ func (m *measurer) measure(n *Node) (extent, error) {
 	}
 	total, seen := m.known[n]
 	switch {
-	case seen && total.nodes == 0:
-		return total, m.refuse(n, "the tree calls itself: %s", m.cycle(n))
 	case len(m.path)+max(total.depth, 1) > MaxDepth:
-		return total, m.refuse(n, "nodes are nested more than %d deep", MaxDepth)
+		return total, m.tooDeep(n)
 	case seen:
 		return total, nil
 	}
@@ -54,10 +59,6 @@ func (m *measurer) measure(n *Node) (extent, error) {
 	for _, attr := range n.Attrs {
 		total.text += len(attr.Name) + len(attr.Value)
 	}
-	if len(n.Children) == 0 && len(n.Attrs) == 0 {
-		return total, nil
-	}
-	m.known[n] = extent{}
 	m.path = append(m.path, n)
 	for _, child := range n.Children {
 		part, err := m.measure(child)
@@ -73,16 +74,27 @@ func (m *measurer) measure(n *Node) (extent, error) {
 		}
 	}
 	m.path = m.path[:len(m.path)-1]
-	m.known[n] = total
+	if total.nodes+len(n.Attrs) >= worthKeeping {
+		if m.known == nil {
+			m.known = map[*Node]extent{}
+		}
+		m.known[n] = total
+	}
 	return total, nil
 }
 
-func (m *measurer) cycle(n *Node) string {
-	var labels []string
-	for _, step := range m.path[slices.Index(m.path, n):] {
-		labels = append(labels, step.Label())
+// tooDeep names the cycle, if that is what made the path so long.
+func (m *measurer) tooDeep(last *Node) error {
+	for i, n := range m.path {
+		if first := slices.Index(m.path, n); first < i {
+			var labels []string
+			for _, step := range m.path[first : i+1] {
+				labels = append(labels, step.Label())
+			}
+			return m.refuse(n, "the tree calls itself: %s", strings.Join(labels, " → "))
+		}
 	}
-	return strings.Join(append(labels, n.Label()), " → ")
+	return m.refuse(last, "nodes are nested more than %d deep", MaxDepth)
 }
 
 func (m *measurer) refuse(n *Node, format string, args ...any) error {

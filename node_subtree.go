@@ -1,6 +1,10 @@
 package bough
 
-const autoremap = "_autoremap"
+const (
+	autoremap = "_autoremap"
+	// sharePrivate makes autoremap take in the names that begin with an underscore, as version 3 did.
+	sharePrivate = "_sharePrivate"
+)
 
 // SubTree runs root with a blackboard of its own. On the node that it returns,
 // With("goal", "{target}") connects an inner entry to an outer one, and
@@ -19,6 +23,7 @@ var subTreeDef = &Def{
 	ID: "SubTree", Kind: KindSubTree, Shape: oneChild, AnyPorts: true, Builtin: true,
 	bind: func(b *binder, n *node) {
 		b.bindFlag(n, autoremap)
+		b.bindFlag(n, sharePrivate)
 		b.bindLowered(n, mapping{Success, Failure})
 	},
 }

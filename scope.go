@@ -40,7 +40,7 @@ func (s *scope) resolve(key string) (*scope, string) {
 				break
 			}
 			key = outer
-		} else if !isPortName(key) || !flag(s.call.Node, autoremap) {
+		} else if !flag(s.call.Node, autoremap) || !isPortName(key) && !flag(s.call.Node, sharePrivate) {
 			break
 		}
 	}

@@ -31,6 +31,30 @@ type Document struct {
 	faults problems // includes that could not be read
 }
 
+// newDocument joins files, of which the last is the one that was named. A
+// file comes after those that it includes, so its definitions replace theirs.
+func newDocument(files []*file, lib library, mainID string) *Document {
+	own := files[len(files)-1]
+	d := &Document{file: own, mainID: mainID, lib: lib, trees: map[string]*Tree{}, models: map[modelKey]*Model{}}
+	d.Trees, d.Models = slices.Clip(own.trees), slices.Clip(own.models)
+	for _, f := range files {
+		for _, tree := range f.trees {
+			if old := d.trees[tree.ID]; old != nil {
+				f.warnings.add(tree.Pos, "the tree %q replaces the one at %s", tree.ID, old.Pos)
+			}
+			d.trees[tree.ID], tree.Included = tree, f != own
+		}
+		for _, model := range f.models {
+			d.models[model.key()], model.Included = model, f != own
+		}
+		if f != own {
+			d.Trees, d.Models = append(d.Trees, f.trees...), append(d.Models, f.models...)
+		}
+		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)
+	}
+	return d
+}
+
 // Tree is one <BehaviorTree> of a document.
 type Tree struct {
 	ID       string
@@ -66,11 +90,11 @@ func (d *Document) Main() (*Tree, error) {
 	}
 	switch candidates := d.candidates(); len(candidates) {
 	case 0:
-		return nil, d.withFaults(problem(pos, "the file has no <%s>", treeTag))
+		return nil, d.withFaults(problem(pos, "%w", ErrNoTrees))
 	case 1:
 		return candidates[0], nil
 	default:
-		return nil, d.withFaults(problem(pos, "no %s is given; choose the main tree from %s", mainAttr, listTrees(candidates)))
+		return nil, d.withFaults(problem(pos, "%w; choose the main tree from %s", ErrNoMain, listTrees(candidates)))
 	}
 }
 

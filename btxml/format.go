@@ -20,10 +20,11 @@ const (
 	idAttr        = "ID"
 	nameAttr      = "name"
 	autoremapAttr = "_autoremap"
+	privateAttr   = "_sharePrivate"
 )
 
-// scriptAttrs hold scripts on any node.
-var scriptAttrs = []string{"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"}
+// isScriptAttr reports whether an attribute holds a script on any node, as a guard does.
+var isScriptAttr = new(bough.Node).IsScript
 
 // tagKind returns the kind that a tag such as <Action ID="X"/> states.
 // A tag that is itself the node's ID, such as <X/>, states none.

@@ -20,6 +20,7 @@ type Option func(*config)
 type config struct {
 	main    string
 	libs    []string
+	library *library // from ReadLib
 	compile []bough.CompileOption
 }
 

@@ -44,10 +44,12 @@ func portDirection(e *xmldoc.Element) bough.Direction {
 }
 
 // Model returns the declaration of a node in the document or its lib folders, or nil.
-func (d *Document) Model(id string) *Model { return d.models[modelKey{id: id}] }
+func (d *Document) Model(id string) *Model { return d.model(modelKey{id: id}) }
 
 // SubTreeModel returns the declaration of a tree's ports, or nil.
-func (d *Document) SubTreeModel(id string) *Model { return d.models[modelKey{id, true}] }
+func (d *Document) SubTreeModel(id string) *Model { return d.model(modelKey{id, true}) }
+
+func (d *Document) model(key modelKey) *Model { return cmp.Or(d.models[key], d.lib.models[key]) }
 
 // modelKey keeps trees and nodes apart, since one of each may have the same ID.
 type modelKey struct {
@@ -55,29 +57,20 @@ type modelKey struct {
 	subTree bool
 }
 
-func (r *reader) addModels(f *file, models *xmldoc.Element) {
-	if r.models == nil {
-		r.models = map[modelKey]*Model{}
-	}
+func (m *Model) key() modelKey { return modelKey{m.ID, m.Kind == bough.KindSubTree} }
+
+func (f *file) addModels(models *xmldoc.Element) {
 	for _, e := range models.Children {
-		model := readModel(f, e)
-		if model.ID == "" {
+		if model := readModel(f, e); model.ID != "" {
+			f.models = append(f.models, model)
+		} else {
 			f.warnings.add(model.Pos, "<%s> in the TreeNodesModel has no ID, and is ignored", e.Name)
-			continue
-		}
-		model.Included = f != r.file
-		key := modelKey{model.ID, model.Kind == bough.KindSubTree}
-		if !f.inLib {
-			r.Models = append(r.Models, model)
-		}
-		if !f.inLib || r.models[key] == nil {
-			r.models[key] = model
 		}
 	}
 }
 
 func readModel(f *file, e *xmldoc.Element) *Model {
-	model := &Model{ID: trimmed(e, idAttr), Kind: tagKind(e), Pos: f.pos(e), version3: f.version3}
+	model := &Model{ID: trimmed(e, idAttr), Kind: tagKind(e), Pos: f.pos(e), Included: true, version3: f.version3}
 	for _, port := range e.Children {
 		if direction, name := portDirection(port), trimmed(port, nameAttr); direction != 0 && name != "" {
 			model.Ports = append(model.Ports, PortModel{

@@ -15,6 +15,9 @@ const peerDepth = 256
 // extensionPorts are the ports that bough adds to BehaviorTree.CPP's nodes.
 var extensionPorts = []string{"success_policy", "failure_policy", "recheck_guards"}
 
+// extensionAttrs are those that bough acts on, and BehaviorTree.CPP ignores.
+var extensionAttrs = []string{"_urgent", privateAttr}
+
 // portability lists what BehaviorTree.CPP 4.10 would refuse in a file.
 // The origin of an element gives its place and its Def.
 func portability(root *xmldoc.Element, origin func(*xmldoc.Element) *bough.Node) bough.Errors {
@@ -79,13 +82,13 @@ func (c *peerCheck) extensions(e *xmldoc.Element) {
 		c.extension(e, def.ID)
 	}
 	for _, attr := range e.Attrs {
-		isScript := slices.Contains(scriptAttrs, attr.Name) ||
-			slices.ContainsFunc(def.Ports, func(p bough.Port) bool { return p.Script && p.Name == attr.Name })
-		if isScript {
+		if slices.Contains(extensionAttrs, attr.Name) {
+			c.extension(e, attr.Name)
+		} else if def.New().IsScript(attr.Name) {
 			if uses, err := script.Inspect(attr.Value); err == nil && uses.Extended {
 				c.extension(e, describeExtension(uses)+" in "+attr.Name)
 			}
-		} else if def.Builtin && def.Kind == bough.KindControl && slices.Contains(extensionPorts, attr.Name) || attr.Name == "_urgent" {
+		} else if def.Builtin && def.Kind == bough.KindControl && slices.Contains(extensionPorts, attr.Name) {
 			c.extension(e, attr.Name)
 		}
 	}

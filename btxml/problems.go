@@ -11,6 +11,18 @@ import (
 	"github.com/bough/bough/internal/spell"
 )
 
+// Faults that a tool may want to tell from the rest, with [errors.Is].
+var (
+	// ErrNotTree is for a file that is empty, or is something other than a tree file.
+	ErrNotTree = errors.New("not a tree file")
+	// ErrNoTrees is from [Document.Main], for a file such as a palette.
+	ErrNoTrees = errors.New("the file has no <" + treeTag + ">")
+	// ErrNoMain is from [Document.Main], when several trees could be the main one.
+	ErrNoMain = errors.New("no " + mainAttr + " is given")
+	// ErrUnknownTree is for the call of a tree that no file defines.
+	ErrUnknownTree = errors.New("unknown tree")
+)
+
 // maxHints bounds the searches for a near spelling, each of which reads every name.
 const maxHints = 100
 

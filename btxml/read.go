@@ -4,16 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/xmldoc"
 )
-
-// ErrNotTree is in the error for a file that is empty, or is something other than a tree file.
-var ErrNotTree = errors.New("not a tree file")
 
 // Read reads a file from fsys with the files that it includes, which must be
 // in fsys too. It fails only if the file itself cannot be read as XML or a
@@ -33,97 +29,92 @@ type file struct {
 	name     string
 	xml      *xmldoc.Document
 	version3 bool
-	inLib    bool
-	trees    map[string]*Tree // kept for files in lib folders, whose own trees come first
+	trees    []*Tree
+	models   []*Model
 	warnings problems
+	faults   problems // includes that could not be read
+
+	siblings map[string]*Tree // in a lib folder its own trees, which it calls before any others
 }
 
 func (f *file) pos(e *xmldoc.Element) bough.Pos { return bough.Pos{File: f.name, Line: e.Line} }
 
+// reader reads files and those that they include, each once.
 type reader struct {
-	*Document
 	source  source
 	visited visited
-	unnamed int // trees so far without an ID
+	files   []*file // each after those that it includes
+	unnamed int     // trees so far without an ID
 }
 
 func read(from source, name string, config config) (*Document, error) {
-	r := reader{source: from, Document: &Document{mainID: config.main, trees: map[string]*Tree{}}}
+	r := reader{source: from}
 	info, err := fs.Stat(from, name)
 	if err == nil {
 		r.visited.first(name, info)
-		r.file, err = r.parse(name, info)
+		err = r.read(name, info)
 	}
-	var failed problems
 	if err != nil {
+		var failed problems
 		failed.addError(bough.Pos{File: name}, cause(err))
 		return nil, failed.err()
 	}
-	r.add(r.file)
-	for _, dir := range config.libs {
-		failed.addError(bough.Pos{File: dir}, cause(r.addLib(dir)))
-	}
-	if len(failed) > 0 {
-		return nil, failed.err()
-	}
-	r.Trees = ownFirst(r.Trees, func(t *Tree) bool { return t.Included })
-	r.Models = ownFirst(r.Models, func(m *Model) bool { return m.Included })
-	return r.Document, nil
-}
-
-// ownFirst moves the named file's items, which come last, before those that it includes.
-func ownFirst[T any](list []T, included func(T) bool) []T {
-	own := slices.IndexFunc(list, func(item T) bool { return !included(item) })
-	if own <= 0 {
-		return list
-	}
-	return slices.Concat(list[own:], list[:own])
-}
-
-func (r *reader) parse(name string, info fs.FileInfo) (*file, error) {
-	data, err := readAll(r.source, name, info)
-	if err != nil {
+	var lib library
+	if config.library != nil {
+		lib = *config.library
+	} else if lib, err = readLibrary(from, config.libs); err != nil {
 		return nil, err
 	}
-	const around = 3 // <root>, <BehaviorTree> and version 3's <Root>
-	xml, fault := xmldoc.Parse(data, rootTag, bough.MaxDepth, around)
+	sharePrivateKeys(r.files, lib.hasPrivateKeys)
+	return newDocument(r.files, lib, config.main), nil
+}
+
+// limits leave room for the elements that are no nodes: a tenth more in number,
+// and <root>, <BehaviorTree> and version 3's <Root> in depth.
+var limits = xmldoc.Limits{Elements: bough.MaxNodes + bough.MaxNodes/10, Depth: bough.MaxDepth, Outermost: 3}
+
+func (r *reader) read(name string, info fs.FileInfo) error {
+	data, err := readAll(r.source, name, info)
+	if err != nil {
+		return cause(err)
+	}
+	xml, fault := xmldoc.Parse(data, rootTag, limits)
 	if fault != nil {
 		pos := bough.Pos{File: name, Line: fault.Line}
 		if fault.Foreign {
-			return nil, failure(pos, "%w: %s", ErrNotTree, fault.Message)
+			return failure(pos, "%w: %s", ErrNotTree, fault.Message)
 		}
-		return nil, failure(pos, "%s", fault.Message)
+		return failure(pos, "%s", fault.Message)
 	}
 	f := &file{name: name, xml: xml}
 	for _, warning := range xml.Warnings {
 		f.warnings.add(bough.Pos{File: name, Line: warning.Line}, "%s", warning.Message)
 	}
 	f.upgrade()
-	return f, nil
+	r.add(f)
+	return nil
 }
 
-// open reads a file that the user did not name. It returns nil for one that has been read.
-func (r *reader) open(name string) (*file, error) {
+// readFound reads a file that the user did not name, unless it has been read.
+func (r *reader) readFound(name string) error {
 	info, err := fs.Stat(r.source, name)
 	switch {
 	case err != nil:
-		return nil, cause(err)
+		return cause(err)
 	case !info.Mode().IsRegular(): // reading a FIFO or a device may never end
-		return nil, fmt.Errorf("%w: it is a folder, a pipe or a device", ErrNotTree)
+		return fmt.Errorf("%w: it is a folder, a pipe or a device", ErrNotTree)
 	case info.Size() == 0: // nor may reading one of the kernel's files, which claim to be empty
-		return nil, fmt.Errorf("%w: it is empty", ErrNotTree)
+		return fmt.Errorf("%w: it is empty", ErrNotTree)
 	case !r.visited.first(name, info):
-		return nil, nil
+		return nil
 	}
-	f, err := r.parse(name, info)
-	return f, cause(err)
+	return r.read(name, info)
 }
 
-// add takes in a file after those that it includes, so that its definitions replace theirs.
 func (r *reader) add(f *file) {
 	for e := range f.xml.Root.Named(includeTag) {
-		if err := r.include(f, e); err != nil && !f.inLib {
-			r.faults.add(f.pos(e), "cannot include %q: %w", e.Get("path"), err)
+		if err := r.include(f, e); err != nil {
+			f.faults.add(f.pos(e), "cannot include %q: %w", e.Get("path"), err)
 		}
 	}
 	for _, e := range f.xml.Root.Children {
@@ -131,7 +122,7 @@ func (r *reader) add(f *file) {
 		case treeTag:
 			r.addTree(f, e)
 		case modelsTag:
-			r.addModels(f, e)
+			f.addModels(e)
 		case includeTag:
 		default:
 			if hint := f.warnings.hint(e.Name, slices.Values([]string{treeTag, modelsTag, includeTag})); hint != "" {
@@ -139,9 +130,7 @@ func (r *reader) add(f *file) {
 			}
 		}
 	}
-	if !f.inLib {
-		r.Warnings = append(r.Warnings, f.warnings.sorted()...)
-	}
+	r.files = append(r.files, f)
 }
 
 func (r *reader) include(from *file, e *xmldoc.Element) error {
@@ -153,12 +142,7 @@ func (r *reader) include(from *file, e *xmldoc.Element) error {
 	if err != nil {
 		return err
 	}
-	f, err := r.open(name)
-	if f != nil {
-		f.inLib = from.inLib
-		r.add(f)
-	}
-	return err
+	return r.readFound(name)
 }
 
 func (r *reader) addTree(f *file, e *xmldoc.Element) {
@@ -166,36 +150,5 @@ func (r *reader) addTree(f *file, e *xmldoc.Element) {
 		e.Set(idAttr, fmt.Sprintf("%s_%d", treeTag, r.unnamed))
 		r.unnamed++
 	}
-	tree := &Tree{ID: trimmed(e, idAttr), Pos: f.pos(e), Included: f != r.file, file: f, xml: e}
-	if f.inLib {
-		r.lib.add(tree)
-		return
-	}
-	if old := r.trees[tree.ID]; old != nil {
-		f.warnings.add(tree.Pos, "the tree %q replaces the one at %s", tree.ID, old.Pos)
-	}
-	r.trees[tree.ID] = tree
-	r.Trees = append(r.Trees, tree)
-}
-
-// addLib takes in every tree file under a folder, but for hidden ones.
-func (r *reader) addLib(dir string) error {
-	return fs.WalkDir(r.source, dir, func(name string, entry fs.DirEntry, err error) error {
-		switch extension := strings.ToLower(path.Ext(name)); {
-		case name == dir && (err != nil || entry.IsDir()):
-			return err
-		case name != dir && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir() && (extension == ".xml" || extension == ".btproj"):
-			if f, err := r.open(name); f != nil {
-				f.inLib = true
-				r.add(f)
-			} else if !errors.Is(err, ErrNotTree) {
-				r.lib.broken.addError(bough.Pos{File: name}, err)
-			}
-		}
-		return nil
-	})
+	f.trees = append(f.trees, &Tree{ID: trimmed(e, idAttr), Pos: f.pos(e), Included: true, file: f, xml: e})
 }

@@ -140,3 +140,16 @@ func TestUnreadableFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestReadLibReadsOnce(t *testing.T) {
+	dir := files{"a.xml": v4(tree("A", "<X/>"))}.save(t)
+	lib, err := btxml.ReadLib(dir)
+	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
+		t.Fatal(err)
+	}
+	doc := readText(t, v4(tree("One", call("A")), tree("Two", call("A")), tree("Three", call("Gone"))), lib)
+	roots, err := doc.ResolveAll(doc.Trees, nil)
+	if outline(roots[0]) != "A[X]" || roots[0].Children[0] != roots[1].Children[0] || !errors.Is(err, btxml.ErrUnknownTree) {
+		t.Errorf("got %v and %v", roots, err)
+	}
+}

@@ -18,26 +18,24 @@ import (
 // missing subtree has no child and no Def. The root is nil only when a subtree
 // calls itself, or the tree is past a limit.
 func (d *Document) Resolve(tree *Tree, registry *Registry) (*bough.Node, error) {
-	roots, err := d.resolve([]*Tree{tree}, registry)
-	if roots == nil {
-		return nil, err
-	}
+	roots, err := d.ResolveAll([]*Tree{tree}, registry)
 	return roots[0], err
 }
 
-// resolve describes several trees, which share the nodes of those that they call.
-func (d *Document) resolve(trees []*Tree, registry *Registry) ([]*bough.Node, error) {
+// ResolveAll is [Document.Resolve] for several trees, which share the nodes of
+// those that they call. If one is too large once expanded, every root is nil.
+func (d *Document) ResolveAll(trees []*Tree, registry *Registry) ([]*bough.Node, error) {
 	r := resolver{Document: d, registry: registry, faults: slices.Clone(d.faults), roots: map[*Tree]*bough.Node{}}
-	roots := make([]*bough.Node, len(trees))
+	roots, whole := make([]*bough.Node, len(trees)), make([]*bough.Node, 0, len(trees))
 	for i, tree := range trees {
-		if roots[i] = r.tree(tree, 1); r.fatal == nil {
-			r.fatal = bough.CheckSize(roots[i])
+		r.stopped = false
+		if roots[i] = r.tree(tree, 1); roots[i] != nil {
+			whole = append(whole, roots[i])
 		}
-		if r.fatal != nil {
-			r.faults.addError(tree.Pos, r.fatal)
-			roots = nil
-			break
-		}
+	}
+	if err := bough.CheckSize(whole...); err != nil {
+		r.faults.addError(bough.Pos{}, err)
+		clear(roots)
 	}
 	if r.missed {
 		r.faults = append(r.faults, d.lib.broken...)
@@ -48,26 +46,34 @@ func (d *Document) resolve(trees []*Tree, registry *Registry) ([]*bough.Node, er
 type resolver struct {
 	*Document
 	registry *Registry
-	roots    map[*Tree]*bough.Node // nil while a tree is being resolved
+	roots    map[*Tree]*bough.Node // nil for a tree that is being resolved, or could not be
 	calls    []*Tree               // the trees being resolved, outermost first
 	count    int                   // how many nodes have been made
 	ports    int                   // how many declared ports have been matched with calls
 	missed   bool                  // a subtree was not found
+	stopped  bool                  // the trees being resolved are given up
 	faults   problems
-	fatal    error
+}
+
+func (r *resolver) stop(pos bough.Pos, format string, args ...any) {
+	r.faults.add(pos, format, args...)
+	r.stopped = true
 }
 
 func (r *resolver) tree(tree *Tree, depth int) *bough.Node {
 	if root, seen := r.roots[tree]; seen {
+		r.stopped = root == nil
 		return root
 	}
 	r.roots[tree] = nil
 	r.calls = append(r.calls, tree)
 	nodes := r.nodes(tree.file, tree.xml.Children, depth)
 	r.calls = r.calls[:len(r.calls)-1]
-	if len(nodes) == 1 {
+	switch {
+	case r.stopped:
+	case len(nodes) == 1:
 		r.roots[tree] = nodes[0]
-	} else if r.fatal == nil {
+	default:
 		r.faults.add(tree.Pos, "the tree %q must hold exactly one node, and holds %d", tree.ID, len(nodes))
 		r.roots[tree] = &bough.Node{ID: treeTag, Kind: bough.KindControl, Children: nodes, Pos: tree.Pos}
 	}
@@ -75,15 +81,15 @@ func (r *resolver) tree(tree *Tree, depth int) *bough.Node {
 }
 
 func (r *resolver) nodes(f *file, elements []*xmldoc.Element, depth int) []*bough.Node {
-	if len(elements) == 0 || r.fatal != nil {
+	if len(elements) == 0 || r.stopped {
 		return nil
 	}
 	if depth > bough.MaxDepth {
-		r.fatal = problem(f.pos(elements[0]), "nodes are nested too deep: the limit is %d", bough.MaxDepth)
+		r.stop(f.pos(elements[0]), "nodes are nested too deep: the limit is %d", bough.MaxDepth)
 		return nil
 	}
 	if r.count += len(elements); r.count > bough.MaxNodes {
-		r.fatal = problem(f.pos(elements[0]), "the tree has more than %d nodes", bough.MaxNodes)
+		r.stop(f.pos(elements[0]), "the tree has more than %d nodes", bough.MaxNodes)
 		return nil
 	}
 	nodes, pointers := make([]bough.Node, len(elements)), make([]*bough.Node, len(elements))
@@ -147,33 +153,33 @@ func (r *resolver) call(n *bough.Node, from *file, depth int) {
 		return
 	}
 	tree := r.find(n, from)
-	if tree == nil || r.fatal != nil {
+	if tree == nil || r.stopped {
 		return
 	}
-	if root, seen := r.roots[tree]; seen && root == nil {
+	if i := slices.Index(r.calls, tree); i >= 0 {
 		var cycle strings.Builder
-		for _, caller := range r.calls[slices.Index(r.calls, tree):] {
+		for _, caller := range r.calls[i:] {
 			cycle.WriteString(caller.ID + " → ")
 		}
-		r.fatal = problem(n.Pos, "the tree %q calls itself: %s%s", tree.ID, cycle.String(), tree.ID)
+		r.stop(n.Pos, "the tree %q calls itself: %s%s", tree.ID, cycle.String(), tree.ID)
 		return
 	}
 	call := bough.SubTree(n.ID, r.tree(tree, depth+1))
 	n.Def, n.Children = call.Def, call.Children
-	if model := r.SubTreeModel(n.ID); model != nil && !model.version3 && !from.version3 {
+	if model := r.SubTreeModel(n.ID); model != nil && !r.stopped && !model.version3 && !from.version3 {
 		r.applyDefaults(n, model)
 	}
 }
 
 func (r *resolver) find(n *bough.Node, from *file) *Tree {
-	if tree := cmp.Or(from.trees[n.ID], r.trees[n.ID]); tree != nil {
+	if tree := cmp.Or(from.siblings[n.ID], r.trees[n.ID]); tree != nil {
 		return tree
 	}
 	tree := r.lib.trees[n.ID]
 	if tree == nil {
 		r.missed = true
 		hint := cmp.Or(r.faults.hint(n.ID, r.treeIDs()), "; include its file, or name its folder as a lib")
-		r.faults.add(n.Pos, "unknown tree %q%s", n.ID, hint)
+		r.faults.add(n.Pos, "%w %q%s", ErrUnknownTree, n.ID, hint)
 	} else if rival := r.lib.rivals[n.ID]; rival != nil {
 		r.faults.add(n.Pos, "the trees %q at %s and %s differ; include the file that is meant", n.ID, tree.Pos, rival.Pos)
 	}
@@ -186,7 +192,7 @@ func (r *resolver) applyDefaults(n *bough.Node, model *Model) {
 		return
 	}
 	if r.ports += len(model.Ports); r.ports > bough.MaxNodes {
-		r.fatal = problem(n.Pos, "the subtree calls have over %d ports in all", bough.MaxNodes)
+		r.stop(n.Pos, "the subtree calls have over %d ports in all", bough.MaxNodes)
 		return
 	}
 	given := make(map[string]bool, len(n.Attrs))

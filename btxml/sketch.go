@@ -20,8 +20,8 @@ func (d *Document) Sketch(tree *Tree, registry *Registry) (root *bough.Node, war
 
 // SketchAll is [Document.Sketch] for several trees. A tree that many of them call is read once.
 func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.Node, warnings bough.Errors, err error) {
-	roots, err = d.resolve(trees, registry)
-	if roots == nil {
+	roots, err = d.ResolveAll(trees, registry)
+	if slices.Contains(roots, nil) {
 		return nil, nil, err
 	}
 	var found problems
@@ -100,7 +100,7 @@ func withStandIns(root *bough.Node) *bough.Node {
 				n.Def = builtins()["Sequence"].Def
 			}
 			n.Kind = n.Def.Kind
-			n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool { return !slices.Contains(scriptAttrs, a.Name) })
+			n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool { return !isScriptAttr(a.Name) })
 		}
 		return n
 	})

@@ -9,13 +9,14 @@ import (
 )
 
 const (
+	sequenceStar   = "SequenceStar"
 	subTreePlusTag = "SubTreePlus"
 	sharedAttr     = "__shared_blackboard"
 	oldAutoremap   = "__autoremap"
 )
 
 var renamed = map[string]string{
-	"SequenceStar":        "SequenceWithMemory",
+	sequenceStar:          "SequenceWithMemory",
 	"RetryUntilSuccesful": "RetryUntilSuccessful",
 	"ParallelNode":        "Parallel",
 }
@@ -59,7 +60,7 @@ func version4Sign(root *xmldoc.Element) (sign *xmldoc.Element) {
 		isNew := id == "SequenceWithMemory" || (id == "Script" || id == "ScriptCondition") && e.Has("code") ||
 			id == "Parallel" && (e.Has("success_count") || e.Has("failure_count")) ||
 			slices.ContainsFunc(e.Attrs, func(a xmldoc.Attr) bool {
-				return a.Name == autoremapAttr || slices.Contains(scriptAttrs, a.Name) ||
+				return a.Name == autoremapAttr || isScriptAttr(a.Name) ||
 					e.Name == subTreeTag && isPort(a.Name) && strings.HasPrefix(a.Value, "{")
 			})
 		if sign == nil && isNew {
@@ -101,13 +102,18 @@ func (f *file) upgradeTrees() {
 		}
 	}
 	callable := callableByID(f.xml.Root)
+	var stars []*xmldoc.Element
 	walkNodes(f.xml.Root, func(e *xmldoc.Element) {
+		if nodeID(e) == sequenceStar {
+			stars = append(stars, e)
+		}
 		if id := nodeID(e); callable[id] && len(e.Children) == 0 && (e.Name == id || e.Name == "Action") {
 			e.Name = subTreeTag
 			e.Set(idAttr, id)
 		}
 		f.upgradeNode(e)
 	})
+	f.warnOfHalts(stars)
 }
 
 // callableByID returns the trees that a node of the same ID calls, as it could
@@ -161,75 +167,4 @@ func (f *file) upgradeNode(e *xmldoc.Element) {
 func setID(e *xmldoc.Element, id string) {
 	e.Name = id
 	e.Delete(idAttr)
-}
-
-// upgradeCall translates a <SubTree>, whose attributes named entries without braces.
-func (f *file) upgradeCall(e *xmldoc.Element) {
-	shared := isTrue(e.Get(sharedAttr))
-	e.Delete(sharedAttr)
-	e.Rename(oldAutoremap, autoremapAttr)
-	ignored := element(subTreeTag)
-	e.Attrs = slices.DeleteFunc(e.Attrs, func(attr xmldoc.Attr) bool {
-		if shared && isPort(attr.Name) && braced(attr.Value) != "{"+attr.Name+"}" {
-			ignored.Attrs = append(ignored.Attrs, attr)
-			return true
-		}
-		return false
-	})
-	for i, attr := range e.Attrs {
-		if isPort(attr.Name) {
-			e.Attrs[i].Value = braced(attr.Value)
-		}
-	}
-	if shared {
-		e.Set(autoremapAttr, "true")
-	}
-	if len(ignored.Attrs) > 0 {
-		f.warnings.add(f.pos(e), "%s has no effect beside %s, as in version 3", ignored.Attrs[0].Name, sharedAttr)
-		e.Before = append(e.Before, xmldoc.Comment("Had no effect beside "+sharedAttr+": "+ignored.String()))
-	}
-}
-
-// braced turns an entry's bare name into a reference. A number cannot have been meant as a name.
-func braced(value string) string {
-	name := strings.TrimSpace(value)
-	if name == "" || strings.ContainsAny(name[:1], "{+-.0123456789") {
-		return value
-	}
-	return "{" + name + "}"
-}
-
-// upgradeModels translates a file's declarations. Version 3 never read those of
-// subtrees, but version 4 demands or defaults each port, so the ports that a
-// call leaves out must go.
-func upgradeModels(root *xmldoc.Element) {
-	calls, given := map[string]int{}, map[[2]string]int{}
-	walkNodes(root, func(e *xmldoc.Element) {
-		if e.Name == subTreeTag && !isTrue(e.Get(autoremapAttr)) {
-			id := nodeID(e)
-			calls[id]++
-			for _, attr := range e.Attrs {
-				given[[2]string{id, attr.Name}]++
-			}
-		}
-	})
-	for models := range root.Named(modelsTag) {
-		for _, model := range models.Children {
-			for port := range model.Named("Parameter") {
-				port.Name = portTags[bough.Input]
-				port.Rename("label", nameAttr)
-			}
-			if model.Name != subTreeTag && model.Name != subTreePlusTag {
-				continue
-			}
-			model.Name = subTreeTag
-			id := nodeID(model)
-			model.Children = slices.DeleteFunc(model.Children, func(port *xmldoc.Element) bool {
-				return len(port.Before) == 0 && (port.Get(nameAttr) == sharedAttr || port.Get(nameAttr) == oldAutoremap)
-			})
-			model.CommentOut(func(port *xmldoc.Element) bool {
-				return portDirection(port) != 0 && given[[2]string{id, trimmed(port, nameAttr)}] < calls[id]
-			})
-		}
-	}
 }

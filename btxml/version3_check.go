@@ -2,9 +2,13 @@ package btxml
 
 import (
 	"cmp"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/script"
 	"github.com/bough/bough/internal/xmldoc"
 )
 
@@ -19,17 +23,19 @@ func checkedType(e *xmldoc.Element) string {
 
 // upgradeCheck translates a BlackboardCheck. It compared on every tick, halted
 // its child on a mismatch, and took an unset entry for one. A Switch does all
-// three, where a Precondition does none.
+// three, where a Precondition does none. Where a Switch's equality is not the
+// check's, a script stands in.
 func upgradeCheck(e *xmldoc.Element) {
-	a, b, isBool := e.Get("value_A"), e.Get("value_B"), checkedType(e) == "Bool"
+	a, b := e.Get("value_A"), e.Get("value_B")
+	code := comparison(checkedType(e), a, b)
 	child, mismatch := e.Children[0], returning(e.Get("return_on_mismatch"))
 	e.Set(nameAttr, cmp.Or(e.Get(nameAttr), nodeID(e)))
 	for _, port := range []string{"value_A", "value_B", "return_on_mismatch"} {
 		e.Delete(port)
 	}
-	if isBool { // a Switch compares text, in which "true" is not "1"
+	if code != "" {
 		setID(e, "WhileDoElse")
-		over(e, element("ScriptCondition", "code", sameTruth(a, b)), child, mismatch)
+		over(e, element("ScriptCondition", "code", code), child, mismatch)
 	} else {
 		setID(e, "Switch2")
 		e.Set("variable", a)
@@ -60,19 +66,37 @@ func returning(status string) *xmldoc.Element {
 	return element("AlwaysFailure")
 }
 
-// sameTruth returns a script that is true when two ports are set, and both true or both false.
-func sameTruth(a, b string) string {
+// comparison returns a script that is true when both ports are set and equal. It
+// returns "" if a Switch will do, or if a script cannot spell the entries' names.
+func comparison(typ, a, b string) string {
+	var ofEntry string
+	var ofLiteral func(string) string
+	switch {
+	case typ == "Bool": // to a Switch, "true" is not "1"
+		ofEntry, ofLiteral = "(%s == true)", func(text string) string { return strconv.FormatBool(isTrue(text)) }
+	case typ == "String" && maySpellNumber(a) && maySpellNumber(b): // to a Switch, "1" is "1.0"
+		ofEntry, ofLiteral = "('' .. %s)", func(text string) string { return "'" + text + "'" }
+	default:
+		return ""
+	}
 	var isSet string
 	operand := func(port, value string) string {
-		if key, ok := bough.ParseKey(port, value); ok {
-			isSet += "isSet(" + key + ") && "
-			return "(" + key + " == true)"
+		key, isKey := bough.ParseKey(port, value)
+		if !isKey {
+			return ofLiteral(value)
 		}
-		if isTrue(value) {
-			return "true"
-		}
-		return "false"
+		isSet += "isSet(" + key + ") && "
+		return fmt.Sprintf(ofEntry, key)
 	}
-	comparison := operand("value_A", a) + " == " + operand("value_B", b)
-	return isSet + comparison
+	equal := operand("value_A", a) + " == " + operand("value_B", b)
+	if _, err := script.Inspect(isSet + equal); err != nil {
+		return ""
+	}
+	return isSet + equal
+}
+
+func maySpellNumber(value string) bool {
+	_, isKey := bough.ParseKey("value", value)
+	_, isNumber := board.Literal(value).Number()
+	return isKey || isNumber
 }

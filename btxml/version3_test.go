@@ -50,6 +50,28 @@ func TestVersion3IgnoresSubTreeModels(t *testing.T) {
 	wantTree(t, readText(t, upgraded), "S(given={k})[X]")
 }
 
+func TestVersion3SharesKeysWithAnUnderscore(t *testing.T) {
+	text := v3(tree("Main", `<SubTree ID="S" __shared_blackboard="true"/>`), tree("S", `<SetBlackboard output_key="_k" value="v"/>`))
+	upgraded, _ := written(t, readText(t, text))
+	for _, text := range []string{text, upgraded} {
+		loaded, err := btxml.Load[int](files{"main.xml": text}.fs(), "main.xml", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, n := range loaded.Nodes()[1:] {
+			if owner, _ := n.Entry("_k"); owner != nil {
+				t.Errorf("_k is the subtree's own in\n%s", text)
+			}
+		}
+	}
+}
+
+func TestSequenceStarThatMayBeHalted(t *testing.T) {
+	const star = "<SequenceStar><A/><B/></SequenceStar>"
+	doc := readText(t, v3(tree("Main", "<ReactiveSequence>"+star+call("S")+"</ReactiveSequence>"), tree("S", star)))
+	wantLines(t, doc.Warnings, "main.xml:2: after a halt this SequenceStar")
+}
+
 func TestBlackboardCheck(t *testing.T) {
 	for _, test := range []struct {
 		check          string
@@ -61,6 +83,8 @@ func TestBlackboardCheck(t *testing.T) {
 		{`Double value_A="{k}" value_B="0.50" return_on_mismatch="SUCCESS"`, 0.5, 0.6, bough.Success},
 		{`String value_A="{k}" value_B="it's" return_on_mismatch="RUNNING"`, "it's", "its", bough.Running},
 		{`String value_A="{k}" value_B="" return_on_mismatch="{answer}"`, "", "x", bough.Success},
+		{`String value_A="{k}" value_B="1"`, "1", "1.0", bough.Failure},
+		{`String value_A="{k}" value_B="1"`, 1, "one", bough.Failure},
 		{`Bool value_A="{k}" value_B="1"`, true, false, bough.Failure},
 		{`Bool value_A="{k}" value_B="False"`, "false", "true", bough.Failure},
 	} {

@@ -95,7 +95,7 @@ func (b *builder) node(n, parent *bough.Node) *xmldoc.Element {
 		e.Set(nameAttr, n.Name)
 	}
 	for _, attr := range n.Attrs {
-		if attr.Value == "" && attr != (bough.Attr{Name: attr.Name}) {
+		if !attr.HasText() {
 			b.fault(n, "the value of %s has no text form", attr.Name)
 		}
 		e.Attrs = append(e.Attrs, xmldoc.Attr{Name: attr.Name, Value: attr.Value})
@@ -126,7 +126,7 @@ func (b *builder) tag(n *bough.Node) *xmldoc.Element {
 // findActions keeps the model from making conditions of all an ID's nodes when only some are.
 func (b *builder) findActions(root *bough.Node) {
 	eachNode(root, func(n *bough.Node) {
-		if n.Kind == bough.KindAction || n.Kind == bough.KindUnknown {
+		if n.IsAction() {
 			b.actions[n.ID] = true
 		}
 	})

@@ -11,10 +11,7 @@ import (
 )
 
 // specialAttrs are the attributes, other than ports, that change what a node does.
-var specialAttrs = []string{
-	"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post",
-	autoremap, "_urgent", "_score", "_weight",
-}
+var specialAttrs = bough.ReservedAttrs()
 
 var specialLookalikes = lookalikesOf(slices.Values(specialAttrs))
 

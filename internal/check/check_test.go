@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/nav2"
 )
@@ -92,36 +90,31 @@ func TestFindingsOnOneLineKeepTheirNodes(t *testing.T) {
 	}
 }
 
-func TestTreeBuiltInGo(t *testing.T) {
-	work := func(id string) *bough.Node { return bough.Go(id, func(any, context.Context) error { return nil }) }
-	root := bough.ReactiveSequence(work("Load"), work("Unload"))
-	if findings := Resolved(nil, root, nil); len(findings) != 1 || findings[0].Rule != "reactive-restart" || findings[0].Node != root {
+func document(doc *btxml.Document) []Finding { return newChecker(doc, Config{}).document() }
+
+func TestCycleHidesNoOtherTree(t *testing.T) {
+	findings := document(parse(t, `<BehaviorTree ID="Loop"><SubTree ID="Loop"/></BehaviorTree>
+		<BehaviorTree ID="Caller"><SubTree ID="Loop"/></BehaviorTree>
+		<BehaviorTree ID="Other"><Fallback><AlwaysSuccess/><A/></Fallback></BehaviorTree>`))
+	if len(findings) != 2 || !strings.Contains(findings[0].Message, "Loop → Loop") || findings[1].Rule != "unreachable" {
 		t.Errorf("got %v", findings)
-	}
-	cycle := bough.Sequence()
-	cycle.Children = []*bough.Node{cycle}
-	for _, broken := range []*bough.Node{nil, cycle, bough.Sequence(nil), bough.SubTree("T", nil)} {
-		if findings := Resolved(nil, broken, nil); len(findings) != 1 || findings[0].Severity != Error {
-			t.Errorf("got %v", findings)
-		}
 	}
 }
 
 func TestFanOutIsReportedOnce(t *testing.T) {
-	findings := Document(parse(t, fanOut(17)), nil)
+	findings := document(parse(t, fanOut(17)))
 	if len(findings) != 1 || findings[0].Rule != "unreachable" {
 		t.Errorf("got %v", findings)
 	}
-	// Past the limit on nodes, the trees that fit are still checked.
-	findings = Document(parse(t, fanOut(60)), nil)
-	if len(findings) != 2 || !strings.Contains(fmt.Sprint(findings), "more than 1000000 nodes") {
+	findings = document(parse(t, fanOut(60)))
+	if len(findings) != 1 || !strings.Contains(fmt.Sprint(findings), "more than 1000000 nodes") {
 		t.Errorf("got %v", findings)
 	}
 }
 
 func TestFindingIsSafeForATerminal(t *testing.T) {
 	doc := parse(t, "<BehaviorTree><Fallback><AlwaysSuccess/><A name='\x1b[2J&#10;'/></Fallback></BehaviorTree>")
-	if text := Document(doc, nil)[0].String(); strings.ContainsAny(text, "\x1b\n") {
+	if text := document(doc)[0].String(); strings.ContainsAny(text, "\x1b\n") {
 		t.Errorf("got %q", text)
 	}
 }

@@ -147,7 +147,7 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 	b.calls = append(b.calls, call)
 	inner, shares := l.blackboardOf(call.Children[0]), is(call, autoremap, true)
 	b.open = b.open || inner.open && shares
-	mapped := map[string]bool{}
+	mapped, sharesPrivate := map[string]bool{}, is(call, "_sharePrivate", true)
 	for _, attr := range call.Attrs {
 		if !isPort(attr.Name) {
 			continue
@@ -167,7 +167,7 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 	for _, e := range inner.entries {
 		switch {
 		case mapped[e.key]:
-		case strings.HasPrefix(e.key, "@"), shares && isPort(e.key):
+		case strings.HasPrefix(e.key, "@"), shares && (isPort(e.key) || sharesPrivate):
 			b.add(e.key, *e)
 		case e.unwritten() && !inner.open:
 			l.reportPrivate(call, inner, e)

@@ -2,21 +2,25 @@ package check
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/xmldoc"
 )
 
 // Paths checks the named files, and the tree files under the named folders, and
 // returns how many there were. The error lists the paths that are missing or hold
 // no tree file; the others are checked even so.
 func Paths(paths []string, config Config) (findings []Finding, files int, err error) {
+	lib, err := btxml.ReadLib(config.Libs...)
+	if err != nil {
+		return nil, 0, err
+	}
+	config.lib = lib
 	var refused bough.Errors
 	var batch []*result
 	for _, path := range paths {
@@ -34,7 +38,7 @@ func Paths(paths []string, config Config) (findings []Finding, files int, err er
 	for _, r := range batch {
 		for _, f := range r.findings {
 			// Programs often register every file of a folder, which then need not include each other.
-			if f.Node == nil || !defined[f.Node.ID] || !strings.HasPrefix(f.Message, unknownTree) {
+			if f.Node == nil || !defined[f.Node.ID] || !errors.Is(f.cause, btxml.ErrUnknownTree) {
 				all.addAs(f, identify(f.Pos.File))
 			}
 		}
@@ -70,7 +74,7 @@ func checkPath(path string, config Config) ([]*result, error) {
 	for _, r := range checkFiles(names, config) {
 		switch {
 		case errors.Is(r.err, btxml.ErrNotTree):
-		case len(r.findings) == 1 && strings.HasPrefix(r.findings[0].Message, noTree): // other XML has a <root> too
+		case len(r.findings) == 1 && errors.Is(r.findings[0].cause, btxml.ErrNoTrees): // other XML has a <root> too
 		case r.err != nil:
 			refused = append(refused, listed(r.err)...)
 		default:
@@ -85,23 +89,14 @@ func checkPath(path string, config Config) ([]*result, error) {
 
 // candidates lists the .xml and .btproj files under a folder, but for hidden ones.
 func candidates(dir string) (names []string, unreadable bough.Errors) {
-	// The separator makes the walk enter a folder that is named by a link.
-	top := dir + string(filepath.Separator)
-	filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-		switch extension := strings.ToLower(filepath.Ext(name)); {
-		case err != nil:
+	for name, err := range xmldoc.Files(os.DirFS(dir), ".") {
+		name = filepath.Join(dir, name)
+		if err != nil {
 			unreadable = append(unreadable, &bough.Error{Pos: bough.Pos{File: name}, Err: errors.Unwrap(err)})
-		case name != top && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case extension == ".xml" || extension == ".btproj":
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-				names = append(names, name)
-			}
+		} else if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+			names = append(names, name)
 		}
-		return nil
-	})
+	}
 	return names, unreadable
 }
 
@@ -122,7 +117,7 @@ func checkFiles(names []string, config Config) []*result {
 
 func checkFile(path string, config Config) *result {
 	r := &result{path: path}
-	doc, err := btxml.ReadFile(path, btxml.Main(config.Main), btxml.Lib(config.Libs...))
+	doc, err := btxml.ReadFile(path, btxml.Main(config.Main), config.lib)
 	if err != nil {
 		// A fault with a line is in the file's text. One without kept the file from being read.
 		if faults := listed(err); faults[0].Pos.Line > 0 && !errors.Is(err, btxml.ErrNotTree) {

@@ -25,6 +25,8 @@ type Finding struct {
 	Rule     string
 	Message  string      // what will go wrong, and the cure
 	Node     *bough.Node // nil if the mistake is no one node's
+
+	cause error
 }
 
 // String returns "file:line: severity: message [rule]" on one line, safe for a terminal.
@@ -43,10 +45,7 @@ func (s *findingSet) add(f Finding) { s.addAs(f, f.Pos.File) }
 // addAs is add for a file that other findings may know by another path.
 func (s *findingSet) addAs(f Finding, file string) {
 	key := f
-	key.Pos.File = file
-	if f.Pos.Line > 0 { // each resolving of a tree makes new nodes
-		key.Node = nil
-	}
+	key.Pos.File, key.Node, key.cause = file, nil, nil // each reading of a file makes those anew
 	if s.seen == nil {
 		s.seen = map[Finding]bool{}
 	}

@@ -23,12 +23,14 @@ const (
 var verbs = func() map[string]role {
 	roles := map[string]role{}
 	for r, list := range map[role]string{
-		question: "is are was has have can should shall would if check needs",
+		question: "is are was has have can should shall would if check needs at in near not no",
 		instant: `set get clear reset init initialize log print echo publish pub send add append remove increment
 			calc calculate convert transform extract filter store save load update create select choose report
-			cancel enable disable toggle switch configure setup modify change look truncate`,
+			cancel enable disable toggle switch configure setup modify change look truncate control detect`,
 		lasting: `move go goto navigate drive walk fly follow approach patrol chase flee explore search wander
-			dock undock charge recharge spin rotate wait sleep pick place grasp attack land takeoff`,
+			dock undock charge recharge spin rotate wait sleep pick place grasp attack land takeoff
+			open close enter exit leave return lift lower raise turn push pull grab release drop fetch deliver carry
+			climb run jump eat clean scan inspect perform execute`,
 	} {
 		for _, verb := range strings.Fields(list) {
 			roles[verb] = r
@@ -42,10 +44,19 @@ var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 // nouns tell wherever they stand in an ID.
 var nouns = map[string]role{
 	"condition": question, "conditional": question, "check": question, "checker": question, "ok": question,
+	"is": question, "low": question, "full": question, "empty": question, "ready": question, "safe": question,
+	"visible": question, "valid": question, "available": question, "reached": question, "detected": question, "found": question,
+	"detect": instant, "action": lasting, "task": lasting, "work": lasting,
 	"blackboard": instant, "reader": instant, "writer": instant, "selector": instant, "publisher": instant,
 }
 
+// placeholder matches the names of sketches: A, B2. C often stands for a condition.
+var placeholder = regexp.MustCompile(`^[ABD-Z]\d*$`)
+
 func roleByName(id string) role {
+	if placeholder.MatchString(id) {
+		return lasting
+	}
 	for i, w := range word.FindAllString(id, -1) {
 		w = strings.ToLower(w)
 		if i == 0 && verbs[w] != unclear {
@@ -66,19 +77,48 @@ func (c *checker) roleOf(n *bough.Node) role {
 	case n.Def != nil && n.Def.Work != nil:
 		return lasting
 	}
-	r, known := c.roles[n.ID]
-	if !known {
-		r = roleByName(n.ID)
-		// An action that is there for its outputs most often just works them out.
-		if model := c.doc.Model(n.ID); r != question && model != nil && slices.ContainsFunc(model.Ports, isProduct) {
-			r = instant
+	r := c.roleOfID(n.ID)
+	// One type of node may stand for many things, which their names tell apart.
+	if n.Name != "" && r != question && r != instant {
+		if named := roleByName(n.Name); named == instant || r == unclear {
+			r = named
 		}
-		c.roles[n.ID] = r
 	}
-	if r == unclear && n.Kind == bough.KindAction {
+	if r == unclear && (n.Kind == bough.KindAction || c.working[n]) {
 		return lasting
 	}
 	return r
+}
+
+func (c *checker) roleOfID(id string) role {
+	r, known := c.roles[id]
+	if !known {
+		r = roleByName(id)
+		// An action that is there for its outputs most often just works them out.
+		if model := c.doc.Model(id); r != question && model != nil && slices.ContainsFunc(model.Ports, isProduct) {
+			r = instant
+		}
+		c.roles[id] = r
+	}
+	return r
+}
+
+// markWork marks the leaves whose place says that they are work, and no
+// guard: the last of a reactive node's Sequence that begins with a question,
+// and those that must all succeed side by side.
+func (c *checker) markWork(n *bough.Node) {
+	switch id := typeOf(n); {
+	case id == "ReactiveSequence", id == "ReactiveFallback":
+		for _, child := range n.Children {
+			if typeOf(child) == "Sequence" && c.asks(child.Children[0]) {
+				c.working[child.Children[len(child.Children)-1]] = true
+			}
+		}
+	case id == "Parallel" && is(n, "success_policy", bough.SuccessAll):
+		for _, child := range n.Children {
+			c.working[child] = true
+		}
+	}
 }
 
 var progressPort = regexp.MustCompile(`(?i)error|result|status|feedback`)

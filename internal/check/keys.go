@@ -7,15 +7,15 @@ import (
 	"github.com/bough/bough"
 )
 
-// reading names one node's read of one entry, whichever resolving of its tree made the node.
+// reading is one node's read of one entry.
 type reading struct {
-	pos     bough.Pos
-	id, key string
+	reader *bough.Node
+	key    string
 }
 
 // reportUnwritten reports an entry that nothing writes, once however many calls lead to its reader.
 func (l *linter) reportUnwritten(e *entry, cure string) {
-	read := reading{e.reader.Pos, e.reader.ID, e.key}
+	read := reading{e.reader, e.key}
 	if l.unwritten[read] {
 		return
 	}
@@ -33,7 +33,7 @@ func namesEntryByKey(e *entry) bool {
 
 // reportPrivate is for an entry of a subtree that its call does not connect.
 func (l *linter) reportPrivate(call *bough.Node, inner *blackboard, e *entry) {
-	if l.unwritten[reading{e.reader.Pos, e.reader.ID, e.key}] {
+	if l.unwritten[reading{e.reader, e.key}] {
 		return
 	}
 	cure := fmt.Sprintf("a subtree has a blackboard of its own, so add %s=\"{%[1]s}\" to the call of %s at %s", e.key, call.ID, call.Pos)

@@ -2,63 +2,66 @@ package check
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
 )
 
-// linter applies the rules to one resolved tree.
+// linter applies the rules to a document's resolved trees.
 type linter struct {
 	*checker
 	ever, atStart *forecast
 	blackboards   map[*bough.Node]*blackboard // by the root of each tree
 	interruptible map[*bough.Node]bool
 	latches       map[*bough.Node]bool // the roots of subtrees that have been looked at for stale guards
-	checking      map[string]bool      // the trees that hold these nodes: a leaf named like one cannot mean to call it
+	called        map[string]bool      // the IDs of the trees that some node calls
+	top           string               // the ID of the tree that is being checked, which none calls
 	looped        map[*bough.Node]bool // children of a KeepRunningUntilFailure
 }
 
-func (c *checker) lint(r resolved) {
-	root, nodes := r.root, r.nodes
-	if root == nil {
-		return
-	}
-	c.validate(root)
-	if slices.ContainsFunc(nodes, func(n *bough.Node) bool { return slices.Contains(n.Children, nil) }) {
-		return
-	}
+// lint checks the trees that no other calls, and with them the rest, as they are called.
+func (c *checker) lint(trees []*btxml.Tree, roots, nodes []*bough.Node) {
 	l := &linter{
 		checker:       c,
 		ever:          &forecast{c, false, make(map[*bough.Node]outcomes, len(nodes)), c.reportUnreachable},
 		atStart:       &forecast{c, true, map[*bough.Node]outcomes{}, func(*bough.Node, string, ...any) {}},
 		blackboards:   map[*bough.Node]*blackboard{},
 		interruptible: map[*bough.Node]bool{},
-		checking:      map[string]bool{},
+		called:        map[string]bool{},
 		looped:        map[*bough.Node]bool{},
 		latches:       map[*bough.Node]bool{},
 	}
-	if r.tree != nil {
-		l.checking[r.tree.ID] = true
-	}
+	covered := map[*bough.Node]bool{nil: true} // roots that need no turn of their own
 	for _, n := range nodes {
 		l.markInterruptible(n)
+		l.markWork(n)
 		if isCall(n) {
-			l.checking[n.ID] = true
+			l.called[n.ID], covered[n.Children[0]] = true, true
 		}
 	}
-	for _, n := range nodes {
-		l.ever.of(n) // reports the children that cannot be reached
-		l.checkID(n)
-		l.checkChildren(n)
-		l.checkPorts(n)
-		l.checkAttrs(n)
-		l.checkStaleGuards(n)
-		l.checkReactiveRestart(n)
-		l.checkParallelRestart(n)
-		l.checkParallelCounts(n)
-		l.checkPeerBugs(n)
+	copies := &standIns{expanded: map[*bough.Node]bool{}, firstFaulty: map[*bough.Node]int{}}
+	entered := map[*bough.Node]bool{}
+	for i, root := range roots {
+		if !covered[root] {
+			l.top, covered[root] = trees[i].ID, true
+			l.validate(root, copies)
+			walk(root, entered, l.checkNode)
+			l.checkKeys(root)
+		}
 	}
-	l.checkKeys(root)
+}
+
+func (l *linter) checkNode(n *bough.Node) {
+	l.ever.of(n) // reports the children that cannot be reached
+	l.checkID(n)
+	l.checkChildren(n)
+	l.checkPorts(n)
+	l.checkAttrs(n)
+	l.checkStaleGuards(n)
+	l.checkReactiveRestart(n)
+	l.checkParallelRestart(n)
+	l.checkParallelCounts(n)
+	l.checkPeerBugs(n)
 }
 
 func (c *checker) reportUnreachable(n *bough.Node, format string, args ...any) {

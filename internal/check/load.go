@@ -18,7 +18,7 @@ func listed(err error) bough.Errors {
 }
 
 func (r rule) finding(e *bough.Error) Finding {
-	return Finding{Pos: e.Pos, Severity: r.severity, Rule: r.name, Message: e.Err.Error()}
+	return Finding{Pos: e.Pos, Severity: r.severity, Rule: r.name, Message: e.Err.Error(), cause: e.Err}
 }
 
 func (r rule) findings(err error) (findings []Finding) {
@@ -49,7 +49,7 @@ func (c *checker) reportErrors(r rule, err error, nodes []*bough.Node) {
 	}
 	for _, e := range faults {
 		if n := cmp.Or(alone[e.Pos], byID[place{e.Pos, firstQuoted(e.Err.Error())}]); n != nil {
-			c.report(n, r, "%v", e.Err)
+			c.report(n, r, "%w", e.Err)
 		} else {
 			c.add(r.finding(e))
 		}
@@ -63,43 +63,39 @@ func firstQuoted(message string) string {
 }
 
 // validate reports what compiling would, were every node defined.
-func (c *checker) validate(root *bough.Node) {
-	s := standIns{expanded: map[*bough.Node]bool{}}
-	firstFaulty := map[*bough.Node]int{} // a node has a copy for each call, and one speaks for all
+func (c *checker) validate(root *bough.Node, s *standIns) {
 	for _, e := range listed(bough.Validate(s.copy(root))) {
 		number := max(e.Pos.Line, 1)
 		n := s.originals[number-1]
-		if firstFaulty[n] = cmp.Or(firstFaulty[n], number); firstFaulty[n] == number {
+		if s.firstFaulty[n] = cmp.Or(s.firstFaulty[n], number); s.firstFaulty[n] == number {
 			c.report(n, ruleLoad, "%v", e.Err)
 		}
 	}
 }
 
 // expandInFull is how many nodes are validated before repeated calls are left out.
-const expandInFull = 10_000
+const expandInFull = 100_000
 
 // standIns copies a tree so that it compiles without its users' nodes. Each
 // copy's line is its number among the originals, which leads an error back to its node.
 type standIns struct {
-	originals []*bough.Node
-	expanded  map[*bough.Node]bool // calls
+	originals   []*bough.Node
+	expanded    map[*bough.Node]bool // the roots of called trees
+	firstFaulty map[*bough.Node]int  // a node has a copy for each call, and one speaks for all
 }
 
 var anyLeaf, anyParent = bough.AlwaysSuccess(), bough.Sequence()
 
 func (s *standIns) copy(n *bough.Node) *bough.Node {
-	if n == nil {
-		return nil
-	}
 	s.originals = append(s.originals, n)
 	made := n.Over(make([]*bough.Node, len(n.Children))...)
 	made.Pos = bough.Pos{Line: len(s.originals)}
 	if isCall(n) {
-		// Subtrees may fan out exponentially, so in a large tree each call is followed once.
-		if s.expanded[n] && len(s.originals) > expandInFull {
-			return anyLeaf
+		// Subtrees may fan out exponentially, so in a large tree each is entered once.
+		if s.expanded[n.Children[0]] && len(s.originals) > expandInFull {
+			return made.Over(anyLeaf)
 		}
-		s.expanded[n] = true
+		s.expanded[n.Children[0]] = true
 	}
 	for i, child := range n.Children {
 		made.Children[i] = s.copy(child)

@@ -77,7 +77,7 @@ func (l *linter) checkID(n *bough.Node) {
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, meant)
 	case meant != "":
 		l.report(n, ruleUnknownNode, "nothing declares %q, so the tree will not load unless your program registers it; did you mean %q?", n.ID, meant)
-	case len(n.Children) == 0 && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.checking[n.ID]:
+	case len(n.Children) == 0 && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.called[n.ID] && n.ID != l.top:
 		l.report(n, ruleUnknownNode, "%q is a tree, so this will not load unless your program has such a node too; to call the tree, write <SubTree ID=%[1]q/>", n.ID)
 	}
 }

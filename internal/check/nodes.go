@@ -85,20 +85,31 @@ func (c *checker) answers(source string) (yes, no bool) {
 	return !uses.Constant || uses.Truth, !uses.Constant || !uses.Truth
 }
 
-// distinct lists a tree's nodes, parents first, and each once however often its subtree is called.
-func distinct(root *bough.Node) (nodes []*bough.Node) {
-	seen := map[*bough.Node]bool{nil: true}
-	var walk func(*bough.Node)
-	walk = func(n *bough.Node) {
-		if seen[n] {
+// distinct lists the nodes of some trees, each once however often its tree is called.
+func distinct(roots []*bough.Node) (nodes []*bough.Node) {
+	entered := map[*bough.Node]bool{nil: true}
+	for _, root := range roots {
+		walk(root, entered, func(n *bough.Node) { nodes = append(nodes, n) })
+	}
+	return nodes
+}
+
+// walk visits the nodes of a tree and of those that it calls, parents first, but for the roots that have been entered.
+func walk(root *bough.Node, entered map[*bough.Node]bool, visit func(*bough.Node)) {
+	if entered[root] {
+		return
+	}
+	entered[root] = true
+	var descend func(*bough.Node)
+	descend = func(n *bough.Node) {
+		visit(n)
+		if isCall(n) {
+			walk(n.Children[0], entered, visit)
 			return
 		}
-		seen[n] = true
-		nodes = append(nodes, n)
 		for _, child := range n.Children {
-			walk(child)
+			descend(child)
 		}
 	}
-	walk(root)
-	return nodes
+	descend(root)
 }

@@ -86,8 +86,11 @@ func (f *forecast) unguarded(n *bough.Node) outcomes {
 
 func (f *forecast) leaf(n *bough.Node) outcomes {
 	switch typeOf(n) {
-	case "AlwaysSuccess", "Script", "SetBlackboard", "UnsetBlackboard":
+	case "AlwaysSuccess", "Script", "UnsetBlackboard":
 		return success
+	case "SetBlackboard":
+		_, copies := bough.ParseKey("value", given(n, "value"))
+		return success | when(copies, failure)
 	case "AlwaysFailure":
 		return failure
 	case "WasEntryUpdated":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/halts"
 )
 
 // These rules find shapes that bough runs as one would expect, and BehaviorTree.CPP 4.10 does not.
@@ -41,13 +42,7 @@ func (l *linter) checkPrecondition(n *bough.Node) {
 
 // markInterruptible marks the nodes under n, at any depth, that it may halt as they run.
 func (l *linter) markInterruptible(n *bough.Node) {
-	var halted []*bough.Node
-	switch typeOf(n) {
-	case "ReactiveSequence", "ReactiveFallback", "WhileDoElse":
-		halted = n.Children[1:]
-	case "Timeout", "Parallel", "PipelineSequence", "NonblockingSequence", "Switch2", "Switch3", "Switch4", "Switch5", "Switch6":
-		halted = n.Children
-	}
+	halted := halts.Children(typeOf(n), n.Children)
 	if given(n, "_while") != "" {
 		halted = []*bough.Node{n}
 	}

@@ -18,13 +18,19 @@ type Error struct {
 	Foreign bool
 }
 
-// Parse reads a file whose root element must have the given name, and in which
-// elements nest maxDepth deep at most, not counting the outermost few.
+// Limits say how much a file may hold.
+type Limits struct {
+	Elements int
+	// Depth is how deep elements may nest, not counting the Outermost levels.
+	Depth, Outermost int
+}
+
+// Parse reads a file whose root element must have the given name.
 //
 // Beyond XML it takes a bare "&" or "<" in an attribute, "--" in a comment, and
 // anything after the root's end. Line breaks in attributes are kept. A DOCTYPE
 // is not acted on.
-func Parse(data []byte, root string, maxDepth, outermost int) (*Document, *Error) {
+func Parse(data []byte, root string, limits Limits) (*Document, *Error) {
 	text, err := decode(data)
 	if err != nil {
 		return nil, err
@@ -36,9 +42,9 @@ func Parse(data []byte, root string, maxDepth, outermost int) (*Document, *Error
 		return nil, &Error{Line: lineAt(text, i), Foreign: true,
 			Message: "a NUL byte: the file is not text, or is UTF-16 without a byte order mark"}
 	}
-	p := parser{text: text, input: parse.NewInputString(text), line: 1, maxDepth: maxDepth}
+	p := parser{text: text, input: parse.NewInputString(text), line: 1, limits: limits}
 	p.lexer = xml.NewLexer(p.input)
-	doc := p.document(root, 1-outermost)
+	doc := p.document(root)
 	if p.err != nil {
 		return nil, p.err
 	}
@@ -54,10 +60,10 @@ func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset
 // parser takes each token's text from its own copy of the file: the lexer
 // overwrites line breaks in attributes, and substrings cost no allocation.
 type parser struct {
-	text     string
-	input    *parse.Input
-	lexer    *xml.Lexer
-	maxDepth int
+	text   string
+	input  *parse.Input
+	lexer  *xml.Lexer
+	limits Limits
 
 	kind    xml.TokenType
 	token   string
@@ -92,14 +98,15 @@ func (p *parser) fail(line int, format string, args ...any) {
 	}
 }
 
-func (p *parser) document(root string, depth int) *Document {
+func (p *parser) document(root string) *Document {
 	before := p.prolog()
 	if p.kind != xml.StartTagToken || p.token[1:] != root {
 		p.fail(p.contentLine(), "it does not begin with <%s>", root)
 		p.err.Foreign = true
 		return nil
 	}
-	doc := &Document{Root: p.element(depth)}
+	p.countElements()
+	doc := &Document{Root: p.element(1 - p.limits.Outermost)}
 	if p.err != nil {
 		return nil
 	}
@@ -110,6 +117,24 @@ func (p *parser) document(root string, depth int) *Document {
 		doc.Warnings = []*Error{{Line: p.contentLine(), Message: fmt.Sprintf("everything after </%s> is ignored", root)}}
 	}
 	return doc
+}
+
+// countElements refuses a file that has too many, before any is built.
+func (p *parser) countElements() {
+	if strings.Count(p.text, "<") <= p.limits.Elements {
+		return
+	}
+	input := parse.NewInputString(p.text)
+	lexer := xml.NewLexer(input)
+	for count := 0; count <= p.limits.Elements; {
+		switch kind, _ := lexer.Next(); kind {
+		case xml.ErrorToken:
+			return
+		case xml.StartTagToken:
+			count++
+		}
+	}
+	p.fail(lineAt(p.text, input.Offset()), "the file has too many nodes: the limit is %d elements", p.limits.Elements)
 }
 
 // prolog returns the comments and the like up to the next token that is none.
@@ -158,8 +183,8 @@ func (p *parser) element(depth int) *Element {
 		p.fail(p.line, "a merge conflict is left in the file")
 	case !IsName(e.Name):
 		p.fail(p.line, `"<" is not followed by a name`)
-	case depth > p.maxDepth:
-		p.fail(p.line, "elements are nested too deep: the limit is %d", p.maxDepth)
+	case depth > p.limits.Depth:
+		p.fail(p.line, "elements are nested too deep: the limit is %d", p.limits.Depth)
 	}
 	for p.next() && p.kind == xml.AttributeToken {
 		e.Attrs = append(e.Attrs, p.attribute(e))

@@ -13,7 +13,7 @@ import (
 
 func mustParse(t *testing.T, text string) *Document {
 	t.Helper()
-	doc, err := Parse([]byte(text), "root", 5, 1)
+	doc, err := Parse([]byte(text), "root", Limits{Elements: 50, Depth: 5, Outermost: 1})
 	if err != nil {
 		t.Fatalf("line %d: %s", err.Line, err.Message)
 	}
@@ -89,7 +89,7 @@ func TestErrors(t *testing.T) {
 		{"<root></root", "malformed end tag", 1, false},
 		{"<root><a><a><a><a><a><a>", "the limit is 5", 1, false},
 	} {
-		_, err := Parse([]byte(test.text), "root", 5, 1)
+		_, err := Parse([]byte(test.text), "root", Limits{Elements: 50, Depth: 5, Outermost: 1})
 		if err == nil || !strings.Contains(err.Message, test.want) || strings.Contains(err.Message, "hunter2") ||
 			err.Line != test.line || err.Foreign != test.foreign {
 			t.Errorf("%q: got %+v, want %q on line %d", test.text, err, test.want, test.line)
@@ -146,5 +146,13 @@ func TestWriteSpellsOutEscapeCodes(t *testing.T) {
 	got := mustParse(t, "<root a='\x1b[2J'>\x1b<!--\x1b--></root>").Root.String()
 	if strings.Contains(got, "\x1b") || mustParse(t, got).Root.Get("a") != "\x1b[2J" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestElementLimitCountsOnlyElements(t *testing.T) {
+	mustParse(t, "<root>"+strings.Repeat("<a b='<'></a><!-- <c/> -->", 49)+"</root>")
+	_, err := Parse([]byte("<root>"+strings.Repeat("\n<a/>", 9)+"</root>"), "root", Limits{Elements: 5, Depth: 5})
+	if err == nil || err.Line != 6 || !strings.Contains(err.Message, "limit is 5 elements") {
+		t.Errorf("got %+v", err)
 	}
 }

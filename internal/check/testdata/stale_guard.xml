@@ -12,7 +12,7 @@
       <SubTree ID="Called"/>
       <SubTree ID="Called"/>
       <Sequence><Condition ID="Low"/><Action ID="SetLight"/></Sequence>
-      <Sequence><Condition ID="Low"/><Mystery/></Sequence>
+      <Sequence><Condition ID="Low"/><Log/></Sequence>
       <Sequence><Action ID="Charge"/><Condition ID="Low"/></Sequence>
       <ReactiveSequence><Condition ID="Low"/><Action ID="Charge"/></ReactiveSequence>
     </ReactiveFallback>
