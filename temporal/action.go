@@ -43,9 +43,7 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 	case result.crash != nil:
 		return nil, result.crash
 	case result.err != nil && errors.Is(cause, bough.ErrHalted):
-		// The SDK reports a cancellation only if its own heartbeat has heard of it.
-		activity.RecordHeartbeat(ctx)
-		return nil, sdk.NewCanceledError()
+		return nil, reportHalt(ctx)
 	case result.err != nil && cause != nil:
 		return nil, fmt.Errorf("the action was interrupted: %v", cause)
 	case !result.began:
@@ -61,6 +59,15 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 		})
 	}
 	return outputs, nil
+}
+
+// reportHalt tells the server that the activity was cancelled. The SDK would do so only
+// if its own heartbeat had heard of it, and would log each halt as an error.
+func reportHalt(ctx context.Context) error {
+	if err := activity.GetClient(ctx).CompleteActivity(ctx, activity.GetInfo(ctx).TaskToken, nil, sdk.NewCanceledError()); err != nil {
+		return fmt.Errorf("the action was halted: %v", err)
+	}
+	return activity.ErrResultPending
 }
 
 type runResult struct {
