@@ -23,17 +23,17 @@ type input struct {
 
 // survey compiles a tree to learn its leaves' paths, and notes every key that finds a
 // node in it. Of the scenario it needs only what decides whether the tree compiles.
-func (t *tree) survey(given *bttest.Scenario) (*bough.Program, error) {
+func (t *tree) survey() (*bough.Program, error) {
 	bare := &bttest.Scenario{Leaves: map[string]bttest.Leaf{}, Nodes: map[string]string{}}
 	t.keys = map[string]bool{}
 	for _, place := range t.written.Places {
 		n := place.Node
 		t.keys[n.ID], t.keys[n.Label()] = true, true
-		if with, ok := given.Nodes[n.ID]; ok && len(n.Children) > 0 && n.Kind != bough.KindSubTree {
+		if with, ok := t.given.Nodes[n.ID]; ok && len(n.Children) > 0 && n.Kind != bough.KindSubTree {
 			bare.Nodes[n.ID] = with
 		}
 		for _, key := range []string{n.ID, n.Label()} {
-			if _, ok := given.Leaves[key]; ok && standin.IsLeaf(n) {
+			if _, ok := t.given.Leaves[key]; ok && standin.IsLeaf(n) {
 				bare.Leaves[key] = bttest.Leaf{}
 			}
 		}
@@ -43,7 +43,7 @@ func (t *tree) survey(given *bttest.Scenario) (*bough.Program, error) {
 		return nil, err
 	}
 	program := player.Instance().Program()
-	if usesPaths(given) {
+	if usesPaths(t.given) {
 		for _, n := range program.Nodes() {
 			t.keys[n.Path()] = true
 		}
@@ -62,20 +62,20 @@ func usesPaths(s *bttest.Scenario) bool {
 
 // findInputs groups a tree's scripted leaves by key, each with its present script.
 func (p *playground) findInputs(t *tree, program *bough.Program) (inputs []input) {
-	byKey, byPath := map[string]int{}, usesPaths(p.given)
+	byKey, byPath := map[string]int{}, usesPaths(t.given)
 	for _, n := range program.Nodes() {
 		if !standin.IsLeaf(n.Node) {
 			continue
 		}
 		key := n.Label()
-		if byPath && p.isGiven(n.Path()) {
+		if byPath && t.isGiven(n.Path()) {
 			key = n.Path()
 		} else if n.Node.Def.Builtin {
 			continue
 		}
 		if _, known := byKey[key]; !known {
 			byKey[key] = len(inputs)
-			inputs = append(inputs, input{key: key, id: n.Node.ID, tree: t, condition: n.Node.IsCondition(), script: p.scriptOf(key, n.Node)})
+			inputs = append(inputs, input{key: key, id: n.Node.ID, tree: t, condition: n.Node.IsCondition(), script: p.scriptOf(t, key, n.Node)})
 		}
 		in := &inputs[byKey[key]]
 		in.places = append(in.places, n.Index)
@@ -83,57 +83,57 @@ func (p *playground) findInputs(t *tree, program *bough.Program) (inputs []input
 	return inputs
 }
 
-func (p *playground) isGiven(key string) bool {
-	_, ok := p.given.Leaves[key]
+func (t *tree) isGiven(key string) bool {
+	_, ok := t.given.Leaves[key]
 	return ok
 }
 
-func (p *playground) scriptOf(key string, n *bough.Node) bttest.Leaf {
-	script, edited := p.edits.leaves[key]
+func (p *playground) scriptOf(t *tree, key string, n *bough.Node) bttest.Leaf {
+	script, edited := p.edits.leaves[sideKey{t.side, key}]
 	switch {
 	case edited:
-	case p.isGiven(key):
-		script = p.given.Leaves[key]
+	case t.isGiven(key):
+		script = t.given.Leaves[key]
 	case p.files.Scenario != "":
-		script = p.given.Leaves[n.ID]
+		script = t.given.Leaves[n.ID]
 	case n.IsCondition():
 		script = bttest.ByTick(bough.Failure)
 	default:
 		script = bttest.ByTick(bough.Running)
 	}
 	if len(script.Ticks)+len(script.Runs) == 0 {
-		script.Ticks = bttest.ByTick(cmp.Or(p.given.Default, bough.Success)).Ticks
+		script.Ticks = bttest.ByTick(cmp.Or(t.given.Default, bough.Success)).Ticks
 	}
 	return script
 }
 
-// compose returns the scenario that every tree plays: the given one with the page's edits.
-func (p *playground) compose() *bttest.Scenario {
-	s := *p.given
-	s.Expect, s.Leaves = bttest.Expect{}, map[string]bttest.Leaf{}
+// compose returns the scenario that a tree plays: its given one with the page's edits.
+func (p *playground) compose(t *tree) *bttest.Scenario {
+	s := *t.given
+	s.Expect, s.Variant, s.Leaves = bttest.Expect{}, nil, map[string]bttest.Leaf{}
 	s.Ticks, s.Writes = cmp.Or(p.edits.ticks, s.Ticks), p.edits.over(s.Writes)
-	maps.Copy(s.Leaves, p.given.Leaves)
-	for _, in := range p.allInputs() {
-		_, edited := p.edits.leaves[in.key]
+	maps.Copy(s.Leaves, t.given.Leaves)
+	for _, in := range p.inputsFor(t) {
+		_, edited := p.edits.leaves[sideKey{t.side, in.key}]
 		// A script by label also finds leaves with that ID, unless they have their own.
-		_, caught := p.edits.leaves[in.id]
+		_, caught := p.edits.leaves[sideKey{t.side, in.id}]
 		if edited || caught || p.files.Scenario == "" {
 			s.Leaves[in.key] = in.script
 		}
 	}
 	s.Optional = slices.Clone(s.Optional)
 	for _, key := range keysOf(&s) {
-		if p.onlySomeHave(key) && !slices.Contains(p.given.Optional, key) {
+		if p.onlySomeHave(key) && !slices.Contains(t.given.Optional, key) {
 			s.Optional = append(s.Optional, key)
 		}
 	}
 	return &s
 }
 
-// allInputs lists the trees' inputs, each once.
-func (p *playground) allInputs() (inputs []input) {
+// inputsFor lists a tree's inputs, and then those that only another has.
+func (p *playground) inputsFor(own *tree) (inputs []input) {
 	listed := map[string]bool{}
-	for _, t := range p.trees {
+	for _, t := range append([]*tree{own}, p.trees...) {
 		for _, in := range t.inputs {
 			if !listed[in.key] {
 				listed[in.key], inputs = true, append(inputs, in)

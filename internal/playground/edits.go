@@ -11,14 +11,20 @@ import (
 // edits are what the page has changed in the scenario. They outlast changes to the trees.
 type edits struct {
 	ticks  int
-	leaves map[string]bttest.Leaf
+	leaves map[sideKey]bttest.Leaf
 	writes map[int]map[string]any
 }
 
+// sideKey is an input of one tree. A choice reaches every tree, but each keeps the past that it had.
+type sideKey struct {
+	side int
+	key  string
+}
+
 // add makes tick the last one.
-func (e *edits) add(tick int, scripts map[string]bttest.Leaf, writes map[string]any) {
+func (e *edits) add(tick int, scripts map[sideKey]bttest.Leaf, writes map[string]any) {
 	if e.ticks == 0 {
-		e.leaves, e.writes = map[string]bttest.Leaf{}, map[int]map[string]any{}
+		e.leaves, e.writes = map[sideKey]bttest.Leaf{}, map[int]map[string]any{}
 	}
 	e.ticks = tick
 	maps.Copy(e.leaves, scripts)

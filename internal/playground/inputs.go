@@ -23,7 +23,7 @@ type inputState struct {
 // inputs lists what each leaf would return on the tick after q.Tick.
 func (p *playground) inputs(q viewer.Request) (any, error) {
 	states := []inputState{}
-	for _, in := range p.allInputs() {
+	for _, in := range p.inputsFor(p.trees[0]) {
 		state := inputState{Key: in.key, Label: plain.Text(in.key), Condition: in.condition}
 		if len(in.script.Runs) == 0 {
 			state.Result = strings.ToLower(nth(in.script.Ticks, int(max(q.Tick, 0)))[0].Status.String())
@@ -34,27 +34,29 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 }
 
 // branch returns scripts that do what they did up to a tick, and from then on give the results.
-func (p *playground) branch(after int, results map[string]string) (map[string]bttest.Leaf, error) {
-	scripts := map[string]bttest.Leaf{}
-	for _, in := range p.allInputs() {
-		result, chosen := results[in.key]
-		if !chosen {
-			continue
+func (p *playground) branch(after int, results map[string]string) (map[sideKey]bttest.Leaf, error) {
+	scripts := map[sideKey]bttest.Leaf{}
+	for _, t := range p.trees {
+		for _, in := range p.inputsFor(t) {
+			result, chosen := results[in.key]
+			if !chosen {
+				continue
+			}
+			var status bough.Status
+			if err := status.UnmarshalText([]byte(result)); err != nil {
+				return nil, fmt.Errorf("%s: %w", in.key, err)
+			}
+			ticks := append(past(in, after), []bttest.Result{{Status: status}})
+			scripts[sideKey{t.side, in.key}] = bttest.Leaf{Ticks: ticks, Outputs: in.script.Outputs}
 		}
-		var status bough.Status
-		if err := status.UnmarshalText([]byte(result)); err != nil {
-			return nil, fmt.Errorf("%s: %w", in.key, err)
-		}
-		ticks := append(p.past(in, after), []bttest.Result{{Status: status}})
-		scripts[in.key] = bttest.Leaf{Ticks: ticks, Outputs: in.script.Outputs}
 	}
 	return scripts, nil
 }
 
 // past returns an input's results for each of the first ticks.
-func (p *playground) past(in input, count int) [][]bttest.Result {
+func past(in input, count int) [][]bttest.Result {
 	if len(in.script.Runs) > 0 {
-		return p.pastOfRuns(in, count)
+		return pastOfRuns(in, count)
 	}
 	ticks := make([][]bttest.Result, count)
 	for i := range ticks {
@@ -64,9 +66,9 @@ func (p *playground) past(in input, count int) [][]bttest.Result {
 }
 
 // pastOfRuns plays the tree to see on which ticks a script by runs gave its results.
-func (p *playground) pastOfRuns(in input, count int) [][]bttest.Result {
+func pastOfRuns(in input, count int) [][]bttest.Result {
 	ticks := slices.Repeat([][]bttest.Result{in.script.Runs[0][:1]}, count)
-	player, err := bttest.NewPlayer(in.tree.root, p.played)
+	player, err := bttest.NewPlayer(in.tree.root, in.tree.played)
 	if err != nil {
 		return ticks
 	}

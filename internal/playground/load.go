@@ -19,12 +19,15 @@ import (
 
 // tree is one of the files that are played.
 type tree struct {
+	side       int // its place among them
 	name, path string
-	root       *bough.Node // nil if it does not load
+	given      *bttest.Scenario // the scenario, or its variant for this tree
+	root       *bough.Node      // nil if it does not load
 	written    render.Tree
 	findings   []check.Finding
 
 	// From the last replay:
+	played *bttest.Scenario // given, with the edits
 	keys   map[string]bool
 	inputs []input
 	sound  int // how many ticks had no error; -1 if it cannot be played
@@ -45,7 +48,7 @@ func (p *playground) load() error {
 	}
 	trees, errs := make([]*tree, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
-		trees[i], errs[i] = p.readTree(path, given)
+		trees[i], errs[i] = p.readTree(i, path, given.For(path))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -63,11 +66,7 @@ func (p *playground) readScenario() (*bttest.Scenario, error) {
 		return new(bttest.Scenario), nil
 	}
 	p.watcher.add(p.files.Scenario)
-	s, err := bttest.ReadFile(p.files.Scenario)
-	if err == nil && s.Ticks > MaxTicks {
-		err = fmt.Errorf("%s has %d ticks, and the playground plays at most %d: record it with bough run --record, and view that", s.File, s.Ticks, MaxTicks)
-	}
-	return s, err
+	return bttest.ReadFile(p.files.Scenario)
 }
 
 func (p *playground) libs(given *bttest.Scenario) []string {
@@ -78,7 +77,10 @@ func (p *playground) libs(given *bttest.Scenario) []string {
 	return dirs
 }
 
-func (p *playground) readTree(path string, given *bttest.Scenario) (*tree, error) {
+func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*tree, error) {
+	if given.Ticks > maxTicks {
+		return nil, fmt.Errorf("%s has %d ticks, and the playground plays at most %d: record it with bough run --record, and view that", given.File, given.Ticks, maxTicks)
+	}
 	p.watcher.add(path)
 	p.watcher.add(p.libs(given)...)
 	doc, err := btxml.ReadFile(path, btxml.Main(cmp.Or(p.files.Main, given.Main)), btxml.Lib(p.libs(given)...))
@@ -90,7 +92,7 @@ func (p *playground) readTree(path string, given *bttest.Scenario) (*tree, error
 		return nil, err
 	}
 	root, findings := check.Tree(doc, main, standin.Registry())
-	t := &tree{path: path, written: render.Of("", root), findings: findings}
+	t := &tree{side: side, path: path, given: given, written: render.Of("", root), findings: findings}
 	if _, err := doc.Resolve(main, standin.Registry()); err == nil {
 		t.root = root
 	} else {

@@ -12,8 +12,8 @@ import (
 	"github.com/bough/bough/internal/viewer"
 )
 
-// MaxTicks is the longest run, which is played from its start at each change.
-const MaxTicks = 100_000
+// maxTicks is the longest run, which is played from its start at each change.
+const maxTicks = 100_000
 
 // Files says what a playground is opened on.
 type Files struct {
@@ -36,7 +36,6 @@ type playground struct {
 	// unreadable is why what is shown is older than the files.
 	unreadable error
 	edits      edits
-	played     *bttest.Scenario // given, with the edits
 	scene      viewer.Scene
 }
 
@@ -79,8 +78,8 @@ func (p *playground) current(string) viewer.Scene {
 
 // tick plays the tick after q.Tick with the given results and writes, and drops any later ones.
 func (p *playground) tick(q viewer.Request) (any, error) {
-	if q.Tick < 0 || q.Tick >= MaxTicks {
-		return nil, fmt.Errorf("the playground plays ticks 1 to %d", MaxTicks)
+	if q.Tick < 0 || q.Tick >= maxTicks {
+		return nil, fmt.Errorf("the playground plays ticks 1 to %d", maxTicks)
 	}
 	after := int(q.Tick)
 	if !p.anyReaches(after) {

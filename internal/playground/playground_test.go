@@ -194,6 +194,34 @@ func TestTwoTreesShareTheirInputs(t *testing.T) {
 	}
 }
 
+func TestEachTreePlaysItsVariant(t *testing.T) {
+	f := open(t, Files{Trees: []string{"b.xml", "a.xml"}, Scenario: "s.yaml"}, "a.xml", treeFile(guarded), "b.xml", treeFile(guarded), "s.yaml", `
+tree: a.xml
+ticks: 2
+leaves: {Alarm: F, Drive: R, Gone: S}
+optional: [Gone]
+variant: {tree: b.xml, ticks: 2, leaves: {Alarm: [S, F], Stop: R, Drive: F}}`)
+	f.plays(0, "Stop FAILURE")
+	f.plays(1, "Drive Drive")
+	f.tick(2, "Drive", "success")
+	f.plays(0, "Stop FAILURE SUCCESS")
+	f.plays(1, "Drive Drive SUCCESS")
+	for _, name := range []string{"a.xml", "b.xml"} {
+		if s := f.save(name, "."); s.Variant != nil {
+			t.Errorf("the run of %s is saved with a variant that lacks its choices", name)
+		}
+	}
+}
+
+func TestAChoiceLeavesEachTreeItsOwnPast(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml", "b.xml"}, Scenario: "s.yaml"},
+		"a.xml", treeFile(`<Drive/>`), "b.xml", treeFile(`<Sequence><Wait/><Drive/></Sequence>`),
+		"s.yaml", "ticks: 2\nleaves: {Wait: [R, S], Drive: {runs: [[R, F]]}}")
+	f.tick(2, "Drive", "success")
+	f.plays(0, "Drive FAILURE SUCCESS")
+	f.plays(1, "Wait Drive SUCCESS")
+}
+
 func TestALeafThatNoTreeHasIsAProblem(t *testing.T) {
 	f := open(t, Files{Trees: []string{"a.xml"}, Scenario: "s.yaml"}, "a.xml", treeFile(guarded), "s.yaml", "leaves:\n  Drivve: R")
 	f.hasProblem(`s.yaml:2: the tree has no leaf "Drivve"`)

@@ -39,25 +39,25 @@ func (p *playground) replay() {
 	p.scene = scene
 }
 
-// cast finds the trees' inputs, composes their scenario and gives each a player.
+// cast finds the trees' inputs, and gives each tree its scenario and a player.
 func (p *playground) cast() (takes []*take) {
 	for _, t := range p.trees {
-		next := &take{tree: t, recorder: btrecord.NewRecorder(MaxTicks)}
+		next := &take{tree: t, recorder: btrecord.NewRecorder(maxTicks)}
 		takes, t.inputs, t.sound = append(takes, next), nil, -1
 		if t.root == nil {
 			continue
 		}
 		var program *bough.Program
-		if program, next.err = t.survey(p.given); next.err == nil {
+		if program, next.err = t.survey(); next.err == nil {
 			t.inputs = p.findInputs(t, program)
 		}
 	}
-	p.played = p.compose()
 	for _, t := range takes {
 		if t.root == nil || t.err != nil {
 			continue
 		}
-		if t.player, t.err = bttest.NewPlayer(t.root, p.played, bough.WithListener(t.recorder.Record)); t.err == nil {
+		t.played = p.compose(t.tree)
+		if t.player, t.err = bttest.NewPlayer(t.root, t.played, bough.WithListener(t.recorder.Record)); t.err == nil {
 			t.sound = 0
 		}
 	}

@@ -37,9 +37,9 @@ func (p *playground) save(q viewer.Request) (any, error) {
 }
 
 func (p *playground) portable(t *tree, ticks int) *bttest.Scenario {
-	s := *p.played
+	s := *t.played
 	s.Tree, s.Main, s.Lib, s.Ticks = filepath.Base(t.path), cmp.Or(p.files.Main, s.Main), nil, ticks
-	for _, dir := range p.libs(p.given) {
+	for _, dir := range p.libs(t.given) {
 		s.Lib = append(s.Lib, relative(filepath.Dir(t.path), dir))
 	}
 	// A run that ends in an error, or is very long, is saved for replay alone.
