@@ -54,6 +54,9 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		slices.SortStableFunc(b.errors, func(x, y *Error) int {
 			return cmp.Or(cmp.Compare(x.Pos.File, y.Pos.File), cmp.Compare(x.Pos.Line, y.Pos.Line))
 		})
+		if len(b.errors) >= maxErrors {
+			b.errors = append(b.errors, &Error{Pos: root.Pos, Err: fmt.Errorf("only the first %d errors are listed", maxErrors)})
+		}
 		return nil, b.errors
 	}
 	b.assignPlaces(top, place)
@@ -69,7 +72,7 @@ func (b *binder) expand(described *Node, parent *node, s *scope) *node {
 	n := &b.arena[len(b.arena)-1]
 	b.nodes = append(b.nodes, n)
 	if described.Kind == KindSubTree {
-		s = &scope{parent: s, call: n}
+		s = newScope(s, n)
 	}
 	children := recheckedChildren(described)
 	n.Children = make([]*node, 0, len(children))
@@ -198,7 +201,13 @@ func (b *binder) newWords(count int) int32 {
 	return int32(b.words - count)
 }
 
+// maxErrors bounds the list, each of whose paths may be a thousand labels long.
+const maxErrors = 1000
+
 func (b *binder) fail(n *node, format string, args ...any) {
+	if len(b.errors) >= maxErrors {
+		return
+	}
 	err := fmt.Errorf(format, args...)
 	if seen := (fault{n.Node, err.Error()}); !b.reported[seen] {
 		b.reported[seen] = true

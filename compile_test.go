@@ -95,3 +95,21 @@ func TestBuilderMethodsLeaveTheOriginalAlone(t *testing.T) {
 	after, _ := changed.Attr("msec")
 	equal(t, original.Label()+before+changed.Label()+after, "Sleep1000Nap5")
 }
+
+func TestTheListOfErrorsIsBounded(t *testing.T) {
+	children := make([]*bough.Node, 5000)
+	for i := range children {
+		children[i] = bough.Fallback()
+	}
+	list, _ := errors.AsType[bough.Errors](bough.Validate(bough.Sequence(children...), nil))
+	equal(t, len(list), 1001)
+	mentions(t, list[1000], "only the first 1000 errors")
+}
+
+func TestASubtreeWithManyPorts(t *testing.T) {
+	call := bough.SubTree("Sub", bough.Script("out := k7 + k99")).With("out", "{sum}")
+	for i := range 100 {
+		call = call.With(fmt.Sprint("k", i), i)
+	}
+	equal(t, entry(expect(t, call, "-> SUCCESS"), "sum"), "106")
+}

@@ -13,6 +13,32 @@ type scope struct {
 	parent *scope
 	call   *node // the SubTree node; nil at the root
 	slots  map[string]int
+
+	remaps                  map[string]Attr // the call's ports, if there are too many to search
+	autoremap, sharePrivate bool
+}
+
+func newScope(parent *scope, call *node) *scope {
+	s := &scope{parent: parent, call: call, autoremap: flag(call.Node, autoremap), sharePrivate: flag(call.Node, sharePrivate)}
+	if attrs := call.Node.Attrs; len(attrs) > 32 {
+		s.remaps = make(map[string]Attr, len(attrs))
+		for _, attr := range slices.Backward(attrs) {
+			s.remaps[attr.Name] = attr
+		}
+	}
+	return s
+}
+
+// remap returns the attribute by which the call connects or sets one of the subtree's entries.
+func (s *scope) remap(name string) (attr Attr, ok bool) {
+	switch {
+	case s.call == nil || !isPortName(name):
+	case s.remaps != nil:
+		attr, ok = s.remaps[name]
+	default:
+		attr, ok = s.call.Node.attr(name)
+	}
+	return attr, ok
 }
 
 // slot is a blackboard entry that the tree names.
@@ -34,13 +60,13 @@ func (s *scope) resolve(key string) (*scope, string) {
 		if strings.HasPrefix(key, "@") {
 			continue
 		}
-		if value, ok := s.call.Node.Attr(key); ok && isPortName(key) {
-			outer, remapped := ParseKey(key, value)
+		if attr, ok := s.remap(key); ok {
+			outer, remapped := ParseKey(key, attr.Value)
 			if !remapped {
 				break
 			}
 			key = outer
-		} else if !flag(s.call.Node, autoremap) || !isPortName(key) && !flag(s.call.Node, sharePrivate) {
+		} else if !s.autoremap || !isPortName(key) && !s.sharePrivate {
 			break
 		}
 	}
@@ -49,10 +75,7 @@ func (s *scope) resolve(key string) (*scope, string) {
 
 // literal returns the constant that a SubTree node gives one of its own entries.
 func (s *scope) literal(name string) board.Value {
-	if s.call == nil || !isPortName(name) {
-		return board.Value{}
-	}
-	attr, _ := s.call.Node.attr(name)
+	attr, _ := s.remap(name)
 	return attr.constant()
 }
 
@@ -98,89 +121,4 @@ func (t Tick) entryNamed(key string) *board.Entry {
 		return t.m.rootEntry(name)
 	}
 	return new(board.Entry) // no node names it, so none can read it
-}
-
-// portUse is a typed port that is bound to an entry.
-type portUse struct {
-	node *node
-	port Port
-}
-
-// bindEntry binds a port to an entry, and reports a type that clashes with
-// another port's or with the entry's literal.
-func (b *binder) bindEntry(n *node, port Port, key string) int {
-	index := b.slotOf(n, key)
-	b.slots[index].ported = true
-	if port.Type == nil || port.Type.Kind() == reflect.Interface {
-		return index
-	}
-	if !slices.Contains(b.entryTypes, port.Type) {
-		b.entryTypes = append(b.entryTypes, port.Type)
-	}
-	if port.Direction&Output != 0 && b.slots[index].typ == nil {
-		b.slots[index].typ = port.Type
-	}
-	if literal := b.slots[index].initial; literal.IsSet() {
-		if _, err := board.Convert(literal, port.Type); err != nil {
-			b.fail(n, "port %s: %s gives it a literal that does not fit: %v", port.Name, placeOf(b.slots[index].owner.call), err)
-		}
-	}
-	// "@key" is "key" unless an instance is given globals of its own.
-	same := index
-	if name, global := strings.CutPrefix(b.slots[index].name, "@"); global {
-		same = b.slotOf(b.nodes[0], name)
-	}
-	for _, use := range b.uses[same] {
-		if use.port.Type == port.Type && use.port.Direction == port.Direction {
-			return index
-		}
-		if !compatible(use.port, port) {
-			b.fail(n, "port %s uses entry %q as %v, but port %s of %s uses it as %v",
-				port.Name, key, port.Type, use.port.Name, placeOf(use.node), use.port.Type)
-			return index
-		}
-	}
-	b.uses[same] = append(b.uses[same], portUse{n, port})
-	return index
-}
-
-func placeOf(n *node) string {
-	if n.Node.Pos.File == "" {
-		return n.Path()
-	}
-	return n.Path() + " (" + n.Node.Pos.String() + ")"
-}
-
-func compatible(a, b Port) bool {
-	switch aWrites, bWrites := a.Direction&Output != 0, b.Direction&Output != 0; {
-	case aWrites && bWrites:
-		return a.Type == b.Type
-	case aWrites:
-		return board.Readable(a.Type, b.Type)
-	case bWrites:
-		return board.Readable(b.Type, a.Type)
-	}
-	return board.Readable(a.Type, b.Type) || board.Readable(b.Type, a.Type)
-}
-
-// flag reads a boolean attribute; bindFlag has reported one that is no boolean.
-func flag(n *Node, name string) bool {
-	on, _ := parseFlag(n, name)
-	return on
-}
-
-var decodeBool = board.Decoder[bool]()
-
-func parseFlag(n *Node, name string) (bool, error) {
-	attr, _ := n.attr(name)
-	if strings.TrimSpace(attr.Value) == "" {
-		return false, nil
-	}
-	return decodeBool(attr.constant())
-}
-
-func (b *binder) bindFlag(n *node, name string) {
-	if _, err := parseFlag(n.Node, name); err != nil {
-		b.fail(n, "%s: %v", name, err)
-	}
 }
