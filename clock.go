@@ -2,6 +2,7 @@ package bough
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -24,7 +25,7 @@ type clock struct {
 	elapsed  time.Duration // at the last reading
 	fresh    bool          // the last reading is this tick's
 	stopped  time.Duration // time spent paused
-	paused   bool
+	paused   uint32        // 1 or 0, and read by any goroutine; an atomic.Bool could not be copied
 	pausedAt moment
 	// wakeAt is the earliest moment at which the last tick would go differently.
 	wakeAt moment
@@ -34,7 +35,7 @@ func (c *clock) now() moment {
 	if !c.fresh {
 		c.update()
 	}
-	if c.paused {
+	if c.isPaused() {
 		return c.pausedAt
 	}
 	return moment(c.elapsed-c.stopped) + 1
@@ -79,12 +80,14 @@ func (c *clock) reached(deadline moment) bool {
 	return false
 }
 
+func (c *clock) isPaused() bool { return atomic.LoadUint32(&c.paused) != 0 }
+
 func (c *clock) setPaused(paused bool) {
 	if paused {
 		c.pausedAt = c.now()
-	}
-	c.paused = paused
-	if !paused {
+		atomic.StoreUint32(&c.paused, 1)
+	} else {
+		atomic.StoreUint32(&c.paused, 0)
 		c.stopped += time.Duration(c.now() - c.pausedAt)
 	}
 }

@@ -87,7 +87,7 @@ func (h *handover) advance(m *Instance) {
 		if job.withdrawn {
 			return true
 		}
-		if len(m.faults) > 0 || m.clock.paused || !job.urgent && slices.ContainsFunc(h.displaced, job.waitsFor) {
+		if len(m.faults) > 0 || m.clock.isPaused() || !job.urgent && slices.ContainsFunc(h.displaced, job.waitsFor) {
 			return false
 		}
 		h.begin(m, job)

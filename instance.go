@@ -97,7 +97,7 @@ func (m *Instance) Tick() (status Status, err error) {
 		if m.broken != nil {
 			return 0, m.broken
 		}
-		if m.clock.paused {
+		if m.clock.isPaused() {
 			return Running, nil
 		}
 		m.begin()

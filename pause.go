@@ -45,8 +45,9 @@ func (m *Instance) Pause() error { return m.setPaused(true) }
 // Resume ends a pause.
 func (m *Instance) Resume() error { return m.setPaused(false) }
 
-// IsPaused reports whether the instance is paused.
-func (m *Instance) IsPaused() bool { return m.extras != nil && m.clock.paused }
+// IsPaused reports whether the instance is paused. Once it has had a listener or a
+// [Runner], any goroutine may ask.
+func (m *Instance) IsPaused() bool { return m.extras != nil && m.clock.isPaused() }
 
 // freeze stops or starts the clock, and tells goroutine actions.
 func (m *Instance) freeze(paused bool) {

@@ -39,7 +39,7 @@ func (m *Instance) Restore(snapshot []byte) error {
 		}
 	}
 	r.apply()
-	if saved.Paused && !m.clock.paused {
+	if saved.Paused && !m.clock.isPaused() {
 		m.freeze(true) // with no Pause hooks: the actions were told before they were saved
 	}
 	return nil

@@ -28,7 +28,7 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	if m.phase == idle {
 		m.clock.fresh = false
 	}
-	saved, types := &savedInstance{Tree: m.code.digest(), Paused: m.clock.paused}, m.declaredTypes()
+	saved, types := &savedInstance{Tree: m.code.digest(), Paused: m.clock.isPaused()}, m.declaredTypes()
 	for _, n := range m.code.nodes {
 		if m.words[n.place] == n.mark {
 			saved.Running = append(saved.Running, n.Index)

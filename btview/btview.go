@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/bough/bough/internal/viewer"
 )
@@ -24,6 +25,7 @@ type Viewer struct {
 	mu     sync.Mutex
 	byName map[string]*watch
 	added  int
+	lease  *time.Timer // runs out when no page calls
 }
 
 // Option sets up a [Viewer].
@@ -50,8 +52,8 @@ func New(options ...Option) *Viewer {
 		Scene: v.scene,
 		Commands: map[string]func(viewer.Request) (any, error){
 			"pause":  v.debug(func(d *debugger, _ viewer.Request) { d.pause() }),
-			"resume": v.debug(func(d *debugger, _ viewer.Request) { d.resume(false) }),
-			"step":   v.debug(func(d *debugger, _ viewer.Request) { d.resume(true) }),
+			"resume": v.debug(func(d *debugger, _ viewer.Request) { d.resume() }),
+			"step":   v.debug(func(d *debugger, _ viewer.Request) { d.step() }),
 			"break":  v.debug(func(d *debugger, q viewer.Request) { d.setBreak(q.Place, q.On) }),
 		},
 	}, access)
@@ -62,7 +64,11 @@ func New(options ...Option) *Viewer {
 func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) { v.handler.ServeHTTP(w, r) }
 
 func (v *Viewer) scene(choice string) viewer.Scene {
-	scene := viewer.Scene{Mode: viewer.Live, Choices: v.choices()}
+	v.renewLease()
+	scene := viewer.Scene{Mode: viewer.Live}
+	for _, w := range v.watches() {
+		scene.Choices = append(scene.Choices, w.name)
+	}
 	if choice == "" && len(scene.Choices) > 0 {
 		choice = scene.Choices[0]
 	}
@@ -78,7 +84,32 @@ func (v *Viewer) debug(act func(*debugger, viewer.Request)) func(viewer.Request)
 		if w == nil || w.debugger == nil {
 			return nil, fmt.Errorf("the program does not allow %q to be paused", q.Run)
 		}
+		v.renewLease()
+		w.debugger.engage()
 		act(w.debugger, q)
+		// A stop that came meanwhile has released the debugger too early.
+		if w.stopped.Load() {
+			w.debugger.release()
+		}
 		return nil, nil
+	}
+}
+
+// renewLease notes that a page is there.
+func (v *Viewer) renewLease() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.lease != nil {
+		v.lease.Reset(patience)
+	} else {
+		v.lease = time.AfterFunc(patience, v.releaseAll)
+	}
+}
+
+func (v *Viewer) releaseAll() {
+	for _, w := range v.watches() {
+		if w.debugger != nil {
+			w.debugger.release()
+		}
 	}
 }

@@ -70,7 +70,10 @@ func call(viewer http.Handler, name, body string) *httptest.ResponseRecorder {
 
 type state struct {
 	Choices []string
-	Runs    []struct{ Last int }
+	Runs    []struct {
+		Last   int
+		Paused bool
+	}
 }
 
 func stateOf(t *testing.T, viewer http.Handler) (s state) {
@@ -132,6 +135,43 @@ func TestAPauseHoldsUntilAStepOrTheEndOfWatching(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOnlyThePagesOwnPauseEndsWhenItGoesAway(t *testing.T) {
+	for _, c := range []struct {
+		commands     []string
+		programPause bool
+	}{
+		{[]string{"pause"}, false},
+		{[]string{"step"}, false},
+		{[]string{"break"}, false},
+		{nil, true},
+		{[]string{"pause"}, true},
+		{[]string{"break", "step"}, true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			viewer, r := btview.New(), newRobot(t)
+			runner := bough.NewRunner(r.Instance)
+			runner.Period = time.Second
+			viewer.Watch("robot", r.Instance, btview.Debug(runner))
+			run(t, runner)
+			if c.programPause {
+				runner.Pause()
+			}
+			for _, command := range c.commands {
+				call(viewer, command, `{"run": "robot", "place": 1, "on": true}`)
+			}
+			for range 10 {
+				if time.Sleep(time.Minute); !stateOf(t, viewer).Runs[0].Paused {
+					t.Fatalf("%+v: no pause shows on an open page", c)
+				}
+			}
+			time.Sleep(3 * time.Minute)
+			if got := stateOf(t, viewer).Runs[0].Paused; got != c.programPause {
+				t.Errorf("%+v: paused is %t once the page is gone", c, got)
+			}
+		})
+	}
 }
 
 func TestOtherMachinesNeedAllowRemote(t *testing.T) {

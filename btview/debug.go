@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/viewer"
@@ -18,73 +19,126 @@ type Poster interface {
 
 // Debug lets the page pause the instance, step it, and break where a node starts.
 // The runner is the one that ticks the instance. Without Debug the page can only look.
+//
+// Once no page has been open for two minutes, the breaks are cleared and a pause
+// that a page made ends.
 func Debug(runner Poster) WatchOption {
 	return func(w *watch) { w.debugger = &debugger{runner: runner, program: w.program, breaks: map[int]bool{}} }
 }
+
+// patience is how long pauses and breaks outlast the last page. A browser may let a
+// hidden tab call only once a minute.
+const patience = 2 * time.Minute
+
+// pauser is who has paused an instance.
+type pauser int
+
+const (
+	nobody pauser = iota
+	thePage
+	theProgram
+)
 
 // debugger pauses with [bough.Instance.Pause], so timers stand still and actions are told.
 type debugger struct {
 	runner Poster
 
 	mu       sync.Mutex
-	paused   bool
-	stepping bool
-	released bool
+	engaged  bool           // a page has given a command since the last release
+	holding  bool           // the pause is the page's, and not the program's own
+	stepFrom pauser         // whose pause a step has lifted for one tick
 	program  *bough.Program // the tree that breaks are in
 	breaks   map[int]bool
 }
 
 func (d *debugger) observe(trace *bough.Trace) {
-	if !trace.Between && d.stopsAfter(trace) {
+	if trace.Between {
+		return
+	}
+	switch d.pauserAfter(trace) {
+	case thePage:
 		d.pause()
+	case theProgram:
+		d.runner.Post((*bough.Instance).Pause)
 	}
 }
 
-func (d *debugger) stopsAfter(trace *bough.Trace) bool {
+func (d *debugger) pauserAfter(trace *bough.Trace) pauser {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.program != trace.Program {
 		d.program = trace.Program
 		clear(d.breaks)
 	}
-	stepped := d.stepping
-	d.paused, d.stepping = false, false
-	return stepped || len(d.breaks) > 0 && slices.ContainsFunc(trace.Events, func(e bough.Event) bool {
-		return e.Kind == bough.Start && d.breaks[int(e.Node)]
-	})
+	who := d.stepFrom
+	d.holding, d.stepFrom = false, nobody
+	breaks := func(e bough.Event) bool { return e.Kind == bough.Start && d.breaks[int(e.Node)] }
+	if who == nobody && len(d.breaks) > 0 && slices.ContainsFunc(trace.Events, breaks) {
+		return thePage
+	}
+	return who
 }
 
-func (d *debugger) pause() {
+// post has the instance paused or resumed between two ticks, as decide says then.
+func (d *debugger) post(decide func(isPaused bool) (pause bool)) {
 	d.runner.Post(func(m *bough.Instance) error {
 		d.mu.Lock()
-		pause := !d.released
-		d.paused = pause
+		pause := decide(m.IsPaused())
 		d.mu.Unlock()
-		if !pause {
-			return nil
+		if pause {
+			return m.Pause()
 		}
-		return m.Pause()
-	})
-}
-
-// resume lets the instance go on, for one tick if step is set.
-func (d *debugger) resume(step bool) {
-	d.runner.Post(func(m *bough.Instance) error {
-		d.mu.Lock()
-		d.paused, d.stepping = false, step
-		d.mu.Unlock()
 		return m.Resume()
 	})
 }
 
-// release ends a pause that the page could no longer end.
+func (d *debugger) pause() {
+	d.post(func(isPaused bool) bool {
+		if !isPaused {
+			d.holding = d.engaged
+		}
+		return isPaused || d.holding
+	})
+}
+
+func (d *debugger) resume() {
+	d.post(func(bool) bool {
+		d.holding, d.stepFrom = false, nobody
+		return false
+	})
+}
+
+func (d *debugger) step() {
+	d.post(func(isPaused bool) bool {
+		if isPaused && !d.holding {
+			d.stepFrom = theProgram
+		} else if d.stepFrom == nobody {
+			d.stepFrom = thePage
+		}
+		d.holding = false
+		return false
+	})
+}
+
+func (d *debugger) engage() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.engaged = true
+}
+
+// release undoes what pages have done, once none is left to undo it.
 func (d *debugger) release() {
 	d.mu.Lock()
-	paused := d.paused
-	d.released = true
+	holding := d.holding
+	d.engaged = false
+	clear(d.breaks)
 	d.mu.Unlock()
-	if paused {
-		d.resume(false)
+	if holding {
+		d.post(func(isPaused bool) bool {
+			pause := isPaused && !d.holding
+			d.holding = false
+			return pause
+		})
 	}
 }
 
@@ -101,5 +155,5 @@ func (d *debugger) setBreak(place int, on bool) {
 func (d *debugger) state() *viewer.Debugger {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return &viewer.Debugger{Paused: d.paused, Breaks: append([]int{}, slices.Sorted(maps.Keys(d.breaks))...)}
+	return &viewer.Debugger{Breaks: append([]int{}, slices.Sorted(maps.Keys(d.breaks))...)}
 }

@@ -27,9 +27,10 @@ func Keep(ticks int) WatchOption {
 
 type watch struct {
 	name     string
-	serial   int            // its place in the list
-	twins    int            // how many others asked for its name
-	program  *bough.Program // the one that the instance began with
+	serial   int             // its place in the list
+	twins    int             // how many others asked for its name
+	instance *bough.Instance // only to ask whether it is paused
+	program  *bough.Program  // the one that the instance began with
 	recorder *btrecord.Recorder
 	debugger *debugger // nil unless the program allows it
 	stopped  atomic.Bool
@@ -41,7 +42,7 @@ type watch struct {
 // The viewer keeps the instance's ticks, also after it finishes, until stop is
 // called. Any goroutine may call stop.
 func (v *Viewer) Watch(name string, m *bough.Instance, options ...WatchOption) (stop func()) {
-	w := &watch{program: m.Program(), recorder: btrecord.NewRecorder(DefaultKeep)}
+	w := &watch{instance: m, program: m.Program(), recorder: btrecord.NewRecorder(DefaultKeep)}
 	for _, option := range options {
 		option(w)
 	}
@@ -89,20 +90,17 @@ func (v *Viewer) find(name string) *watch {
 	return v.byName[name]
 }
 
-// choices lists the instances in the order that they came.
-func (v *Viewer) choices() (names []string) {
+// watches lists the instances in the order that they came.
+func (v *Viewer) watches() []*watch {
 	v.mu.Lock()
 	watches := slices.Collect(maps.Values(v.byName))
 	v.mu.Unlock()
 	slices.SortFunc(watches, func(a, b *watch) int { return a.serial - b.serial })
-	for _, w := range watches {
-		names = append(names, w.name)
-	}
-	return names
+	return watches
 }
 
 func (w *watch) run() viewer.Run {
-	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program)}
+	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program), Paused: w.instance.IsPaused()}
 	if w.debugger != nil {
 		run.Debugger = w.debugger.state()
 	}

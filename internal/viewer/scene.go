@@ -62,14 +62,14 @@ type Run struct {
 	Name      string
 	Recording *btrecord.Recording
 	// Tree is shown while there are no ticks.
-	Tree render.Tree
+	Tree   render.Tree
+	Paused bool
 	// Debugger is nil unless the page may pause the run.
 	Debugger *Debugger
 }
 
 // Debugger is the state of a run that may be paused.
 type Debugger struct {
-	Paused bool  `json:"paused"`
 	Breaks []int `json:"breaks"`
 }
 
@@ -107,6 +107,7 @@ type runState struct {
 	First    int64     `json:"first"`
 	Last     int64     `json:"last"`
 	Dropped  int64     `json:"dropped"`
+	Paused   bool      `json:"paused"`
 	Debugger *Debugger `json:"debugger,omitempty"`
 }
 
@@ -117,7 +118,7 @@ func (s Scene) state(boot string) state {
 		if s.Mode == Playground {
 			first = 0 // from where the first tick can be played again
 		}
-		runs[i] = runState{run.Name, first, last, run.Recording.Dropped(), run.Debugger}
+		runs[i] = runState{run.Name, first, last, run.Recording.Dropped(), run.Paused, run.Debugger}
 	}
 	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems)}
 }

@@ -10,7 +10,7 @@ const debugged = () => view.state.runs.find((run) => run.debugger);
 
 find("#pause").onclick = () => {
   const run = debugged();
-  if (run) command(run.debugger?.paused ? "resume" : "pause", { run: run.name });
+  if (run) command(run.paused ? "resume" : "pause", { run: run.name });
 };
 
 find("#step").onclick = () => {
@@ -19,9 +19,9 @@ find("#step").onclick = () => {
 };
 
 export function drawDebugger() {
-  const state = debugged()?.debugger;
-  find("#debugger").hidden = !state;
-  find("#pause").textContent = state?.paused ? "Resume" : "Pause";
+  const run = debugged();
+  find("#debugger").hidden = !run;
+  find("#pause").textContent = run?.paused ? "Resume" : "Pause";
   for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((place) => [place, "break"]));
 }
 

@@ -16,7 +16,7 @@ picker.onchange = () => {
 
 export function drawHeader() {
   const { mode, choices, runs } = view.state;
-  const paused = runs.some((run) => run.debugger?.paused);
+  const paused = runs.some((run) => run.paused);
   const pill = find("#mode");
   pill.textContent = pill.dataset.mode = paused ? "paused" : mode;
   document.title = [...runs.map((run) => run.name), "bough"].join(" · ");

@@ -19,7 +19,8 @@
  * @property {number} first
  * @property {number} last
  * @property {number} dropped
- * @property {{paused: boolean, breaks: number[]}} [debugger]
+ * @property {boolean} paused
+ * @property {{breaks: number[]}} [debugger]
  */
 
 /**
