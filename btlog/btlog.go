@@ -64,7 +64,7 @@ func (l tickLog) leastLevel() slog.Level {
 
 func levelOf(n *bough.NodeInfo, e bough.Event) slog.Level {
 	switch {
-	case e.Kind == bough.Resume || e.Kind == bough.Bypass || len(n.Children) > 0 || n.Node.Kind == bough.KindCondition:
+	case e.Kind == bough.Resume || e.Kind == bough.Bypass || !n.Node.IsAction():
 		return slog.LevelDebug
 	case e.Status == bough.Failure:
 		return slog.LevelWarn

@@ -99,7 +99,7 @@ func (t *timeline) addStretch(blocks []*block, within Range) {
 	var c cursor
 	c.seek(blocks[len(blocks)-1], within.To)
 	for i, n := range c.nodes {
-		if n.Running && isAction(program.Nodes()[i]) {
+		if n.Running && program.Nodes()[i].Node.IsAction() {
 			add(int32(i), Span{Range: Range{n.Started, within.To}, Running: 1})
 		}
 	}
@@ -114,10 +114,6 @@ func (t *timeline) result() (lanes []Lane) {
 		}
 	}
 	return lanes
-}
-
-func isAction(n *bough.NodeInfo) bool {
-	return len(n.Children) == 0 && n.Node.Kind != bough.KindCondition
 }
 
 // extend adds s to a lane: to its last span, if s is short and begins in the same column.
@@ -152,7 +148,7 @@ func (b *block) runs(within Range, report func(node int32, s Span)) {
 	for fresh := true; c.next < min(b.end, within.To); fresh = false {
 		if c.step(); fresh || c.flags&hasEvents != 0 {
 			events = slices.DeleteFunc(append(events[:0], c.events...), func(e bough.Event) bool {
-				return e.Kind == bough.Resume || e.Kind == bough.Bypass || !isAction(nodes[e.Node])
+				return e.Kind == bough.Resume || e.Kind == bough.Bypass || !nodes[e.Node].Node.IsAction()
 			})
 		}
 		for _, e := range events {

@@ -42,7 +42,7 @@ func (s *spans) listen(t *bough.Trace) {
 		switch n := t.Node(e); {
 		// A restored action resumes without having started here.
 		case e.Kind == bough.Start || e.Kind == bough.Resume:
-			if len(n.Children) == 0 && n.Node.Kind != bough.KindCondition {
+			if n.Node.IsAction() {
 				s.spanOf(t, n)
 			}
 		case s.open[e.Node] != nil:

@@ -97,7 +97,7 @@ func (t *take) tick() []deed {
 	t.sound++
 	deeds := []deed{{status: trace.Status}}
 	for _, call := range t.reader.Read(trace) {
-		if n := call.Node.Node; call.OfLeaf() && !n.IsCondition() && !n.Def.Builtin {
+		if n := call.Node.Node; call.OfLeaf() && n.IsAction() && !n.Def.Builtin {
 			deeds = append(deeds, deed{label: n.Label(), kind: call.Kind})
 		}
 	}

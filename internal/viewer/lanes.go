@@ -62,7 +62,7 @@ func (r Run) lanes(shown, from, count int64) []lane {
 
 func actions(tree render.Tree) (places []int) {
 	for i, p := range tree.Places {
-		if render.RoleOf(p.Node) == render.Action {
+		if p.Node.IsAction() {
 			places = append(places, i)
 		}
 	}
