@@ -38,13 +38,15 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 	leased, release := lease(ctx, req.Limits)
 	defer release()
 	result := a.run(leased, params)
+	// As in process, a result counts only while the context lasts: an action that was
+	// told to stop may return nil with its work half done.
 	cause := context.Cause(leased)
 	switch {
 	case result.crash != nil:
 		return nil, result.crash
-	case result.err != nil && errors.Is(cause, bough.ErrHalted):
+	case errors.Is(cause, bough.ErrHalted):
 		return nil, reportHalt(ctx)
-	case result.err != nil && cause != nil:
+	case cause != nil:
 		return nil, fmt.Errorf("the action was interrupted: %v", cause)
 	case !result.began:
 		return nil, result.err
@@ -54,7 +56,7 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 		return nil, fatal(err)
 	}
 	if result.err != nil {
-		return nil, sdk.NewApplicationErrorWithOptions(result.err.Error(), failureType, sdk.ApplicationErrorOptions{
+		return nil, sdk.NewApplicationErrorWithOptions(brief(result.err), failureType, sdk.ApplicationErrorOptions{
 			NonRetryable: true, Details: []any{outputs}, Category: sdk.ApplicationErrorCategoryBenign,
 		})
 	}
@@ -83,7 +85,7 @@ func (a action) run(ctx context.Context, params any) runResult {
 		result := runResult{crash: fatal(errors.New("the action's goroutine exited without returning"))}
 		defer func() {
 			if value := recover(); value != nil {
-				result.crash = sdk.NewNonRetryableApplicationError(fmt.Sprint(value), panicType, nil)
+				result.crash = sdk.NewNonRetryableApplicationError(brief(value), panicType, nil)
 				activity.GetLogger(ctx).Error("An action panicked.", "Panic", fmt.Sprint(value), "Stack", string(debug.Stack()))
 			}
 			done <- result
@@ -110,4 +112,4 @@ func (a action) agent(ctx context.Context) (any, error) {
 	return agent, ctx.Err()
 }
 
-func fatal(err error) error { return sdk.NewNonRetryableApplicationError(err.Error(), errorType, nil) }
+func fatal(err error) error { return sdk.NewNonRetryableApplicationError(brief(err), errorType, nil) }

@@ -17,7 +17,7 @@ type catalog struct {
 }
 
 func newCatalog[A any](tree *bough.Program, retired []*bough.Node) (catalog, error) {
-	c := catalog{map[string]*bough.Def{}, portable.Codec{Pointers: true, Types: map[string]reflect.Type{}}}
+	c := catalog{map[string]*bough.Def{}, portable.Codec{Pointers: true, Types: portable.Types{}}}
 	var faults bough.Errors
 	for _, n := range tree.Nodes() {
 		if err := c.add(n.Node, reflect.TypeFor[A]()); err != nil {
@@ -47,9 +47,7 @@ func (c catalog) add(n *bough.Node, agent reflect.Type) error {
 	}
 	c.defs[n.ID] = n.Def
 	for _, port := range n.Def.Ports {
-		if port.Type != nil {
-			c.codec.Types[port.Type.String()] = port.Type
-		}
+		c.codec.Types.Add(port.Type)
 	}
 	return checkDef(n.Def, agent)
 }

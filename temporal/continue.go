@@ -78,19 +78,14 @@ type continuation struct {
 
 func (m *mission) continueAsNew() error {
 	snapshot, err := m.tree.Snapshot()
-	if size := escapedSize(m.plan.Tree) + escapedSize(string(snapshot)); size > maxPayload {
-		err = fmt.Errorf("its tree and snapshot come to %d bytes, and the limit is %d", size, maxPayload)
+	next := continuation{m.plan, string(snapshot), m.now(), m.inbox.record}
+	if payload, _ := json.Marshal(next); len(payload) > maxPayload {
+		err = fmt.Errorf("its tree and snapshot come to %d bytes, and the limit is %d", len(payload), maxPayload)
 	}
 	if err != nil {
 		return fmt.Errorf("the mission cannot continue as new: %w", err)
 	}
-	next := continuation{m.plan, string(snapshot), m.now(), m.inbox.record}
 	return workflow.NewContinueAsNewError(m.ctx, m.fleet.name, nil, next)
-}
-
-func escapedSize(text string) int {
-	quoted, _ := json.Marshal(text)
-	return len(quoted)
 }
 
 // restore sets the clock back to the snapshot's time, so that timers count the gap between runs.

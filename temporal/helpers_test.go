@@ -82,13 +82,14 @@ func step(id string) *bough.Node {
 }
 
 // drive is an action that runs until its context ends, and then takes a while to stop.
+// It returns nil, as many do, which must not count as having arrived.
 func drive(braking time.Duration) *bough.Node {
 	return bough.Go("Drive", func(r *robot, ctx context.Context) error {
 		r.note("driving")
 		<-ctx.Done()
 		time.Sleep(braking)
 		r.note("stopped")
-		return ctx.Err()
+		return nil
 	})
 }
 

@@ -78,8 +78,8 @@ func (m *mission) applyNextWrite() bool {
 		in.signalCount++
 		err := m.program.entries.write(m.tree.Blackboard(), values)
 		if err != nil {
-			in.Refused = err.Error()
-			workflow.GetLogger(m.ctx).Warn("A signal was refused.", "Error", err)
+			in.Refused = brief(err)
+			workflow.GetLogger(m.ctx).Warn("A signal was refused.", "Error", in.Refused)
 		}
 		return err == nil
 	}

@@ -30,11 +30,10 @@ type mission struct {
 	jobs      *executor
 	inbox     inbox
 	alarm     alarm
+	pace
 
 	status     bough.Status
 	why        string
-	ticks      int
-	spare      int       // how many more ticks may follow at once, before the mission next waits
 	restoredAt time.Time // the time, while a snapshot is being restored
 }
 
@@ -101,7 +100,6 @@ func (m *mission) now() time.Time {
 func (m *mission) run() error {
 	// A write that came with the start is seen by the first tick.
 	for due := !m.inbox.waiting(); ; {
-		m.spare = m.burst()
 		if err := m.catchUp(due); err != nil || m.over() {
 			return err
 		}
@@ -121,52 +119,9 @@ func (m *mission) run() error {
 
 func (m *mission) over() bool { return m.status != bough.Running || m.cancelled() }
 
-// catchUp ticks for the actions that have returned, so that their results count, and
-// then once for each write, so that the tree sees every value.
-func (m *mission) catchUp(due bool) error {
-	for !m.over() {
-		if due || m.ticks == 0 && !m.inbox.waiting() {
-			if err := m.tick(); err != nil || m.over() {
-				return err
-			}
-		}
-		if !m.inbox.waiting() {
-			break
-		}
-		due = m.applyNextWrite()
-	}
-	return nil
-}
-
-// burst is how many ticks are sure to take far less than the second after which the
-// SDK reports a deadlock. Changing it would change how histories replay.
-func (m *mission) burst() int { return 1 + 100_000/max(len(m.tree.Program().Nodes()), 100) }
-
-// tick ticks, and again for as long as the tree asks for another at once and ticks
-// are to spare. After that the alarm rings for it, which lets time pass.
-func (m *mission) tick() (err error) {
-	for {
-		if m.ticks++; m.ticks%m.burst() == 0 {
-			yield(m.ctx)
-		}
-		if m.status, err = m.tree.Tick(); err != nil {
-			return err
-		}
-		if m.status == bough.Failure {
-			if cause, err := m.tree.WhyFailed(); err == nil {
-				m.why = cause.String()
-			}
-		}
-		if wait, ok := m.tree.NextTick(); m.status != bough.Running || !ok || wait > 0 || m.spare == 0 {
-			return nil
-		}
-		m.spare--
-	}
-}
-
 // wait blocks until an action returns, the tree's next timer is due, or something else happens.
 func (m *mission) wait(happened func() bool) {
-	wait, ok := m.tree.NextTick()
+	wait, ok := m.nextTick()
 	m.alarm.set(m.ctx, wait, ok)
 	await(m.ctx, func() bool { return m.jobs.has((*job).returned) || m.alarm.ringing() || happened() })
 }
@@ -175,6 +130,7 @@ func (m *mission) wait(happened func() bool) {
 // whatever goes wrong. It does not wait for an action that has overrun its grace.
 func (m *mission) windDown(err error) error {
 	m.closeInbox()
+	m.rest = 0
 	err = errors.Join(err, m.tree.Halt())
 	for {
 		_, fault := m.tree.Settle()

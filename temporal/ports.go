@@ -11,9 +11,6 @@ import (
 	"github.com/bough/bough"
 )
 
-// maxPayload is a little under the 2 MB that a server accepts by default.
-const maxPayload = 2_000_000
-
 // ports holds a Task's inputs or outputs by name. They are encoded as in a snapshot,
 // since encoding/json would drop unexported fields and refuse an infinity.
 type ports map[string]json.RawMessage

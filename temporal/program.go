@@ -17,6 +17,7 @@ const maxTree = maxPayload / 4
 type program struct {
 	newInstance func(...bough.Option) *bough.Instance
 	entries     schema
+	unheeded    []string
 }
 
 func compile[A any](root *bough.Node, options []bough.CompileOption) (*program, error) {
@@ -28,7 +29,8 @@ func compile[A any](root *bough.Node, options []bough.CompileOption) (*program, 
 		var none A
 		return tree.New(none, options...)
 	}
-	return &program{newInstance, schemaOf(tree.Program)}, nil
+	entries := schemaOf(tree.Program)
+	return &program{newInstance, entries, entries.unheeded()}, nil
 }
 
 func writeTree(root *bough.Node) (string, error) {

@@ -11,22 +11,30 @@ import (
 	"github.com/bough/bough/internal/script"
 )
 
-// schema holds the root entries that a tree names, with the types of the ports that use each.
-type schema map[string][]reflect.Type
+// schema holds the root entries that a tree names.
+type schema map[string]entry
+
+type entry struct {
+	types  []reflect.Type // of the ports that use it
+	heeded bool           // it is used by more than the scripts that update it
+}
 
 func schemaOf(tree *bough.Program) schema {
 	s := schema{}
 	for _, n := range tree.Nodes() {
-		if n.Node.Kind == bough.KindSubTree {
-			continue // the nodes beneath it lead to the entries that it remaps
-		}
 		settings := map[string]string{}
 		types := map[string]reflect.Type{}
-		for _, port := range n.Node.Def.Ports {
-			settings[port.Name], types[port.Name] = port.Default, port.Type
+		isSubTree := n.Node.Kind == bough.KindSubTree
+		if !isSubTree {
+			for _, port := range n.Node.Def.Ports {
+				settings[port.Name], types[port.Name] = port.Default, port.Type
+			}
 		}
 		for _, attr := range n.Node.Attrs {
-			settings[attr.Name] = cmp.Or(strings.TrimSpace(attr.Value), settings[attr.Name])
+			// The nodes beneath a subtree lead to the entries that it remaps.
+			if !isSubTree || n.Node.IsScript(attr.Name) {
+				settings[attr.Name] = cmp.Or(strings.TrimSpace(attr.Value), settings[attr.Name])
+			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(settings)) {
 			s.addSetting(n, name, settings[name], types[name])
@@ -35,30 +43,41 @@ func schemaOf(tree *bough.Program) schema {
 	return s
 }
 
+var (
+	// namingPorts are those of built-in nodes that name an entry without braces.
+	namingPorts = []string{"entry", "key", "output_key"}
+	// hooks are the scripts of any node whose results count for nothing.
+	hooks = []string{"_onSuccess", "_onFailure", "_post", "_onHalted"}
+)
+
 func (s schema) addSetting(n *bough.NodeInfo, name, value string, typ reflect.Type) {
 	if key, ok := bough.ParseKey(name, value); ok {
-		s.add(n, key, typ)
+		s.add(n, key, typ, true)
 	} else if n.Node.IsScript(name) {
 		uses, _ := script.Inspect(value) // it has compiled
+		onlyAssigns := slices.Contains(hooks, name) || n.Node.ID == "Script" && name == "code"
 		for _, key := range slices.Concat(uses.Reads, uses.Assigns, uses.Tested) {
-			s.add(n, key, nil)
+			s.add(n, key, nil, !onlyAssigns || !slices.Equal(uses.Assigns, []string{key}))
 		}
 	} else if n.Node.Def.Builtin && slices.Contains(namingPorts, name) {
-		s.add(n, value, nil)
+		s.add(n, value, nil, true)
 	}
 }
 
-// namingPorts are those of built-in nodes that name an entry without braces.
-var namingPorts = []string{"entry", "key", "output_key"}
-
-func (s schema) add(n *bough.NodeInfo, key string, typ reflect.Type) {
+func (s schema) add(n *bough.NodeInfo, key string, typ reflect.Type, heeded bool) {
 	subtree, name := n.Entry(key)
 	if subtree != nil {
 		return
 	}
-	types := s[name]
-	if typ != nil && !slices.Contains(types, typ) {
-		types = append(types, typ)
+	e := s[name]
+	if typ != nil && !slices.Contains(e.types, typ) {
+		e.types = append(e.types, typ)
 	}
-	s[name] = types
+	e.heeded = e.heeded || heeded
+	s[name] = e
+}
+
+// unheeded returns the entries, such as a count of ticks, that cannot change the tree's course.
+func (s schema) unheeded() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return s[name].heeded })
 }

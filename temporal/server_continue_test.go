@@ -2,7 +2,9 @@ package temporal_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -62,28 +64,41 @@ func (s site) write(mission string, values entries, asUpdate bool) error {
 	return s.SignalWorkflow(s.ctx, mission, "", temporal.SetName, values)
 }
 
-func TestServerActionThatFinishesAsItIsStoppedDoesNotRunAgain(t *testing.T) {
+func TestServerStoppedActionStartsAgainThoughItReturnsNil(t *testing.T) {
 	t.Parallel()
 	s, r := newSite(t), new(robot)
-	pay := bough.Go("Pay", func(r *robot, ctx context.Context) error {
-		r.note("paying")
-		<-ctx.Done()
-		r.note("paid")
-		return nil
-	})
-	config := configOf(r, bough.Sequence(pay, until("done", bough.Sleep(time.Hour)), step("Thank")))
+	config := configOf(r, bough.Sequence(step("Load"), until("done", drive(0)), step("Unload")))
 	config.History = 200
 	s.serve(must(temporal.New(config)), worker.Options{})
 	run := s.start("m", entries{"done": false})
 	firstRun := run.GetRunID()
-	r.await(t, "paying")
-	for r.count("paid") == 0 {
+	r.await(t, "driving")
+	eventually(t, "Drive to be stopped", func() bool {
 		s.signal(run, entries{})
-	}
+		return r.count("stopped") > 0
+	})
+	eventually(t, "Drive to start again", func() bool { return r.count("driving")+r.count("Unload") > 1 })
 	s.signal(run, entries{"done": true})
 	expectStatus(t, s.result(run), bough.Success)
-	r.expect(t, "paying", "paid", "Thank")
+	r.expect(t, "Load", "driving", "stopped", "driving", "stopped", "Unload")
 	if len(s.histories(run.GetID(), firstRun)) < 2 {
 		t.Error("the mission never continued as new")
+	}
+}
+
+func TestServerMissionWithMoreThanAPayloadEndsWell(t *testing.T) {
+	t.Parallel()
+	type params struct {
+		Scan string `bt:"scan,out"`
+	}
+	big := strings.Repeat("x", 1_200_000)
+	scan := bough.Task("Scan", func(_ *robot, _ context.Context, p *params) error { p.Scan = big; return nil })
+	send := bough.Go("Send", func(*robot, context.Context) error { return errors.New("refused: " + big + big) })
+	s := newSite(t)
+	s.serve(must(temporal.New(configOf(nil, bough.Sequence(scan.With("scan", "{a}"), scan.With("scan", "{b}"), send)))), worker.Options{})
+	state := s.result(s.start("m", nil))
+	expectEntry(t, state, "a", `"(1200002 bytes left out)"`)
+	if state.Status != bough.Failure || !strings.Contains(state.Why, "refused: x") || len(state.Blackboard["b"]) != len(big)+2 {
+		t.Errorf("%v because %.100q, with %d bytes in b", state.Status, state.Why, len(state.Blackboard["b"]))
 	}
 }

@@ -16,6 +16,7 @@ type State struct {
 	// Running holds the paths of the running leaves.
 	Running []string `json:"running,omitempty"`
 	// Blackboard holds the root blackboard. A value with no JSON form is given as text.
+	// If they come to more than a server accepts, the largest give way to a note of their size.
 	Blackboard map[string]json.RawMessage `json:"blackboard,omitempty"`
 	// Refused says why the last bad signal was dropped.
 	Refused string `json:"refused,omitempty"`
@@ -35,5 +36,6 @@ func (m *mission) state() *State {
 		}
 		state.Blackboard[name] = data
 	}
+	shrink(state.Blackboard)
 	return state
 }

@@ -43,7 +43,7 @@ func (s schema) check(b *bough.Blackboard, object json.RawMessage) (map[string]a
 			return nil, fmt.Errorf("the tree has no such entry%s", spell.Hint(name, maps.Keys(s)))
 		}
 		value, err := s.typed(name, data)
-		if err != nil || !isSet || len(s[name]) > 0 {
+		if err != nil || !isSet || len(s[name].types) > 0 {
 			return value, err
 		}
 		return like(board.Of(present), board.Of(value))
@@ -79,21 +79,31 @@ func decodeObject(object json.RawMessage, decode func(name string, data json.Raw
 // a port's type, or what a tree file would spell, such as "1.5s".
 func (s schema) typed(name string, data json.RawMessage) (any, error) {
 	loose, err := decodeLoose(data)
-	if err != nil || len(s[name]) == 0 {
+	types := s[name].types
+	if err != nil || len(types) == 0 {
 		return loose, err
 	}
-	for _, typ := range s[name] {
+	for _, typ := range types {
 		var value reflect.Value
-		if target := reflect.New(typ); typ.Kind() != reflect.Interface && json.Unmarshal(data, target.Interface()) == nil {
-			value = target.Elem()
-		} else if value, err = board.Convert(board.Of(loose), typ); err != nil {
-			return nil, err
+		if value, err = decodeAs(typ, data, loose); err != nil {
+			continue
 		}
-		if err = fitsAll(value.Interface(), s[name]); err == nil {
+		if err = fitsAll(value.Interface(), types); err == nil {
 			return value.Interface(), nil
 		}
 	}
 	return nil, err
+}
+
+// decodeAs refuses a member that typ lacks, since a misspelt one would leave a field zero.
+func decodeAs(typ reflect.Type, data json.RawMessage, loose any) (reflect.Value, error) {
+	if typ.Kind() == reflect.Interface || json.Unmarshal(data, reflect.New(typ).Interface()) != nil {
+		return board.Convert(board.Of(loose), typ)
+	}
+	target, decoder := reflect.New(typ), json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(target.Interface())
+	return target.Elem(), err
 }
 
 func fitsAll(value any, types []reflect.Type) error {

@@ -49,6 +49,7 @@ var badWrites = map[string]string{
 	`{"speed": 1e999}`:                "out of range",
 	`{"sped": 2}`:                     `did you mean "speed"?`,
 	`{"order": 1.5}`:                  "not a whole number",
+	`{"goal": {"nmae": "dock"}}`:      `unknown field "nmae"`,
 	`{"wait": "soon"}`:                `entry "wait"`,
 	`{"go": true, "goal": {"x": ""}}`: `entry "goal"`,
 }
@@ -90,6 +91,12 @@ func TestBadUpdateIsRejected(t *testing.T) {
 func TestBadStartIsRefusedAtOnce(t *testing.T) {
 	_, err := simulate(t, configOf(nil, errand())).try(entries{"goal": 5, "order": "x"})
 	expectError(t, err, "the mission's blackboard", `entry "goal"`, `entry "order"`)
+}
+
+func TestEntryThatOnlyASubtreesGuardNamesCanBeWritten(t *testing.T) {
+	s := simulate(t, configOf(nil, bough.Timeout(time.Hour, bough.SubTree("Rest", bough.Sleep(2*time.Hour)).With("_while", "!isSet(stop)"))))
+	s.signalAt(time.Minute, entries{"stop": true})
+	expectEntry(t, s.run(), "stop", "true")
 }
 
 // tally adds up the entry "n" each time that it is written.
