@@ -38,6 +38,7 @@ func (s *spans) listen(t *bough.Trace) {
 		s.program, s.open = t.Program, make([]trace.Span, len(t.Program.Nodes()))
 		s.latest, s.beforeSwap = map[*bough.NodeInfo]trace.Span{}, s.latest
 	}
+	told := false // whether a span has ended in the trace's error
 	for i, e := range t.Events {
 		switch n := t.Node(e); {
 		// A restored action resumes without having started here.
@@ -46,10 +47,25 @@ func (s *spans) listen(t *bough.Trace) {
 				s.spanOf(t, n)
 			}
 		case s.open[e.Node] != nil:
-			end(s.open[e.Node], t, i)
+			told = end(s.open[e.Node], t, i) == errorOutcome || told
 			s.open[e.Node] = nil
 		}
 	}
+	if t.Err != nil && !told {
+		s.reportError(t)
+	}
+}
+
+const errorOutcome = "ERROR"
+
+// reportError gives a span of its own to an error that ended none, such as a
+// condition's, or the panic of an action that was halted earlier.
+func (s *spans) reportError(t *bough.Trace) {
+	_, span := s.tracer.Start(t.Context(), "error", trace.WithAttributes(
+		attribute.String("bough.outcome", errorOutcome), attribute.Int64("bough.tick.end", t.Tick)))
+	span.SetStatus(codes.Error, t.Err.Error())
+	span.RecordError(t.Err)
+	span.End()
 }
 
 // spanOf returns a running node's span. A node above an action gets one only now,
@@ -82,16 +98,16 @@ func attributesOf(n *bough.NodeInfo) []attribute.KeyValue {
 	return attrs
 }
 
-func end(span trace.Span, t *bough.Trace, event int) {
+func end(span trace.Span, t *bough.Trace, event int) (outcome string) {
 	defer span.End()
 	if !span.IsRecording() {
-		return
+		return ""
 	}
 	e, cause := t.Events[event], t.Why(event)
-	outcome := e.Status.String()
+	outcome = e.Status.String()
 	switch {
 	case e.Kind == bough.Abort || e.Kind == bough.Halt && cause.Because == nil && t.Err != nil:
-		outcome = "ERROR"
+		outcome = errorOutcome
 	case e.Kind == bough.Halt:
 		outcome = "HALTED"
 	}
@@ -100,12 +116,13 @@ func end(span trace.Span, t *bough.Trace, event int) {
 		attribute.String("bough.cause", cause.Text),
 		attribute.Int64("bough.tick.end", t.Tick),
 	)
-	if outcome == "ERROR" || e.Status == bough.Failure {
+	if outcome == errorOutcome || e.Status == bough.Failure {
 		span.SetStatus(codes.Error, cause.Text)
 		if cause.Err != nil && len(cause.Node.Children) == 0 {
 			span.RecordError(cause.Err)
 		}
 	}
+	return outcome
 }
 
 func (s *spans) passOn(ctx context.Context, action *bough.NodeInfo) context.Context {

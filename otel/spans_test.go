@@ -86,6 +86,18 @@ func TestError(t *testing.T) {
 		"  Beep ERROR (Beep met an error"+cause)
 }
 
+func TestAnErrorThatEndsNoSpanGetsItsOwn(t *testing.T) {
+	m := start(t, bough.If("IsClear", func(any) bool { panic("no map") }))
+	m.Tick()
+	m.expect(t, "error ERROR (IsClear: panic: no map)")
+
+	m = start(t, bough.Go("Drive", func(_ any, ctx context.Context) error { <-ctx.Done(); panic("no brakes") }))
+	m.Tick()
+	m.Halt()
+	m.Wait(t.Context())
+	m.expect(t, "Drive HALTED", "error ERROR (Drive: panic: no brakes)")
+}
+
 func TestCleanupKeepsItsSpanAcrossASwap(t *testing.T) {
 	var m *traced
 	release := make(chan struct{})

@@ -43,7 +43,7 @@ func (r Run) frame(tick int64) frame {
 		return f
 	}
 	f.Time = timeText(frames[0].Time)
-	f.Marks, f.Headlines = orEmpty(marks(frames)), orEmpty(headlines(frames))
+	f.Marks, f.Headlines = orEmpty(marks(frames)), orEmpty(r.headlines(frames))
 	for _, e := range frames[0].Blackboard {
 		f.Blackboard = append(f.Blackboard, entryOf(e))
 	}

@@ -19,13 +19,51 @@ type reason struct {
 	Because int `json:"because"`
 }
 
-func explain(trace *bough.Trace, event int) reason {
-	cause := trace.Why(event)
-	r := reason{trace.Tick, statusOf(trace.Events[event]), plain.Text(cause.Text), cause.Node.Index, -1}
-	if cause.Because != nil {
-		r.Because = cause.Because.Index
+func (r Run) explain(f *btrecord.Frame, event int) reason {
+	cause := f.Trace.Why(event)
+	told := reason{f.Trace.Tick, statusOf(f.Trace.Events[event]), plain.Text(cause.Text), cause.Node.Index, -1}
+	if cause.Because == nil {
+		return told
 	}
-	return r
+	told.Because = cause.Because.Index
+	if then, failure := r.earlierFailure(f, cause.Because); failure >= 0 {
+		earlier := r.explain(then, failure)
+		told.Text, told.Because = told.Text+": "+earlier.Text, earlier.Because
+	}
+	return told
+}
+
+// earlierFailure finds the child's failure that a node such as TryCatch has only now
+// acted on, as [bough.Instance.WhyFailed] does for a live instance. It gives -1 for none.
+func (r Run) earlierFailure(f *btrecord.Frame, n *bough.NodeInfo) (then *btrecord.Frame, event int) {
+	own := lastFailure(f.Trace, n)
+	if own < 0 || !n.Node.Def.Builtin || f.Trace.Why(own).Because != n {
+		return nil, -1
+	}
+	var failed *bough.NodeInfo
+	latest := f.Nodes[n.Index].Started
+	for _, child := range n.Children {
+		if s := f.Nodes[child.Index]; s.Status == bough.Failure && latest <= s.Ended && s.Ended < f.Index {
+			failed, latest = child, s.Ended
+		}
+	}
+	if failed == nil {
+		return nil, -1
+	}
+	if then = r.Recording.Frame(latest); then.Index != latest {
+		return nil, -1 // it was dropped
+	}
+	return then, lastFailure(then.Trace, failed)
+}
+
+// lastFailure returns the position of a node's last failure among the events, or -1.
+func lastFailure(trace *bough.Trace, n *bough.NodeInfo) int {
+	for i, e := range slices.Backward(trace.Events) {
+		if trace.Node(e) == n && e.Status == bough.Failure {
+			return i
+		}
+	}
+	return -1
 }
 
 // why explains a node's latest start and end by a tick, in order.
@@ -43,7 +81,7 @@ func (r Run) why(tick int64, place int) (reasons []reason) {
 		}
 		for i, e := range f.Trace.Events {
 			if int(e.Node) == place && e.Kind != bough.Resume {
-				reasons = append(reasons, explain(f.Trace, i))
+				reasons = append(reasons, r.explain(f, i))
 			}
 		}
 	}
@@ -51,7 +89,7 @@ func (r Run) why(tick int64, place int) (reasons []reason) {
 }
 
 // headlines tells what a person would ask about first: errors, halts, and the tree's failure.
-func headlines(frames []*btrecord.Frame) (lines []reason) {
+func (r Run) headlines(frames []*btrecord.Frame) (lines []reason) {
 	for _, f := range frames {
 		switch trace := f.Trace; {
 		case trace.Err != nil:
@@ -59,22 +97,22 @@ func headlines(frames []*btrecord.Frame) (lines []reason) {
 		case trace.Between:
 			lines = append(lines, reason{trace.Tick, "halted", "The tree was halted after this tick", -1, -1})
 		default:
-			lines = append(lines, tickHeadlines(trace)...)
+			lines = append(lines, r.tickHeadlines(f)...)
 		}
 	}
 	return lines
 }
 
-func tickHeadlines(trace *bough.Trace) (lines []reason) {
+func (r Run) tickHeadlines(f *btrecord.Frame) (lines []reason) {
 	const mostHalts = 3
-	halts := 0
+	trace, halts := f.Trace, 0
 	for i, e := range trace.Events {
 		if e.Kind == bough.Halt && len(trace.Node(e).Children) == 0 {
 			if halts++; halts <= mostHalts {
-				lines = append(lines, explain(trace, i))
+				lines = append(lines, r.explain(f, i))
 			}
 		} else if e.Node == 0 && e.Status == bough.Failure {
-			lines = append(lines, explain(trace, i))
+			lines = append(lines, r.explain(f, i))
 		}
 	}
 	if halts > mostHalts {
