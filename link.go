@@ -95,7 +95,7 @@ func (b *eventBatch) add(more *eventBatch) bool {
 
 // appendTo needs events to have room for a whole batch.
 func (b *eventBatch) appendTo(events *[]Event) {
-	batch, length := b.events, len(*events)
-	*(*[batchSize]Event)((*events)[length : length+batchSize]) = batch
+	length := len(*events)
+	*(*[batchSize]Event)((*events)[length : length+batchSize]) = b.events
 	*events = (*events)[:length+b.count]
 }
