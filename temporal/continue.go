@@ -49,23 +49,28 @@ func (m *mission) canContinue() bool {
 	return !m.jobs.has(func(j *job) bool { return j.inFlight() || j.pressing() })
 }
 
-func (j *job) pressing() bool { return j.Cleanup() || j.Urgent() && !j.stopped }
+func (j *job) pressing() bool { return j.Cleanup() || j.Urgent() && !j.stopped() }
 
 // dispatch launches the waiting jobs. In a full run it holds back those that can
 // wait and stops those in flight: the urgent ones last, and cleanup never.
-func (m *mission) dispatch(f fullness) {
+func (m *mission) dispatch(f fullness) error {
 	if f < full {
 		m.jobs.launch(anyJob)
-		return
+		return nil
 	}
 	m.jobs.launch((*job).pressing)
 	onlyUrgent := !m.jobs.has(func(j *job) bool { return j.inFlight() && (j.Cleanup() || !j.Urgent()) })
 	for _, j := range m.jobs.jobs {
-		if j.inFlight() && !j.Cleanup() && (onlyUrgent || !j.Urgent()) {
-			j.stopped = true
+		switch {
+		case !j.inFlight() || j.Cleanup():
+		case m.jobs.overdue(j.stoppedAt): // or the history would grow until the server ended the mission
+			return fmt.Errorf("%s: the action was stopped to continue as new, and has not returned within %v", j.Node.Path(), m.plan.Limits.handover())
+		case !j.stopped() && (onlyUrgent || !j.Urgent()):
+			j.stoppedAt = m.now()
 			j.cancel()
 		}
 	}
+	return nil
 }
 
 // continuation is what a run leaves for the next.

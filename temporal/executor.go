@@ -24,13 +24,14 @@ type executor struct {
 
 type job struct {
 	*bough.Job
-	activity workflow.Future // nil unless in flight
-	cancel   workflow.CancelFunc
-	haltedAt time.Time // zero unless the tree has halted it
-	stopped  bool      // to start again in the mission's next run
+	activity  workflow.Future // nil unless in flight
+	cancel    workflow.CancelFunc
+	haltedAt  time.Time // zero unless the tree has halted it
+	stoppedAt time.Time // zero unless it was stopped, to start again in the mission's next run
 }
 
 func (j *job) inFlight() bool { return j.activity != nil }
+func (j *job) stopped() bool  { return !j.stoppedAt.IsZero() }
 func (j *job) returned() bool { return j.inFlight() && j.activity.IsReady() }
 
 func newExecutor(ctx workflow.Context, fleet *Fleet, limits Limits) *executor {
@@ -59,8 +60,10 @@ func (e *executor) Cancel(halted *bough.Job) {
 
 func (e *executor) has(match func(*job) bool) bool { return slices.ContainsFunc(e.jobs, match) }
 
-func (e *executor) withinGrace(j *job) bool {
-	return j.haltedAt.IsZero() || workflow.Now(e.ctx).Sub(j.haltedAt) < e.limits.handover()
+func (e *executor) withinGrace(j *job) bool { return !e.overdue(j.haltedAt) }
+
+func (e *executor) overdue(since time.Time) bool {
+	return !since.IsZero() && workflow.Now(e.ctx).Sub(since) >= e.limits.handover()
 }
 
 // launch schedules the waiting jobs that may go.
@@ -111,7 +114,7 @@ func (e *executor) conclude(j *job) (ended bool) {
 		j.Abort(errors.New(reported.Message()))
 	case !j.haltedAt.IsZero():
 		j.Finish(nil, bough.ErrHalted)
-	case j.stopped:
+	case j.stopped():
 		return false
 	default:
 		j.Abort(err)

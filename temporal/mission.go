@@ -110,7 +110,9 @@ func (m *mission) run() error {
 				return err
 			}
 		}
-		m.dispatch(fullness)
+		if err := m.dispatch(fullness); err != nil {
+			return err
+		}
 		m.wait(func() bool { return m.cancelled() || m.inbox.waiting() || m.fullness() != fullness })
 		returned, rang := m.jobs.collect(), m.alarm.rang()
 		due = returned || rang

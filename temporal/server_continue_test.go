@@ -86,6 +86,19 @@ func TestServerStoppedActionStartsAgainThoughItReturnsNil(t *testing.T) {
 	}
 }
 
+func TestServerActionThatCannotBeStoppedEndsTheMission(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	config := configOf(new(robot), s.deaf())
+	config.History, config.Silence, config.Grace = 200, time.Second, time.Millisecond // a lost heartbeat only starts it again
+	s.serve(must(temporal.New(config)), worker.Options{})
+	run := s.start("m", nil)
+	for s.write(run.GetID(), entries{}, false) == nil {
+		time.Sleep(50 * time.Millisecond)
+	}
+	expectError(t, run.Get(s.ctx, nil), "Deaf: the action was stopped to continue as new")
+}
+
 func TestServerMissionWithMoreThanAPayloadEndsWell(t *testing.T) {
 	t.Parallel()
 	type params struct {

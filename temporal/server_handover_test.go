@@ -95,15 +95,19 @@ func TestServerCancelWaitsForActionAndCleanup(t *testing.T) {
 	replay(t, fleet, s.histories(run.GetID(), run.GetRunID())...)
 }
 
-func TestServerActionThatIgnoresItsHaltEndsTheMission(t *testing.T) {
-	t.Parallel()
-	s, r := newSite(t), new(robot)
-	deaf := bough.Go("Deaf", func(r *robot, _ context.Context) error {
+// deaf is an action that runs until the test ends.
+func (s site) deaf() *bough.Node {
+	return bough.Go("Deaf", func(r *robot, _ context.Context) error {
 		r.note("deaf")
 		<-s.ctx.Done()
 		return nil
 	})
-	config := configOf(r, onEmergency(step("Stop"), deaf))
+}
+
+func TestServerActionThatIgnoresItsHaltEndsTheMission(t *testing.T) {
+	t.Parallel()
+	s, r := newSite(t), new(robot)
+	config := configOf(r, onEmergency(step("Stop"), s.deaf()))
 	config.Silence, config.Grace = 2*time.Second, 2*time.Second
 	s.serve(must(temporal.New(config)), worker.Options{})
 	run := s.start("m", calm)
@@ -134,7 +138,7 @@ func TestServerPanicOfAHaltedActionIsAnError(t *testing.T) {
 func cutOff(t *testing.T) (site, *robot, client.WorkflowRun) {
 	s, r := newSite(t), new(robot)
 	var cut atomic.Bool
-	options := clientOptions(devServer.FrontendHostPort())
+	options := clientOptions(s.address)
 	options.ConnectionOptions.DialOptions = []grpc.DialOption{grpc.WithChainUnaryInterceptor(
 		func(ctx context.Context, method string, in, out any, conn *grpc.ClientConn, send grpc.UnaryInvoker, with ...grpc.CallOption) error {
 			if cut.Load() && strings.Contains(method, "Activity") {

@@ -3,10 +3,9 @@ package temporal_test
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -14,34 +13,8 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
 )
-
-var (
-	devServer   *testsuite.DevServer
-	startServer = sync.OnceValue(func() (err error) {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		// With no address given, it listens on a free port of the loopback interface.
-		devServer, err = testsuite.StartDevServer(ctx, testsuite.DevServerOptions{
-			ExistingPath: "temporal", ClientOptions: new(clientOptions("")), LogLevel: "never", Stdout: io.Discard,
-		})
-		return err
-	})
-)
-
-func TestMain(m *testing.M) {
-	if os.Getenv(serverVariable) != "" {
-		serveAsWorker()
-		return
-	}
-	m.Run()
-	if devServer != nil {
-		devServer.Client().Close()
-		_ = devServer.Stop() // it ends by a signal
-	}
-}
 
 func clientOptions(address string) client.Options {
 	return client.Options{HostPort: address, Identity: "test", Logger: quiet}
@@ -49,29 +22,24 @@ func clientOptions(address string) client.Options {
 
 // site is a task queue on the real server.
 type site struct {
-	client.Client
+	server
 	t     testing.TB
 	ctx   context.Context
 	queue string
 }
 
-var queues struct {
-	sync.Mutex
-	count int
-}
+var queues atomic.Int32
 
 func newSite(t testing.TB) site {
 	t.Helper()
 	if _, err := exec.LookPath("temporal"); err != nil {
 		t.Skip("this needs a real server, and the temporal command is not on PATH")
 	}
-	check(t, startServer())
+	server, err := startServer()
+	check(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	t.Cleanup(cancel)
-	queues.Lock()
-	defer queues.Unlock()
-	queues.count++
-	return site{devServer.Client(), t, ctx, fmt.Sprint("queue-", queues.count)}
+	return site{server, t, ctx, fmt.Sprint("queue-", queues.Add(1))}
 }
 
 // serve starts a worker in this process.

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,9 +20,6 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 )
-
-// With this in its environment, the test binary is a worker.
-const serverVariable = "BOUGH_TEST_WORKER_OF"
 
 // clerk is an agent that reports each step as it begins.
 type clerk func(ctx context.Context, id string)
@@ -70,12 +65,11 @@ type attempt struct {
 
 const stepsBeforeHanging = 60
 
-// serveAsWorker writes its journal to standard output, and ends with its standard input.
+// serveAsWorker writes its journal to standard output.
 // A doomed worker hangs in one step, so that it is sure to be killed in the middle of one.
-func serveAsWorker() {
-	queue, doomed := os.Args[1], os.Args[2] == "doomed"
+func serveAsWorker(address, queue string, doomed bool) {
 	var steps atomic.Int32
-	w := worker.New(must(client.Dial(clientOptions(os.Getenv(serverVariable)))), queue, workerOptions(worker.Options{}))
+	w := worker.New(must(client.Dial(clientOptions(address))), queue, workerOptions(worker.Options{}))
 	orderFleet(func(ctx context.Context, _ string) {
 		info, hangs := activity.GetInfo(ctx), doomed && steps.Add(1) == stepsBeforeHanging
 		fmt.Printf("%s\n", must(json.Marshal(attempt{info.WorkflowExecution.ID, info.ActivityID, info.Attempt, hangs})))
@@ -86,7 +80,7 @@ func serveAsWorker() {
 	if err := w.Start(); err != nil {
 		panic(err)
 	}
-	must(io.Copy(io.Discard, os.Stdin))
+	awaitParent()
 }
 
 type workerProcess struct {
@@ -97,14 +91,8 @@ type workerProcess struct {
 func (s site) spawn(fate string) workerProcess {
 	journal := must(os.Create(filepath.Join(s.t.TempDir(), fate)))
 	defer journal.Close()
-	cmd := exec.Command(must(os.Executable()), s.queue, fate)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), serverVariable+"="+devServer.FrontendHostPort()), journal, os.Stderr
-	stdin := must(cmd.StdinPipe())
-	check(s.t, cmd.Start())
-	s.t.Cleanup(func() {
-		stdin.Close()
-		_ = cmd.Wait() // one was killed
-	})
+	cmd, end := spawnChild(journal, "worker", s.address, s.queue, fate)
+	s.t.Cleanup(end)
 	return workerProcess{cmd.Process, journal.Name()}
 }
 

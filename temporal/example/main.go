@@ -8,6 +8,7 @@ import (
 	"flag"
 	"log"
 	"log/slog"
+	"time"
 
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/temporal"
@@ -27,18 +28,22 @@ func main() {
 	}
 }
 
-func serve(address string) error {
+func newFleet(pace time.Duration) (*temporal.Fleet, error) {
 	tree, err := btxml.Load[*Robot](trees, "delivery.xml", actions)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fleet, err := temporal.New(temporal.Config[*Robot]{
+	return temporal.New(temporal.Config[*Robot]{
 		Name: "Delivery",
 		Tree: tree,
 		Agent: func(_ context.Context, mission string) (*Robot, error) {
-			return &Robot{Name: mission}, nil
+			return &Robot{Name: mission, Pace: pace}, nil
 		},
 	})
+}
+
+func serve(address string) error {
+	fleet, err := newFleet(time.Second)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,10 @@ import (
 )
 
 // Robot stands for a client of a robot's API. Nothing in this file knows of Temporal.
-type Robot struct{ Name string }
+type Robot struct {
+	Name string
+	Pace time.Duration // for each meter
+}
 
 var actions = btxml.NewRegistry(
 	bough.Task("Plan", (*Robot).Plan),
@@ -39,12 +42,12 @@ type Leg struct {
 	Meters int `bt:"meters"`
 }
 
-// Drive takes a second for each meter.
+// Drive goes at the robot's pace until it arrives or is halted.
 func (r *Robot) Drive(ctx context.Context, leg *Leg) error {
 	log.Printf("%s: driving", r.Name)
 	defer log.Printf("%s: stopped", r.Name)
 	select {
-	case <-time.After(time.Duration(leg.Meters) * time.Second):
+	case <-time.After(time.Duration(leg.Meters) * r.Pace):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
