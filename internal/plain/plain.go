@@ -11,12 +11,12 @@ import (
 // reorder text spelt out as Go would quote them.
 func Text(s string) string {
 	s = strings.ToValidUTF8(s, "\uFFFD")
-	if !strings.ContainsFunc(s, acts) {
+	if !strings.ContainsFunc(s, Acts) {
 		return s
 	}
 	var out strings.Builder
 	for _, r := range s {
-		if acts(r) {
+		if Acts(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)
@@ -25,6 +25,7 @@ func Text(s string) string {
 	return out.String()
 }
 
-func acts(r rune) bool {
+// Acts reports whether a character does something other than show.
+func Acts(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -8,9 +8,11 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/plain"
 )
 
 // JSONL writes a line of JSON for each tick.
@@ -82,7 +84,23 @@ func appendJSON(b []byte, value any) []byte {
 	if encoder.Encode(value) != nil && encoder.Encode(finite(value)) != nil {
 		return appendString(b, fmt.Sprint(value))
 	}
-	return buffer.Bytes()[:buffer.Len()-1]
+	whole := buffer.Bytes()[:buffer.Len()-1]
+	if added := whole[len(b):]; bytes.ContainsFunc(added, plain.Acts) {
+		return appendEscaped(whole[:len(b)], string(added))
+	}
+	return whole
+}
+
+// appendEscaped spells out the characters that JSON allows and a terminal would obey.
+func appendEscaped(b []byte, text string) []byte {
+	for _, r := range text {
+		if plain.Acts(r) {
+			b = fmt.Appendf(b, `\u%04x`, r)
+		} else {
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	return b
 }
 
 // finite replaces the numbers that JSON lacks by their names.
