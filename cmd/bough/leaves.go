@@ -63,7 +63,7 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 	}
 	path := args[0]
 	// A file that cannot run starts no program.
-	if _, err := tree.load(cmd, path); err != nil {
+	if _, err := tree.load(cmd, path, nil); err != nil {
 		return err
 	}
 	config := l.config
@@ -77,12 +77,8 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 		lines := tracetext.NewJSONL(cmd.OutOrStdout())
 		config.Report = func(trace *bough.Trace) error { return errors.Join(lines.Add(trace), lines.Flush()) }
 	}
-	record, stopRecording, err := recording.startRecording(cmd)
-	if err != nil {
-		return err
-	}
-	report := config.Report
-	config.Report = func(trace *bough.Trace) error { record(trace); return report(trace) }
+	var stopRecording func() error
+	config.Report, stopRecording = recording.fromFirstTick(cmd, config.Report)
 
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()

@@ -47,6 +47,21 @@ func TestLeavesStateResumes(t *testing.T) {
 	}
 }
 
+func TestLeavesKeepTheRecordingOfAFinishedRun(t *testing.T) {
+	f := newLiveFolder(t, `<Drive until="."/>`)
+	f.start("--state", "run.state", "--record", "run.btrec").exits(0)
+	first := f.read("run.btrec")
+	f.start("--state", "run.state", "--record", "run.btrec").exits(0)
+	if !strings.HasPrefix(f.read("run.btrec"), first) {
+		t.Error("a run that did not tick replaced the recording")
+	}
+
+	r := f.start("--record", "tree.xml").exits(2)
+	if r.says(&r.stderr, "not a bough recording"); strings.Contains(r.stderr.String(), "start Drive") {
+		r.fatal("an action began with no recording")
+	}
+}
+
 func TestLeavesStateWaitsForAKilledRunToBrake(t *testing.T) {
 	f := newLiveFolder(t, twoSteps)
 	killed := f.startToStepTwo()

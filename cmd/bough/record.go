@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
@@ -38,4 +39,28 @@ func (f *recordFlag) startRecording(cmd *cobra.Command, options ...btrecord.Opti
 		}
 		return nil
 	}, nil
+}
+
+// fromFirstTick adds recording to report. The file is made in the first tick, so
+// that a run which never begins keeps the recording of the one before.
+func (f *recordFlag) fromFirstTick(cmd *cobra.Command, report func(*bough.Trace) error) (both func(*bough.Trace) error, stop func() error) {
+	var record bough.Listener
+	var finish func() error
+	begin := sync.OnceValue(func() (err error) {
+		record, finish, err = f.startRecording(cmd)
+		return err
+	})
+	both = func(trace *bough.Trace) error {
+		if err := begin(); err != nil {
+			return err
+		}
+		record(trace)
+		return report(trace)
+	}
+	return both, func() error {
+		if finish == nil {
+			return nil
+		}
+		return finish()
+	}
 }
