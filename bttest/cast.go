@@ -1,12 +1,11 @@
 package bttest
 
 import (
-	"cmp"
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/standin"
 )
 
@@ -34,25 +33,12 @@ func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
 		c.assignChoices(tree.Program)
 	}
 	if len(c.faults) > 0 {
-		return nil, byLine(c.faults)
+		return nil, fault.ByLine(c.faults)
 	}
 	return tree, nil
 }
 
-func byLine(faults bough.Errors) bough.Errors {
-	slices.SortStableFunc(faults, func(a, b *bough.Error) int {
-		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
-	})
-	return faults
-}
-
-func (c *casting[A]) add(err error) {
-	if list, ok := errors.AsType[bough.Errors](err); ok {
-		c.faults = append(c.faults, list...)
-	} else if err != nil {
-		c.faults = append(c.faults, &bough.Error{Err: err})
-	}
-}
+func (c *casting[A]) add(err error) { c.faults = append(c.faults, fault.List(err)...) }
 
 func (c *casting[A]) fail(at place, format string, args ...any) {
 	c.faults = append(c.faults, c.scenario.errorAt(at, format, args...))

@@ -1,7 +1,6 @@
 package bttest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/standin"
 	"github.com/bough/bough/internal/tracetext"
 	"github.com/bough/bough/internal/treefile"
 )
@@ -37,7 +35,7 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 	for _, dir := range s.Lib {
 		own = append(own, btxml.Lib(s.Path(dir)))
 	}
-	file, err := treefile.Load(s.Path(s.Tree), cmp.Or(r.Registry, standin.Registry()), append(own, options...)...)
+	file, err := treefile.Loader{Registry: r.Registry, Nodes: s.Nodes, Compile: r.Compile}.Load(s.Path(s.Tree), append(own, options...)...)
 	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
 	} else if err != nil {
@@ -53,7 +51,7 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 	if err != nil {
 		return err
 	}
-	if s.Expect.isEmpty() {
+	if s.Expect.IsZero() {
 		return bough.Errors{s.errorOn(1, "%w", ErrNothingToCheck)}
 	}
 	judge, err := newJudge(s, player.instance.Program())

@@ -141,5 +141,9 @@ func excused(n *bough.Node) (set deeds) {
 	if n.Def.Builtin {
 		set |= cannot[n.Def.ID]
 	}
+	value, _ := n.Attr("value")
+	if _, copies := bough.ParseKey("value", value); copies && n.Def.ID == "SetBlackboard" {
+		set &^= failed // the entry may be unset
+	}
 	return set
 }

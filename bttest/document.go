@@ -18,13 +18,13 @@ import (
 
 // The limits of a scenario's file.
 const (
-	MaxFileSize = 16 << 20
-	// MaxValues bounds the keys and values, with aliases expanded.
-	MaxValues = 4_000_000
+	maxFileSize = 16 << 20
+	// maxValues bounds the keys and values, with aliases expanded.
+	maxValues = 4_000_000
 	maxDepth  = 100
 )
 
-func fault(file string, line int, format string, args ...any) error {
+func errorIn(file string, line int, format string, args ...any) error {
 	return bough.Errors{{Pos: bough.Pos{File: file, Line: line}, Err: fmt.Errorf(format, args...)}}
 }
 
@@ -33,7 +33,7 @@ func fileFault(file string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	return fault(file, 0, "%w", err)
+	return errorIn(file, 0, "%w", err)
 }
 
 // readFile reads a little past the limit, which is enough to refuse a larger file.
@@ -46,7 +46,7 @@ func readFile(path string) ([]byte, error) {
 		return nil, fileFault(path, err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
 		return nil, fileFault(path, err)
 	}
@@ -55,8 +55,8 @@ func readFile(path string) ([]byte, error) {
 
 // parseDocument returns the top node of a YAML file that is within the limits.
 func parseDocument(file string, data []byte) (*yaml.Node, error) {
-	if len(data) > MaxFileSize {
-		return nil, fault(file, 0, "the file is over the limit of %d MiB", MaxFileSize>>20)
+	if len(data) > maxFileSize {
+		return nil, errorIn(file, 0, "the file is over the limit of %d MiB", maxFileSize>>20)
 	}
 	data = plainYAML(data)
 	tops, err := decodeAll(data)
@@ -66,9 +66,9 @@ func parseDocument(file string, data []byte) (*yaml.Node, error) {
 	case len(tops) == 0:
 		return &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}, nil
 	case len(tops) > 1:
-		return nil, fault(file, tops[1].Line, "a second YAML document: give each scenario a file of its own")
+		return nil, errorIn(file, tops[1].Line, "a second YAML document: give each scenario a file of its own")
 	}
-	budget := MaxValues
+	budget := maxValues
 	return tops[0], checkSize(file, tops[0], 0, &budget)
 }
 
@@ -110,10 +110,10 @@ func plainYAML(data []byte) []byte {
 // checkSize follows aliases, so it refuses those that multiply or hold themselves.
 func checkSize(file string, n *yaml.Node, depth int, budget *int) error {
 	if depth > maxDepth {
-		return fault(file, n.Line, "values are nested too deep, or an alias holds itself: the limit is %d", maxDepth)
+		return errorIn(file, n.Line, "values are nested too deep, or an alias holds itself: the limit is %d", maxDepth)
 	}
 	if *budget--; *budget < 0 {
-		return fault(file, n.Line, "the scenario has over %d values once its aliases are expanded", MaxValues)
+		return errorIn(file, n.Line, "the scenario has over %d values once its aliases are expanded", maxValues)
 	}
 	for _, child := range target(n).Content {
 		if err := checkSize(file, child, depth+1, budget); err != nil {

@@ -54,7 +54,7 @@ func findAt(path string) (files []string, err error) {
 		return nil
 	})
 	if len(files) == 0 {
-		return nil, cmp.Or(err, fault(path, 0, "the folder holds no scenario"))
+		return nil, cmp.Or(err, errorIn(path, 0, "the folder holds no scenario"))
 	}
 	return files, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/tracetext"
 )
 
@@ -44,10 +45,7 @@ func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
 			j.paths[found[0]] = e.Node
 		}
 	}
-	if len(faults) > 0 {
-		return nil, byLine(faults)
-	}
-	return j, nil
+	return j, fault.ByLine(faults)
 }
 
 // keys returns all that an event may call a node.

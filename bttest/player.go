@@ -12,6 +12,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/fault"
 )
 
 // endOfTime keeps the engine's deadlines within what a time.Duration holds.
@@ -80,9 +81,6 @@ func (p *Player) Instance() *bough.Instance { return p.instance }
 // Unlisted returns the labels of the leaves that give the scenario's default result.
 func (p *Player) Unlisted() []string { return p.unlisted }
 
-// Ticks returns how many ticks have been played.
-func (p *Player) Ticks() int { return p.ticks }
-
 // Done reports whether the scenario is at its end, or a tick has met an error.
 func (p *Player) Done() bool {
 	if p.scenario.Ticks > 0 {
@@ -136,10 +134,7 @@ func (p *Player) write(values map[string]any, at func(key string) place) error {
 			faults = append(faults, p.scenario.errorAt(at(key), "%w", err))
 		}
 	}
-	if len(faults) > 0 {
-		return byLine(faults)
-	}
-	return nil
+	return fault.ByLine(faults)
 }
 
 // entryName drops the mark of a global key, since those are the root blackboard's.

@@ -54,6 +54,7 @@ func TestWrongScenarios(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"tick: 3\nperiod: 100":                  "s.yaml:1: unknown key \"tick\" in the scenario; did you mean \"ticks\"?\ns.yaml:2: period must be a time",
+		"variant: {expect: {status: S}}":        "a variant's expect would never be checked",
 		"ticks: 0":                              "s.yaml:1: ticks must be a whole number from 1 up",
 		"ticks: 1e30":                           "s.yaml:1: ticks is out of range",
 		"leaves:\n  A: S\n  A: F":               `s.yaml:3: "A" is given twice in leaves: also on line 2`,

@@ -4,6 +4,7 @@
 package bttest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,15 +75,17 @@ func (s *Scenario) Path(name string) string {
 	return filepath.Join(filepath.Dir(s.File), strings.ReplaceAll(name, `\`, "/"))
 }
 
-// For returns the scenario's variant if that is for the given tree file, and else the scenario.
-func (s *Scenario) For(tree string) *Scenario {
-	given, _ := os.Stat(tree) // a file that is missing is the same as none
-	for v := s.Variant; v != nil; v = v.Variant {
-		if own, _ := os.Stat(v.Path(v.Tree)); os.SameFile(given, own) {
-			return v
+// For returns the scenario or the variant of it that was written for a tree: the
+// one with that file and main tree, else the first with that file, else the scenario.
+func (s *Scenario) For(file, main string) *Scenario {
+	given, _ := os.Stat(file) // a file that is missing is the same as none
+	var found *Scenario
+	for v := s; v != nil; v = v.Variant {
+		if own, _ := os.Stat(v.Path(v.Tree)); os.SameFile(given, own) && (found == nil || main != "" && v.Main == main && found.Main != main) {
+			found = v
 		}
 	}
-	return s
+	return cmp.Or(found, s)
 }
 
 // place names a key of a scenario's file, such as {"leaves", "Drive"}.
@@ -139,6 +142,16 @@ type Expect struct {
 	Never []Event
 	// Ticks holds what single ticks must do, by their number.
 	Ticks map[int]TickExpect
+}
+
+// IsZero reports whether nothing is expected.
+func (e Expect) IsZero() bool {
+	for _, tick := range e.Ticks {
+		if tick.Status != 0 || tick.Events != nil || len(tick.Blackboard) > 0 {
+			return false
+		}
+	}
+	return e.Status == 0 && len(e.Blackboard)+len(e.Order)+len(e.Never) == 0
 }
 
 // TickExpect is what a test requires of one tick.

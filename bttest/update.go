@@ -43,7 +43,7 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 	if err != nil {
 		return Expect{}, err
 	}
-	old, all := s.Expect, s.Expect.isEmpty()
+	old, all := s.Expect, s.Expect.IsZero()
 	seen := Expect{Order: old.Order, Never: old.Never, Ticks: map[int]TickExpect{}}
 	var reader calls.Reader
 	size := 0
@@ -51,8 +51,8 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 		board := player.instance.Blackboard()
 		if all || len(old.Ticks) > 0 {
 			tick := TickExpect{trace.Status, leafEvents(reader.Read(trace)), entries(board, old.Ticks[player.ticks].Blackboard)}
-			if size += 6 + len(tick.Events); size > MaxValues/8 {
-				return fault(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
+			if size += 6 + len(tick.Events); size > maxValues/8 {
+				return errorIn(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
 			}
 			seen.Ticks[player.ticks] = tick
 		}
@@ -111,7 +111,7 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 			}
 		}
 	}
-	return nil, fault(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
+	return nil, errorIn(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
 }
 
 // replaceFile writes beside the file and renames, so that a failure leaves the old one.

@@ -37,7 +37,7 @@ func (out *writer) scenario(s *Scenario) *yaml.Node {
 	addMap(top, "nodes", yaml.FlowStyle, s.Nodes, text)
 	addMap(top, "choices", 0, s.Choices, func(children []int) *yaml.Node { return list(children, literal) })
 	add(top, "optional", len(s.Optional) > 0, func() *yaml.Node { return list(s.Optional, text) })
-	add(top, "expect", !s.Expect.isEmpty(), func() *yaml.Node { return out.expect(s.Expect) })
+	add(top, "expect", !s.Expect.IsZero(), func() *yaml.Node { return out.expect(s.Expect) })
 	add(top, "variant", s.Variant != nil, func() *yaml.Node { return out.scenario(s.Variant) })
 	return top
 }
@@ -201,12 +201,3 @@ func (out *writer) tickExpect(e TickExpect) *yaml.Node {
 }
 
 func event(e Event) *yaml.Node { return text(e.String()) }
-
-func (e Expect) isEmpty() bool {
-	for _, tick := range e.Ticks {
-		if tick.Status != 0 || tick.Events != nil || len(tick.Blackboard) > 0 {
-			return false
-		}
-	}
-	return e.Status == 0 && len(e.Blackboard)+len(e.Order)+len(e.Never) == 0
-}

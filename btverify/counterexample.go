@@ -3,7 +3,6 @@ package btverify
 import (
 	"context"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -73,8 +72,7 @@ func (c *Counterexample) confirm(ctx context.Context, o *explore.Outcome) error 
 		ticks := 0
 		err := c.Replay(ctx, side, func(trace *bough.Trace) error {
 			want := o.Run[ticks].Sides[side]
-			entries := maps.Collect(trace.Instance().Blackboard().All())
-			if ticks++; trace.Status != want.Status || !o.Matches(side, want.Events, trace.Events) || !maps.EqualFunc(entries, want.Blackboard, sameValue) {
+			if ticks++; trace.Status != want.Status || !o.Matches(side, want.Events, trace.Events) || !hasEntries(trace.Instance().Blackboard(), want.Blackboard) {
 				return fmt.Errorf("tick %d goes another way", ticks)
 			}
 			return nil
@@ -84,6 +82,15 @@ func (c *Counterexample) confirm(ctx context.Context, o *explore.Outcome) error 
 		}
 	}
 	return nil
+}
+
+func hasEntries(blackboard *bough.Blackboard, entries map[string]any) bool {
+	for name, want := range entries {
+		if got, _ := blackboard.Get(name); !sameValue(got, want) {
+			return false
+		}
+	}
+	return true
 }
 
 // sameValue also takes NaN for equal to itself.

@@ -56,7 +56,7 @@ type Options struct {
 func (o Options) resolve() (explore.World, explore.Budget, error) {
 	world := explore.World{
 		Period: cmp.Or(o.Period, bttest.DefaultPeriod), Blackboard: rootKeys(o.Blackboard), Domains: rootKeys(o.Domains),
-		Results: o.Results, Conditions: o.Conditions, Nodes: o.Nodes, Compile: o.Compile, PureFuncs: o.PureFuncs, Ports: o.ports,
+		Results: o.Results, Conditions: o.Conditions, Nodes: o.Nodes, Compile: o.Compile, PureFuncs: o.PureFuncs, Files: o.Files,
 	}
 	budget := explore.Budget{
 		States: cmp.Or(o.MaxStates, DefaultStates), Time: cmp.Or(o.MaxTime, DefaultTime),
@@ -86,20 +86,4 @@ func rootKeys[V any](byKey map[string]V) map[string]V {
 		plain[strings.TrimPrefix(key, "@")] = value
 	}
 	return plain
-}
-
-// ports returns a leaf's ports as its code declares them, else as the first file that does.
-func (o Options) ports(n *bough.Node) (ports []bough.Port) {
-	if n.Def != nil {
-		return n.Def.Ports
-	}
-	for _, file := range o.Files {
-		if model := file.Model(n.ID); model != nil {
-			for _, p := range model.Ports {
-				ports = append(ports, bough.Port{Name: p.Name, Direction: p.Direction, Default: p.Default})
-			}
-			break
-		}
-	}
-	return ports
 }

@@ -127,6 +127,7 @@ func TestVerify(t *testing.T) {
 		"the agent is refused":              {tree: bough.Decorator("Nosy", nosy{}).Over(a), never: "ticked('A')", want: "reads the agent"},
 		"a live queue is refused":           {tree: bough.Loop[int]("{q}", "{i}", a), options: options{Blackboard: values{"q": &[]int{1}}}, never: "false", want: "changes in place"},
 		"a leaf named like a built-in":      {tree: bough.Sequence(bough.Sleep(time.Millisecond), action("Sleep"), a), never: "ticked('A')", want: "violated in 2 ticks"},
+		"an entry named by another":         {tree: bough.Fallback(bough.Sequence(c, bough.SetBlackboard("{k}", 5)), a), options: options{Blackboard: values{"k": "p"}}, never: "running('A')", want: "violated in 1 tick"},
 		"a stand-in":                        {tree: undeclared("Odd").Over(a, b), options: options{Nodes: map[string]string{"Odd": "Fallback"}}, never: "failed('A') && running('B')", want: "violated"},
 		"paths merge within a tick":         {tree: checklist(60), never: "running('Do0') && running('Do59')", want: holds},
 		"and under a node that goes back":   {tree: bough.RetryUntilSuccessful(2, checklist(20)), never: "running('Do0') && running('Do19')", want: holds},
@@ -146,6 +147,9 @@ func TestDiff(t *testing.T) {
 	sensed := func(test string) *bough.Node {
 		return bough.Sequence(bough.Action("Read", sensor{}), bough.ScriptCondition(test), a)
 	}
+	passed := func(between *bough.Node) *bough.Node {
+		return bough.Sequence(bough.Script("level := 1"), bough.Action("Read", sensor{}), between, move("{level}"))
+	}
 	cleanedUp := func(by *bough.Node) *bough.Node {
 		return bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.TryCatch(a, bough.Sequence(b, action("E"))).With("catch_on_halt", true), by)
 	}
@@ -162,6 +166,10 @@ func TestDiff(t *testing.T) {
 		"another status":              {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
 		"another port":                {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
 		"another value":               {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
+		"a value written by name":     {a: bough.Sequence(bough.SetBlackboard("{k}", 1), move("{p}")), b: bough.Sequence(bough.SetBlackboard("{k}", 2), move("{p}")), options: options{Blackboard: values{"k": "p"}}, want: "Move(to={p}=2)"},
+		"an output overwritten":       {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), want: `entry "level" needs a domain`},
+		"and with a domain":           {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), options: levels, want: "different in 1 tick"},
+		"an output unset":             {a: bough.Sequence(move("{p}"), move("{p}")), b: bough.Sequence(move("{p}"), bough.UnsetBlackboard("p"), move("{p}")), want: `entry "p" needs a domain`},
 		"a subtree":                   {a: bough.Sequence(move("x"), move("{goal}")), b: bough.SubTree("S", bough.Sequence(move("{p}"), move("{q}"))).With("p", "x").With("q", "{goal}"), want: same},
 		"a forgotten remap":           {a: move("{goal}"), b: bough.SubTree("S", move("{goal}")), want: "{goal of subtree 1}"},
 		"declared in one tree":        {a: bough.Sequence(c, a), b: bough.Sequence(undeclared("C"), a), want: same},
@@ -177,6 +185,9 @@ func TestDiff(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			result, err := btverify.Diff(t.Context(), test.a, test.b, test.options)
 			expect(t, result, err, test.want)
+			if err != nil {
+				return
+			}
 			if run := result.Counterexample; run != nil && run.Scenarios[0] != run.Scenarios[1] {
 				t.Error("one scenario does not serve both trees")
 			}

@@ -18,9 +18,10 @@ func diffCommand() *cobra.Command {
 
 They are alike if on every tick they return the same status, and start, resume and halt
 the same actions in the same order. Which conditions they ask does not matter.`,
-		Example: "  bough diff before.xml after.xml --counterexample difference.yaml",
-		Args:    argCount(2, 2),
-		RunE:    f.diff,
+		Example: `  bough diff before.xml after.xml --counterexample difference.yaml
+  bough diff trees.xml trees.xml --main Old --main New`,
+		Args: argCount(2, 2),
+		RunE: f.diff,
 	}
 	f.register(cmd)
 	return cmd
@@ -38,6 +39,9 @@ func (f *searchFlags) diff(cmd *cobra.Command, paths []string) error {
 	if run := result.Counterexample; run != nil {
 		var panes [2]*tracetext.Pane
 		for i, path := range paths {
+			if len(f.mains) > 1 {
+				path += " (" + f.mains[i] + ")"
+			}
 			panes[i] = tracetext.NewPane(path, tableStyle(out))
 			if err := run.Replay(cmd.Context(), i, panes[i].Add); err != nil {
 				return err

@@ -9,7 +9,6 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/standin"
 	"github.com/bough/bough/internal/treefile"
 	"github.com/spf13/cobra"
 )
@@ -22,6 +21,10 @@ type treeFlags struct {
 
 func (f *treeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.main, "main", "", "the `ID` of the tree to use, if the file has several")
+	f.registerLib(cmd)
+}
+
+func (f *treeFlags) registerLib(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.libs, "lib", nil, "a `DIR` with subtrees and node models in other files; may be repeated")
 	_ = cmd.MarkFlagDirname("lib")
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"xml", "btproj"}, cobra.ShellCompDirectiveFilterFileExt)
@@ -32,9 +35,9 @@ func (f *treeFlags) options() []btxml.Option {
 }
 
 // load reads a file's main tree against the built-in nodes and Nav2's, and prints
-// its warnings. Other nodes have a nil Def: see [standin.Apply].
-func (f *treeFlags) load(cmd *cobra.Command, path string) (*treefile.File, error) {
-	file, err := treefile.Load(path, standin.Registry(), f.options()...)
+// its warnings. Other nodes have a nil Def.
+func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]string) (treefile.File, error) {
+	file, err := treefile.Loader{Nodes: standIns}.Load(path, f.options()...)
 	if err == nil {
 		warn(cmd, file.Doc.Warnings)
 	}
@@ -52,11 +55,12 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 	}
 	tree := scenario.Path(scenario.Tree)
 	if len(args) > 0 {
-		tree, scenario = args[0], scenario.For(args[0])
+		tree = args[0]
 	} else if scenario.Tree == "" {
 		return nil, nil, cmp.Or(wrong, fmt.Errorf("no tree is given; usage: %s", cmd.UseLine()))
 	}
-	file, err := f.under(scenario).load(cmd, tree)
+	scenario = scenario.For(tree, f.main)
+	file, err := f.under(scenario).load(cmd, tree, scenario.Nodes)
 	if err := errors.Join(err, wrong); err != nil {
 		return nil, nil, err
 	}

@@ -63,6 +63,17 @@ func (c choice) Set(word string) error {
 	return nil
 }
 
+// spare keeps a slip such as "--junit *.yaml" from destroying a file that is not of the kind that a flag writes.
+func spare(flag, path, kind string, isOfKind func([]byte) bool) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	if old, err := os.ReadFile(path); err == nil && !isOfKind(old) {
+		return fmt.Errorf("--%s would replace %s, which is not %s", flag, path, kind)
+	}
+	return nil
+}
+
 // terminalWidth returns the columns of the terminal that w is, or 0 if it is none.
 func terminalWidth(w io.Writer) int {
 	file, ok := w.(*os.File)

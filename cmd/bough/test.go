@@ -43,7 +43,7 @@ func testCommand() *cobra.Command {
 
 func (f *testFlags) test(cmd *cobra.Command, args []string) error {
 	files, err := bttest.Find(args...)
-	if err := cmp.Or(err, checkReportPath(f.junit)); err != nil {
+	if err := cmp.Or(err, spare("junit", f.junit, "a JUnit report", junit.IsReport)); err != nil {
 		return err
 	}
 	var coverage bttest.Coverage
@@ -131,17 +131,6 @@ func summarizeTests(cmd *cobra.Command, cases []junit.Case) error {
 		return exitFinding
 	}
 	return err
-}
-
-// checkReportPath keeps "--junit *.yaml", or a slip with a tree's name, from destroying that file.
-func checkReportPath(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil
-	}
-	if old, err := os.ReadFile(path); err == nil && !bytes.Contains(old, []byte("<testsuite")) {
-		return fmt.Errorf("--junit would replace %s, which is not a JUnit report", path)
-	}
-	return nil
 }
 
 func (f *testFlags) writeJUnit(cases []junit.Case) error {

@@ -19,6 +19,7 @@ import (
 // searchFlags are the flags that verify and diff share.
 type searchFlags struct {
 	treeFlags
+	mains                                    []string // one for all the trees, or one for each
 	counterexample                           string
 	sets, domains, leaves, conditions, nodes []string
 	period, maxTime                          time.Duration
@@ -26,8 +27,9 @@ type searchFlags struct {
 }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
-	f.treeFlags.register(cmd)
+	f.registerLib(cmd)
 	flags := cmd.Flags()
+	flags.StringArrayVar(&f.mains, "main", nil, "the `ID` of the tree to use, if the file has several; diff takes one for both files, or one for each")
 	flags.StringVar(&f.counterexample, "counterexample", "", "write the run that is found to `FILE`, as a scenario for bough run")
 	flags.DurationVar(&f.period, "period", bttest.DefaultPeriod, "the `TIME` between ticks")
 	flags.StringArrayVar(&f.sets, "set", nil, "an entry's first value, as `KEY=VALUE`; may be repeated")
@@ -38,6 +40,15 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.maxStates, "max-states", btverify.DefaultStates, "give up after `N` states")
 	flags.DurationVar(&f.maxTime, "max-time", btverify.DefaultTime, "give up after this `TIME`")
 	flags.IntVar(&f.maxMemory, "max-memory", btverify.DefaultMemory>>20, "give up when the states take this many `MiB`")
+}
+
+// tree returns the flags for the first or the second tree.
+func (f *searchFlags) tree(i int) *treeFlags {
+	flags := f.treeFlags
+	if len(f.mains) > 0 {
+		flags.main = f.mains[min(i, len(f.mains)-1)]
+	}
+	return &flags
 }
 
 func (f *searchFlags) searchOptions() (btverify.Options, error) {

@@ -16,10 +16,14 @@ import (
 // search loads the trees and runs a search over them, with its progress on a terminal.
 func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bough.Node, btverify.Options) (*btverify.Result, error)) (*btverify.Result, error) {
 	options, err := f.searchOptions()
+	if len(f.mains) > len(paths) {
+		err = errors.Join(err, errors.New("--main is given more often than there are trees"))
+	}
+	err = errors.Join(err, spare("counterexample", f.counterexample, "a scenario that expects nothing", isCounterexample))
 	var roots []*bough.Node
-	for _, path := range paths {
-		file, failure := f.load(cmd, path)
-		if err = errors.Join(err, failure, f.spare(path)); failure == nil {
+	for i, path := range paths {
+		file, failure := f.tree(i).load(cmd, path, options.Nodes)
+		if err = errors.Join(err, failure); failure == nil {
 			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
 		}
 	}
@@ -36,13 +40,10 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 	return run(roots, options)
 }
 
-// spare refuses to write the counterexample over a tree.
-func (f *searchFlags) spare(tree string) error {
-	source, _ := os.Stat(tree)
-	if target, _ := os.Stat(f.counterexample); os.SameFile(source, target) {
-		return fmt.Errorf("--counterexample %s would overwrite the tree", f.counterexample)
-	}
-	return nil
+// isCounterexample is false for a scenario that someone has made into a test.
+func isCounterexample(text []byte) bool {
+	s, err := bttest.Parse("", text)
+	return err == nil && s.Expect.IsZero()
 }
 
 // conclude ends the report, writes the counterexample and gives the exit code.
@@ -66,9 +67,9 @@ func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, tree
 }
 
 func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []string) error {
-	s := f.locate(*scenarios[0], trees[0])
-	if len(scenarios) > 1 && scenarios[1] != scenarios[0] {
-		s.Variant = f.locate(*scenarios[1], trees[1])
+	s := f.locate(*scenarios[0], trees[0], f.tree(0).main)
+	if len(scenarios) > 1 && (scenarios[1] != scenarios[0] || f.tree(1).main != s.Main) {
+		s.Variant = f.locate(*scenarios[1], trees[1], f.tree(1).main)
 	}
 	var text bytes.Buffer
 	if err := s.Write(&text); err != nil {
@@ -78,8 +79,8 @@ func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []strin
 }
 
 // locate tells a scenario where its tree is.
-func (f *searchFlags) locate(s bttest.Scenario, tree string) *bttest.Scenario {
-	s.Tree, s.Main = seenFrom(f.counterexample, tree), f.main
+func (f *searchFlags) locate(s bttest.Scenario, tree, main string) *bttest.Scenario {
+	s.Tree, s.Main = seenFrom(f.counterexample, tree), main
 	for _, lib := range f.libs {
 		s.Lib = append(s.Lib, seenFrom(f.counterexample, lib))
 	}

@@ -43,7 +43,7 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 	}
 	named := slices.ContainsFunc(c.world.Conditions, func(name string) bool { return isNamed(n, name) })
 	isCondition := named || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID]
-	l := leaf{isAction: !isCondition, ports: c.world.Ports(n), results: []bough.Status{}}
+	l := leaf{isAction: !isCondition, ports: standin.Ports(n, c.world.Files...), results: []bough.Status{}}
 	allowed, narrowed := c.world.Results[n.Label()]
 	if !narrowed {
 		allowed, narrowed = c.world.Results[n.ID]
@@ -74,13 +74,8 @@ func (w *World) prepare(root *bough.Node) *bough.Node {
 				n = n.With(attr.Name, anyScore)
 			}
 		}
-		if !isUsersLeaf(n) {
-			return n
-		}
-		for _, port := range w.Ports(n) {
-			if key, ok := keyOf(n, port); ok {
-				n = n.With(port.Name, "{"+key+"}")
-			}
+		if isUsersLeaf(n) {
+			standin.Connect(n, w.Files...)
 		}
 		return n
 	})

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
 )
 
 // World says what may happen around a tree. See btverify.Options for each field.
@@ -25,8 +26,7 @@ type World struct {
 	Nodes      map[string]string
 	Compile    []bough.CompileOption
 	PureFuncs  []string
-	// Ports returns the ports that are declared for a leaf.
-	Ports func(*bough.Node) []bough.Port
+	Files      []*btxml.Document
 }
 
 // Budget bounds a search.
@@ -101,7 +101,11 @@ func Diff(ctx context.Context, a, b *bough.Node, world World, budget Budget) (*O
 	if err != nil {
 		return nil, err
 	}
-	return m.explore(ctx, &comparer{sides: m.sides}, budget)
+	outcome, err := m.explore(ctx, &comparer{sides: m.sides}, budget)
+	if err == nil && outcome.proved() {
+		err = m.checkOverwrites()
+	}
+	return outcome, err
 }
 
 func (m *machine) explore(ctx context.Context, j judge, budget Budget) (*Outcome, error) {

@@ -26,7 +26,7 @@ func TestOnlyAProofIsTakenFromLooseTimers(t *testing.T) {
 	patience = 5
 	a, b := &bough.Node{ID: "A"}, &bough.Node{ID: "B"}
 	tree := bough.Fallback(bough.Timeout(time.Second, bough.Sequence(bough.Sleep(2*time.Second), a)), b)
-	world := World{Period: 100 * time.Millisecond, Ports: func(*bough.Node) []bough.Port { return nil }}
+	world := World{Period: 100 * time.Millisecond}
 	for never, want := range map[string]string{
 		"running('A') && running('B')": "loose true, finding false, 0 ticks",
 		"ticked('A')":                  "loose false, finding false, 0 ticks",

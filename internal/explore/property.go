@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/script"
 	"github.com/bough/bough/internal/spell"
 )
@@ -32,7 +33,7 @@ func newVerifier(m *machine, properties []Property) (*verifier, error) {
 	}
 	v.forgetUnwatched()
 	v.values = make([]byte, len(v.facts))
-	return v, errorOf(faults)
+	return v, fault.ByLine(faults)
 }
 
 // forgetUnwatched marks the actions of which nobody asks whether they run.

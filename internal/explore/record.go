@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -19,11 +18,12 @@ type Tick struct {
 
 // Played is what one tree was told in a tick, and what it did.
 type Played struct {
-	Calls      []Call
-	Picks      []Pick
-	acts       []deed
-	Events     []bough.Event
-	Status     bough.Status
+	Calls  []Call
+	Picks  []Pick
+	acts   []deed
+	Events []bough.Event
+	Status bough.Status
+	// Blackboard holds the root entries that the tree names, with nil for unset. No other is part of a state.
 	Blackboard map[string]any
 }
 
@@ -46,7 +46,12 @@ func (p *Played) add(n *bough.NodeInfo, status bough.Status) *Call {
 }
 
 func (p *Played) conclude(s *side) {
-	p.Status, p.Blackboard = s.status, maps.Collect(s.stepper.Blackboard().All())
+	p.Status, p.Blackboard = s.status, map[string]any{}
+	for _, use := range s.uses.list {
+		if use.subtree == nil {
+			p.Blackboard[use.name], _ = s.stepper.Blackboard().Get(use.name)
+		}
+	}
 }
 
 // Agree reports whether one list of calls begins with the other, so that a single script serves both.

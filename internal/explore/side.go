@@ -18,6 +18,8 @@ type side struct {
 	leaves  []leaf // by node
 	uses    uses
 	horizon horizon
+	// writesAnywhere says that a node takes the name of the entry that it writes from another entry.
+	writesAnywhere bool
 
 	progress
 	// origin is the condition at which this step began, until an action is called.

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/script"
+	"github.com/bough/bough/internal/standin"
 )
 
 // entry is a blackboard entry: a subtree's own, or with no subtree the root's.
@@ -38,6 +40,8 @@ type use struct {
 	written, created bool
 	// output is a leaf with an output port to it, and undeclared one with a port that may be.
 	output, undeclared *bough.NodeInfo
+	// passed says that a leaf may read it.
+	passed bool
 }
 
 // uses holds every entry that a tree names, in the order of the tree.
@@ -82,7 +86,10 @@ func (s *side) survey() error {
 			}
 		}
 	}
-	return errorOf(faults)
+	for _, use := range s.uses.list {
+		use.written = use.written || s.writesAnywhere
+	}
+	return fault.ByLine(faults)
 }
 
 func (s *side) surveyLeaf(l *leaf) {
@@ -91,7 +98,9 @@ func (s *side) surveyLeaf(l *leaf) {
 		if !ok {
 			continue
 		}
-		switch use, direction := s.uses.of(entryAt(l.node, key)), l.direction(attr.Name); {
+		use, direction := s.uses.of(entryAt(l.node, key)), l.direction(attr.Name)
+		use.passed = use.passed || direction != bough.Output
+		switch {
 		case direction&bough.Output != 0 && use.output == nil:
 			use.output = l.node
 		case direction == 0 && use.undeclared == nil:
@@ -113,8 +122,9 @@ func (s *side) surveyPorts(n *bough.NodeInfo) {
 	def := n.Node.Def
 	for _, port := range def.Ports {
 		name, _ := n.Node.Attr(port.Name)
-		if key, ok := keyOf(n.Node, port); ok && !port.Script {
+		if key, ok := standin.Key(n.Node, port); ok && !port.Script {
 			s.uses.note(n, key, port.Direction)
+			s.writesAnywhere = s.writesAnywhere || def.Builtin && namingPorts[[2]string{def.ID, port.Name}] == bough.Output
 		} else if direction := namingPorts[[2]string{def.ID, port.Name}]; def.Builtin && direction != 0 {
 			s.uses.note(n, strings.TrimSpace(name), direction)
 		}
@@ -127,18 +137,6 @@ func (s *side) surveyPorts(n *bough.NodeInfo) {
 			s.uses.note(n, key, bough.InputOutput)
 		}
 	}
-}
-
-// keyOf returns the key that a declared port refers to, if any.
-func keyOf(n *bough.Node, port bough.Port) (key string, ok bool) {
-	value, _ := n.Attr(port.Name)
-	if value = strings.TrimSpace(value); value == "" {
-		return bough.ParseKey(port.Name, port.Default)
-	}
-	if key, ok = bough.ParseKey(port.Name, value); !ok && port.Direction == bough.Output {
-		return value, true
-	}
-	return key, ok
 }
 
 func (s *side) surveyScript(n *bough.NodeInfo, attr bough.Attr) (faults bough.Errors) {
@@ -180,11 +178,4 @@ func errorAt(n *bough.NodeInfo, format string, args ...any) *bough.Error {
 		err.Pos, err.Path = n.Node.Pos, n.Path()
 	}
 	return err
-}
-
-func errorOf(faults bough.Errors) error {
-	if len(faults) == 0 {
-		return nil
-	}
-	return faults
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/spell"
 )
 
@@ -53,7 +54,7 @@ func (m *machine) checkNames() error {
 		}
 	}
 	faults = append(faults, unknown("leaf", slices.Concat(slices.Sorted(maps.Keys(m.Results)), m.Conditions), leaves)...)
-	return errorOf(append(faults, unknown("control node", slices.Sorted(maps.Keys(m.Nodes)), controls)...))
+	return fault.ByLine(append(faults, unknown("control node", slices.Sorted(maps.Keys(m.Nodes)), controls)...))
 }
 
 func unknown(what string, names []string, known map[string]bool) (faults bough.Errors) {
@@ -74,8 +75,8 @@ func (m *machine) connect() error {
 			if names[use.name] = true; use.subtree == nil {
 				atRoot[use.name], leafWrites[use.name] = true, leafWrites[use.name] || use.output != nil
 			}
-			if fault := m.lacksDomain(use); fault != nil {
-				faults = append(faults, fault)
+			if use.read {
+				faults = append(faults, m.lacksDomain(use)...)
 			}
 		}
 		s.identify()
@@ -94,7 +95,7 @@ func (m *machine) connect() error {
 	for _, key := range given {
 		faults = append(faults, m.try(key, m.Blackboard[key])...)
 	}
-	return errorOf(faults)
+	return fault.ByLine(faults)
 }
 
 // try writes each value to a root entry in turn.
@@ -116,20 +117,40 @@ func (m *machine) rootEntries(key string) (entries []*board.Entry) {
 	return entries
 }
 
-// lacksDomain returns an error if the engine reads an entry whose values nothing tells.
-func (m *machine) lacksDomain(u *use) *bough.Error {
+const needsDomain = "entry %q needs a domain, such as --domain %[1]s=0,1: "
+
+// lacksDomain refuses an entry whose values matter, if nothing tells them.
+func (m *machine) lacksDomain(u *use) bough.Errors {
 	_, ranged := m.Domains[u.name]
 	_, given := m.Blackboard[u.name]
-	const lacks = "entry %q needs a domain, such as --domain %[1]s=0,1: "
 	switch {
-	case !u.read || ranged:
-		return nil
+	case ranged:
 	case u.output != nil:
-		return errorAt(cmp.Or(u.reader, u.output), lacks+"%s writes it", u.name, u.output.Label())
+		return bough.Errors{errorAt(cmp.Or(u.reader, u.output), needsDomain+"%s writes it", u.name, u.output.Label())}
 	case u.undeclared != nil:
-		return errorAt(cmp.Or(u.reader, u.undeclared), lacks+"%s may write it, since no model declares its ports; if nothing but scripts writes it, give --domain %[1]s=", u.name, u.undeclared.Label())
-	case u.subtree == nil && !u.created && !given:
-		return errorAt(u.reader, lacks+"the tree does not create it, so the host must; if the host writes it just once, give --set %[1]s=VALUE", u.name)
+		return bough.Errors{errorAt(cmp.Or(u.reader, u.undeclared), needsDomain+"%s may write it, since no model declares its ports; if nothing but scripts writes it, give --domain %[1]s=", u.name, u.undeclared.Label())}
+	case u.read && u.subtree == nil && !u.created && !given:
+		return bough.Errors{errorAt(u.reader, needsDomain+"the tree does not create it, so the host must; if the host writes it just once, give --set %[1]s=VALUE", u.name)}
 	}
 	return nil
+}
+
+// checkOverwrites withholds a proof that two trees are alike if the engine writes an entry
+// that leaves write and read too: one tree may overwrite a value that the other passes on.
+func (m *machine) checkOverwrites() error {
+	written := map[string]bool{}
+	for _, s := range m.sides {
+		for _, use := range s.uses.list {
+			written[use.name] = written[use.name] || use.written
+		}
+	}
+	var faults bough.Errors
+	for _, s := range m.sides {
+		for _, use := range s.uses.list {
+			if lack := m.lacksDomain(use); written[use.name] && use.passed && lack != nil {
+				faults, written[use.name] = append(faults, lack...), false
+			}
+		}
+	}
+	return fault.ByLine(faults)
 }

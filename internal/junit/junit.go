@@ -2,6 +2,7 @@
 package junit
 
 import (
+	"bytes"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -69,3 +70,6 @@ func count(err error, total *int) *problem {
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
+
+// IsReport reports whether a file's text is a JUnit report.
+func IsReport(text []byte) bool { return bytes.Contains(text, []byte("<testsuite")) }

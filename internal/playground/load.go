@@ -48,7 +48,7 @@ func (p *playground) load() error {
 	}
 	trees, errs := make([]*tree, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
-		trees[i], errs[i] = p.readTree(i, path, given.For(path))
+		trees[i], errs[i] = p.readTree(i, path, given.For(path, p.files.Main))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -94,6 +94,7 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 	root, findings := check.Tree(doc, main, standin.Registry())
 	t := &tree{side: side, path: path, given: given, written: render.Of("", root), findings: findings}
 	if _, err := doc.Resolve(main, standin.Registry()); err == nil {
+		standin.ConnectModelled(root, doc)
 		t.root = root
 	} else {
 		p.watcher.add(filepath.Dir(path)) // where a missing include may arrive

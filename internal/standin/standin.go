@@ -12,6 +12,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/spell"
 	"github.com/bough/bough/nav2"
 )
@@ -69,12 +70,11 @@ func Apply(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bo
 		}
 		return n
 	})
-	if len(faults) == 0 {
-		return root, nil
+	var list bough.Errors
+	for _, id := range slices.Sorted(maps.Keys(faults)) {
+		list = append(list, faults[id])
 	}
-	return root, bough.Errors(slices.SortedFunc(maps.Values(faults), func(a, b *bough.Error) int {
-		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Error(), b.Error()))
-	}))
+	return root, fault.ByLine(list)
 }
 
 // Leaf changes n into a stand-in that does what def does, unless def is nil.
@@ -82,6 +82,7 @@ func Leaf(n *bough.Node, def *bough.Def) {
 	if def == nil {
 		return
 	}
+	Connect(n)
 	n.Def = def
 	if n.Kind != bough.KindCondition && n.Kind != bough.KindUnknown {
 		n.Kind = bough.KindAction

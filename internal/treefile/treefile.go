@@ -2,31 +2,74 @@
 package treefile
 
 import (
+	"cmp"
+
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/standin"
 )
 
 // File is a tree file with its main tree.
 type File struct {
-	Doc  *btxml.Document
-	Main *btxml.Tree
+	Doc *btxml.Document
 	// Root describes the main tree. Nodes that the registry does not have are in it with a nil Def.
 	Root *bough.Node
 }
 
-// Load reads a file and resolves its main tree.
-func Load(path string, registry *btxml.Registry, options ...btxml.Option) (*File, error) {
-	doc, err := btxml.ReadFile(path, options...)
-	if err != nil {
-		return nil, err
-	}
-	main, err := doc.Main()
-	if err != nil {
-		return nil, err
-	}
-	root, err := doc.Resolve(main, registry)
-	if err != nil {
-		return nil, err
-	}
-	return &File{Doc: doc, Main: main, Root: root}, nil
+// Loader holds what a tree will be compiled with. Every field may be left out.
+type Loader struct {
+	// Registry is [standin.Registry] by default.
+	Registry *btxml.Registry
+	// Nodes are the stand-ins for control nodes, as for [standin.Apply].
+	Nodes   map[string]string
+	Compile []bough.CompileOption
 }
+
+// Load reads a file and resolves its main tree. If that fails, the error
+// also has what compiling the rest of the tree would find.
+func (l Loader) Load(path string, options ...btxml.Option) (file File, err error) {
+	if file.Doc, err = btxml.ReadFile(path, options...); err != nil {
+		return File{}, err
+	}
+	main, err := file.Doc.Main()
+	if err != nil {
+		return File{}, err
+	}
+	if file.Root, err = file.Doc.Resolve(main, cmp.Or(l.Registry, standin.Registry())); err != nil {
+		return File{}, fault.ByLine(append(fault.List(err), l.otherFaults(file.Root)...))
+	}
+	standin.ConnectModelled(file.Root, file.Doc)
+	return file, nil
+}
+
+func (l Loader) otherFaults(root *bough.Node) bough.Errors {
+	if root == nil {
+		return nil
+	}
+	anyLeaf := bough.Action("Leaf", unknownLeaf{}).Def
+	root, unknown := standin.Apply(root.Rewrite(mend), l.Nodes, func(n *bough.Node) *bough.Def {
+		if n.Def == nil {
+			return anyLeaf
+		}
+		return nil
+	})
+	return fault.List(unknown, bough.Validate(root, l.Compile...))
+}
+
+// mend fills the gaps that Resolve has reported: a call that found no tree, and a tree with several roots.
+func mend(n *bough.Node) *bough.Node {
+	switch {
+	case n.Def != nil:
+	case n.Kind == bough.KindSubTree:
+		call := bough.SubTree(n.ID, bough.AlwaysSuccess())
+		n.Def, n.Children = call.Def, call.Children
+	case n.ID == "BehaviorTree":
+		return bough.Sequence(append(n.Children, bough.AlwaysSuccess())...)
+	}
+	return n
+}
+
+type unknownLeaf struct{ Ports bough.AnyPorts }
+
+func (unknownLeaf) Tick(bough.Tick, any) bough.Status { return bough.Success }

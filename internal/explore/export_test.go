@@ -1,0 +1,8 @@
+package explore
+
+// Impatiently runs searches that turn to loose timers at once.
+func Impatiently(search func()) {
+	defer func(before int) { patience = before }(patience)
+	patience = 1
+	search()
+}

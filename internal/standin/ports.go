@@ -1,0 +1,56 @@
+package standin
+
+import (
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
+)
+
+// Ports returns a node's ports as its code declares them, else as the first file that does.
+func Ports(n *bough.Node, files ...*btxml.Document) (ports []bough.Port) {
+	if n.Def != nil {
+		return n.Def.Ports
+	}
+	for _, file := range files {
+		if model := file.Model(n.ID); model != nil {
+			for _, p := range model.Ports {
+				ports = append(ports, bough.Port{Name: p.Name, Direction: p.Direction, Default: p.Default})
+			}
+			break
+		}
+	}
+	return ports
+}
+
+// Key returns the key that a declared port refers to, if any.
+func Key(n *bough.Node, port bough.Port) (key string, ok bool) {
+	value, _ := n.Attr(port.Name)
+	if value = strings.TrimSpace(value); value == "" {
+		return bough.ParseKey(port.Name, port.Default)
+	}
+	if key, ok = bough.ParseKey(port.Name, value); !ok && port.Direction == bough.Output {
+		return value, true
+	}
+	return key, ok
+}
+
+// Connect writes into a leaf the keys that its declaration implies, as by a
+// default, since a stand-in has no declaration.
+func Connect(n *bough.Node, files ...*btxml.Document) {
+	for _, port := range Ports(n, files...) {
+		if key, ok := Key(n, port); ok {
+			*n = *n.With(port.Name, "{"+key+"}")
+		}
+	}
+}
+
+// ConnectModelled connects, in place, each leaf that a file's models alone declare.
+func ConnectModelled(n *bough.Node, file *btxml.Document) {
+	if n.Def == nil && IsLeaf(n) {
+		Connect(n, file)
+	}
+	for _, child := range n.Children {
+		ConnectModelled(child, file)
+	}
+}
