@@ -75,7 +75,7 @@ func (p *Program) likelyOps(mode mode) int {
 			count += 2
 		}
 		if n.mayRun {
-			count++
+			count += 3
 		}
 		if n.Parent != nil && n.Parent.control != nil {
 			count += 3
