@@ -7,14 +7,17 @@ import (
 	"github.com/bough/bough/internal/board"
 )
 
-// Mark notes the instance's places, counters, timers and entries, between ticks. The
-// function that it returns reports whether any of them differs now, leaving out leaves'
-// [State] and the root entries that are named. A host with no period uses it to tick
+// Mark notes the instance's places, counters, timers, entries and random source, between
+// ticks. The function that it returns reports whether any of them differs now, leaving out
+// leaves' [State] and the root entries that are named. A host with no period uses it to tick
 // until nothing changes, since a node may have read an entry before a later one wrote it.
 func (m *Instance) Mark(ignoring ...string) (changed func() bool) {
 	words, values := m.comparableWords(), m.entryValues(ignoring)
+	random, _ := m.randomState()
 	return func() bool {
-		return !slices.Equal(words, m.comparableWords()) || !slices.EqualFunc(values, m.entryValues(ignoring), sameValue)
+		randomNow, _ := m.randomState()
+		return !slices.Equal(random, randomNow) || !slices.Equal(words, m.comparableWords()) ||
+			!slices.EqualFunc(values, m.entryValues(ignoring), sameValue)
 	}
 }
 

@@ -20,6 +20,7 @@ func TestMarkTellsWhetherATickChangedAnything(t *testing.T) {
 		"an ignored entry":      {beside(bough.Script("ticks += 1")), false},
 		"a root entry":          {beside(bough.Script("n += 1")), true},
 		"a subtree's entry":     {bough.SubTree("Count", bough.Sequence(bough.Script("ticks := 0"), beside(bough.Script("ticks += 1")))), true},
+		"a random choice":       {beside(bough.RandomFallback(bough.AlwaysSuccess(), bough.AlwaysFailure())), true},
 		"a count of rounds":     {bough.Repeat(5, bough.AlwaysSuccess()), true},
 	} {
 		tree, err := bough.Compile[any](c.root)

@@ -42,13 +42,19 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	if err := m.saveEntries(saved, types); err != nil {
 		return nil, err
 	}
-	if source, ok := m.random.(encoding.BinaryMarshaler); ok {
-		var err error
-		if saved.Random, err = source.MarshalBinary(); err != nil {
-			return nil, fmt.Errorf("the random source: %w", err)
-		}
+	var err error
+	if saved.Random, err = m.randomState(); err != nil {
+		return nil, fmt.Errorf("the random source: %w", err)
 	}
 	return saved.marshal()
+}
+
+// randomState is nil for a source that does not marshal.
+func (m *Instance) randomState() ([]byte, error) {
+	if source, ok := m.random.(encoding.BinaryMarshaler); ok {
+		return source.MarshalBinary()
+	}
+	return nil, nil
 }
 
 func (m *Instance) saveField(saved *savedInstance, types portable.Types, n *node, v variable) (err error) {
