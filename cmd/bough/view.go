@@ -34,7 +34,7 @@ func viewCommand() *cobra.Command {
 		Example: `  bough view patrol.xml                            choose what the leaves return, and tick
   bough view patrol.xml --scenario alarm.yaml      begin with a scenario played
   bough view old.xml new.xml --scenario diff.yaml  two trees on the same inputs
-  bough view patrol.rec                            a recording`,
+  bough view patrol.btrec                          a recording`,
 		Args: argCount(0, 2),
 		RunE: f.view,
 	}

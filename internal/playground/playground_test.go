@@ -248,6 +248,14 @@ func TestReloadingKeepsTheInputs(t *testing.T) {
 	}
 }
 
+func TestWarningsDoNotCrowdOutAnError(t *testing.T) {
+	stale := strings.Repeat(strings.Replace(guarded, "ReactiveSequence", "Sequence", 2), 250)
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile("<Sequence>"+stale+"\n<Inverter/></Sequence>"))
+	if problems := f.Scene("").Problems; len(problems) < 2 || problems[0].Severity != "error" {
+		t.Errorf("got %+v", problems[:min(2, len(problems))])
+	}
+}
+
 func TestLibFilesAreWatchedAndSaved(t *testing.T) {
 	part := func(leaf string) string { return strings.Replace(treeFile("<"+leaf+"/>"), "Main", "Part", 1) }
 	f := open(t, Files{Trees: []string{"trees/a.xml"}, Lib: []string{"lib"}}, "trees/a.xml", treeFile(`<SubTree ID="Part"/>`), "lib/part.xml", part("Walk"))

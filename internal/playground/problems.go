@@ -10,13 +10,22 @@ import (
 	"github.com/bough/bough/internal/viewer"
 )
 
-// findingsOf returns the faults in err that the linter did not find, and then its findings.
+// findingsOf returns the faults in err that the linter did not find, and its findings, errors first.
 func findingsOf(err error, linted []check.Finding) []check.Finding {
 	known := map[bough.Pos]bool{}
 	for _, f := range linted {
 		known[f.Pos] = known[f.Pos] || f.Severity == check.Error
 	}
-	return append(slices.DeleteFunc(faults(err), func(f check.Finding) bool { return known[f.Pos] }), linted...)
+	errs := slices.DeleteFunc(faults(err), func(f check.Finding) bool { return known[f.Pos] })
+	var warnings []check.Finding
+	for _, f := range linted {
+		if f.Severity == check.Error {
+			errs = append(errs, f)
+		} else {
+			warnings = append(warnings, f)
+		}
+	}
+	return append(errs, warnings...)
 }
 
 func faults(err error) (findings []check.Finding) {

@@ -6,7 +6,7 @@ import { clamp } from "./dom.js";
 
 // Below this scale labels cannot be read.
 const legible = 0.6;
-// The room that the headlines take at the top, and the legend at the bottom.
+// The room that the headlines take at the top, and the buttons at the bottom.
 const above = 44;
 const below = 28;
 

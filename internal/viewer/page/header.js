@@ -1,10 +1,12 @@
-// The bar at the top: what is shown, and the choice of a live instance.
+// The bar at the top: what is shown, the choice of a live instance, and the legend.
 
-import { find, findInput, html, redraw } from "./dom.js";
+import { find, findInput, html, icon, redraw } from "./dom.js";
 import { sync } from "./sync.js";
 import { view } from "./view.js";
 
 const picker = findInput("#choices");
+
+find("#legend").append(...["running", "success", "failure", "halted"].map((status) => html("li", {}, icon(status), status)));
 
 picker.onchange = () => {
   view.choice = picker.value;

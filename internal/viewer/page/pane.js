@@ -38,11 +38,9 @@ export class Pane {
   constructor(run, on) {
     this.run = run;
     this.on = on;
-    const legend = ["running", "success", "failure", "halted"].map((status) => html("span", {}, icon(status), status));
     this.element = html("section", { class: "pane" },
       this.#canvas,
       html("div", { class: "caption" }, html("h2", {}, run.name), this.#headlines),
-      html("div", { class: "legend" }, ...legend),
       this.#tools());
     this.#canvas.addEventListener("click", (event) => this.#click(event));
     new ResizeObserver(() => this.picture && !this.camera.moved && this.camera.open(this.picture)).observe(this.element);

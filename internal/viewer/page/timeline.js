@@ -49,7 +49,7 @@ export async function drawTimeline() {
   redraw(tracks, [lanes, cell], () => rows.map(({ cells, kind }) => svg("svg", { class: `lane ${kind}` }, ...drawCells(cells, cell))));
   // The height follows the trees and not the window, so that the stage keeps still.
   const actions = panes.reduce((sum, pane) => sum + pane.places.filter(({ role }) => role === "action").length, 0);
-  timeline.style.setProperty("--lanes", String(panes.length > 1 ? actions + panes.length : Math.min(actions, 6)));
+  timeline.style.setProperty("--lanes", String(panes.length > 1 ? actions + panes.length : Math.min(actions, 5)));
   cursor.hidden = tick < from;
   note.hidden = rows.length > 0 || panes.length === 0;
   cursor.style.left = `${(tick - from) * cell}px`;
