@@ -73,7 +73,7 @@ func TestAttachingWhileRunning(t *testing.T) {
 		t.Errorf("the first frame is %+v, and tick 3 is at %d", first, r.IndexOfTick(3))
 	}
 	want := []btrecord.Span{{Range: btrecord.Range{From: 0, To: 2}, Halted: 1}, {Range: btrecord.Range{From: 2, To: 3}, Running: 1}}
-	if got := r.Timeline(r.Range(), 10)[0].Spans; len(got) != 2 || got[0] != want[0] || got[1] != want[1] || got[0].Runs() != 1 {
+	if got := r.Timeline(r.Range(), 10)[0].Spans; len(got) != 2 || got[0] != want[0] || got[1] != want[1] {
 		t.Errorf("Drive has the spans %v", got)
 	}
 }

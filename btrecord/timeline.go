@@ -23,11 +23,6 @@ type Span struct {
 	Succeeded, Failed, Skipped, Halted, Aborted, Running int32
 }
 
-// Runs returns how many runs the span stands for.
-func (s Span) Runs() int {
-	return int(s.Succeeded + s.Failed + s.Skipped + s.Halted + s.Aborted + s.Running)
-}
-
 // Timeline returns a lane for each action that ran in a range, in the order of the
 // trees and of their nodes. Columns is how finely the range will be drawn. Runs
 // that begin in one column and are no longer than it share a span, which leaves a lane

@@ -35,10 +35,9 @@ type Writer struct {
 // Option sets up a [Writer].
 type Option func(*Writer)
 
-// DefaultBacklog is how many bytes may wait to be written.
-const DefaultBacklog = 16 << 20
+const defaultBacklog = 16 << 20
 
-// Backlog sets about how many bytes may wait to be written.
+// Backlog sets about how many bytes may wait to be written. The default is 16 MiB.
 func Backlog(bytes int) Option { return func(w *Writer) { w.backlog = max(bytes, 0) } }
 
 // Lossless makes a tick wait for the disk when the backlog is full, so that
@@ -47,7 +46,7 @@ func Lossless() Option { return func(w *Writer) { w.lossless = true } }
 
 // NewWriter begins a recording on out. Close the writer when the instance is done.
 func NewWriter(out io.Writer, options ...Option) *Writer {
-	w := &Writer{backlog: DefaultBacklog, hurry: make(chan struct{}, 1), done: make(chan struct{})}
+	w := &Writer{backlog: defaultBacklog, hurry: make(chan struct{}, 1), done: make(chan struct{})}
 	w.changed.L = &w.mu
 	for _, option := range options {
 		option(w)

@@ -20,6 +20,7 @@ import (
 // Viewer is the [http.Handler] of the page. Mount it under any prefix, stripped or not.
 // Its methods may be called from any goroutine.
 type Viewer struct {
+	access  viewer.Access
 	handler http.Handler
 
 	mu     sync.Mutex
@@ -29,25 +30,24 @@ type Viewer struct {
 }
 
 // Option sets up a [Viewer].
-type Option func(*viewer.Access)
+type Option func(*Viewer)
 
 // AllowRemote opens the viewer to other machines, which reach it by the server's IP
 // address or by one of the given host names. The viewer has no login: put it behind
 // yours, or on a network that you trust.
 func AllowRemote(hosts ...string) Option {
-	return func(access *viewer.Access) {
-		access.Remote, access.Hosts = true, append(access.Hosts, hosts...)
+	return func(v *Viewer) {
+		v.access.Remote, v.access.Hosts = true, append(v.access.Hosts, hosts...)
 	}
 }
 
 // New makes a viewer. It answers only browsers on this machine, at localhost or a
 // loopback address, whatever address the server listens on.
 func New(options ...Option) *Viewer {
-	var access viewer.Access
-	for _, option := range options {
-		option(&access)
-	}
 	v := &Viewer{byName: map[string]*watch{}}
+	for _, option := range options {
+		option(v)
+	}
 	v.handler = viewer.New(viewer.Source{
 		Scene: v.scene,
 		Commands: map[string]func(viewer.Request) (any, error){
@@ -56,7 +56,7 @@ func New(options ...Option) *Viewer {
 			"step":   v.debug(func(d *debugger, _ viewer.Request) { d.step() }),
 			"break":  v.debug(func(d *debugger, q viewer.Request) { d.setBreak(q.Place, q.On) }),
 		},
-	}, access)
+	}, v.access)
 	return v
 }
 

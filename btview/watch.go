@@ -14,13 +14,12 @@ import (
 	"github.com/bough/bough/internal/viewer"
 )
 
-// DefaultKeep is how many of an instance's last ticks are kept.
-const DefaultKeep = 10_000
+const defaultKeep = 10_000
 
 // WatchOption sets up the watching of one instance.
 type WatchOption func(*watch)
 
-// Keep sets how many of the instance's last ticks can be looked at.
+// Keep sets how many of the instance's last ticks can be looked at. The default is 10,000.
 func Keep(ticks int) WatchOption {
 	return func(w *watch) { w.recorder = btrecord.NewRecorder(ticks) }
 }
@@ -42,7 +41,7 @@ type watch struct {
 // The viewer keeps the instance's ticks, also after it finishes, until stop is
 // called. Any goroutine may call stop.
 func (v *Viewer) Watch(name string, m *bough.Instance, options ...WatchOption) (stop func()) {
-	w := &watch{instance: m, program: m.Program(), recorder: btrecord.NewRecorder(DefaultKeep)}
+	w := &watch{instance: m, program: m.Program(), recorder: btrecord.NewRecorder(defaultKeep)}
 	for _, option := range options {
 		option(w)
 	}
