@@ -117,13 +117,14 @@ func (c *casting[A]) checkScript(key string, leaves *names) {
 		}
 	}
 	for _, port := range slices.Sorted(maps.Keys(ports)) {
-		if !slices.ContainsFunc(found, func(n *bough.NodeInfo) bool { return connects(n.Node, port) }) {
+		if !slices.ContainsFunc(found, func(n *bough.NodeInfo) bool { return connects(*n.Node, port) }) {
 			c.fail(at, `the tree does not connect a port %q of %s to an entry, as in %s="{key}"`, port, key, port)
 		}
 	}
 }
 
-func connects(n *bough.Node, port string) bool {
+func connects(n bough.Node, port string) bool {
+	standin.Connect(&n)
 	value, _ := n.Attr(port)
 	_, isKey := bough.ParseKey(port, value)
 	return isKey
