@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/bough/bough/internal/spell"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 )
 
 // flagError adds the nearest spelling to the error for an unknown flag.
@@ -72,23 +70,4 @@ func spare(flag, path, kind string, isOfKind func([]byte) bool) error {
 		return fmt.Errorf("--%s would replace %s, which is not %s", flag, path, kind)
 	}
 	return nil
-}
-
-// terminalWidth returns the columns of the terminal that w is, or 0 if it is none.
-func terminalWidth(w io.Writer) int {
-	file, ok := w.(*os.File)
-	if !ok {
-		return 0
-	}
-	width, _, _ := term.GetSize(int(file.Fd()))
-	return width
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-func useColor(w io.Writer) bool {
-	return isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -30,7 +30,7 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 	if err != nil {
 		return nil, err
 	}
-	if stderr := cmd.ErrOrStderr(); isTerminal(stderr) && os.Getenv("TERM") != "dumb" {
+	if stderr := cmd.ErrOrStderr(); takesEscapes(stderr) {
 		const eraseLine = "\r\x1b[K"
 		defer fmt.Fprint(stderr, eraseLine)
 		options.Progress = func(states, ticks int) {
