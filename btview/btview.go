@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/bough/bough/internal/viewer"
 )
@@ -26,7 +25,6 @@ type Viewer struct {
 	mu     sync.Mutex
 	byName map[string]*watch
 	added  int
-	lease  *time.Timer // runs out when no page calls
 }
 
 // Option sets up a [Viewer].
@@ -64,7 +62,6 @@ func New(options ...Option) *Viewer {
 func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) { v.handler.ServeHTTP(w, r) }
 
 func (v *Viewer) scene(choice string) viewer.Scene {
-	v.renewLease()
 	scene := viewer.Scene{Mode: viewer.Live}
 	for _, w := range v.watches() {
 		scene.Choices = append(scene.Choices, w.name)
@@ -84,7 +81,6 @@ func (v *Viewer) debug(act func(*debugger, viewer.Request)) func(viewer.Request)
 		if w == nil || w.debugger == nil {
 			return nil, fmt.Errorf("the program does not allow %q to be paused", q.Run)
 		}
-		v.renewLease()
 		w.debugger.engage()
 		act(w.debugger, q)
 		// A stop that came meanwhile has released the debugger too early.
@@ -92,24 +88,5 @@ func (v *Viewer) debug(act func(*debugger, viewer.Request)) func(viewer.Request)
 			w.debugger.release()
 		}
 		return nil, nil
-	}
-}
-
-// renewLease notes that a page is there.
-func (v *Viewer) renewLease() {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.lease != nil {
-		v.lease.Reset(patience)
-	} else {
-		v.lease = time.AfterFunc(patience, v.releaseAll)
-	}
-}
-
-func (v *Viewer) releaseAll() {
-	for _, w := range v.watches() {
-		if w.debugger != nil {
-			w.debugger.release()
-		}
 	}
 }

@@ -137,7 +137,7 @@ func TestAPauseHoldsUntilAStepOrTheEndOfWatching(t *testing.T) {
 	})
 }
 
-func TestOnlyThePagesOwnPauseEndsWhenItGoesAway(t *testing.T) {
+func TestAPauseOutlastsThePageAndStopEndsOnlyThePagesOwn(t *testing.T) {
 	for _, c := range []struct {
 		commands     []string
 		programPause bool
@@ -153,7 +153,7 @@ func TestOnlyThePagesOwnPauseEndsWhenItGoesAway(t *testing.T) {
 			viewer, r := btview.New(), newRobot(t)
 			runner := bough.NewRunner(r.Instance)
 			runner.Period = time.Second
-			viewer.Watch("robot", r.Instance, btview.Debug(runner))
+			stop := viewer.Watch("robot", r.Instance, btview.Debug(runner))
 			run(t, runner)
 			if c.programPause {
 				runner.Pause()
@@ -161,14 +161,12 @@ func TestOnlyThePagesOwnPauseEndsWhenItGoesAway(t *testing.T) {
 			for _, command := range c.commands {
 				call(viewer, command, `{"run": "robot", "place": 1, "on": true}`)
 			}
-			for range 10 {
-				if time.Sleep(time.Minute); !stateOf(t, viewer).Runs[0].Paused {
-					t.Fatalf("%+v: no pause shows on an open page", c)
-				}
+			if time.Sleep(time.Hour); !stateOf(t, viewer).Runs[0].Paused {
+				t.Fatalf("%+v: the pause ended by itself", c)
 			}
-			time.Sleep(3 * time.Minute)
-			if got := stateOf(t, viewer).Runs[0].Paused; got != c.programPause {
-				t.Errorf("%+v: paused is %t once the page is gone", c, got)
+			stop()
+			if synctest.Wait(); r.IsPaused() != c.programPause {
+				t.Errorf("%+v: paused is %t after stop", c, !c.programPause)
 			}
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/viewer"
@@ -20,15 +19,11 @@ type Poster interface {
 // Debug lets the page pause the instance, step it, and break where a node starts.
 // The runner is the one that ticks the instance. Without Debug the page can only look.
 //
-// Once no page has been open for two minutes, the breaks are cleared and a pause
-// that a page made ends.
+// A pause outlasts the page, so that a robot never moves off unwatched. It ends with
+// Resume, or when the watching stops.
 func Debug(runner Poster) WatchOption {
 	return func(w *watch) { w.debugger = &debugger{runner: runner, program: w.program, breaks: map[int]bool{}} }
 }
-
-// patience is how long pauses and breaks outlast the last page. A browser may let a
-// hidden tab call only once a minute.
-const patience = 2 * time.Minute
 
 // pauser is who has paused an instance.
 type pauser int
@@ -126,7 +121,7 @@ func (d *debugger) engage() {
 	d.engaged = true
 }
 
-// release undoes what pages have done, once none is left to undo it.
+// release undoes what pages have done, once they can no longer reach the instance.
 func (d *debugger) release() {
 	d.mu.Lock()
 	holding := d.holding
