@@ -80,3 +80,16 @@ func ExampleRegistry_WriteModel() {
 	//   </TreeNodesModel>
 	// </root>
 }
+
+func ExampleCompile() {
+	files := fstest.MapFS{"gears.xml": {Data: []byte(`
+		<root BTCPP_format="4">
+		  <BehaviorTree ID="Gears"><ScriptCondition code="HIGH > 1"/></BehaviorTree>
+		</root>`)}}
+	tree, err := btxml.Load[*Robot](files, "gears.xml", nil, btxml.Compile(bough.Enum("HIGH", 2)))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(tree.New(new(Robot)).Tick())
+	// Output: SUCCESS <nil>
+}

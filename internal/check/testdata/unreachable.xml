@@ -6,6 +6,11 @@
         <A/> <!-- unreachable: A is never ticked: AlwaysSuccess never fails -->
         <B/> <!-- unreachable: ^B -->
       </Fallback>
+      <Fallback>
+        <SetBlackboard output_key="copy" value="{perhaps}"/>
+        <SetBlackboard output_key="copy" value="none"/>
+        <A/> <!-- unreachable: SetBlackboard never fails -->
+      </Fallback>
       <Sequence>
         <SubTree ID="Endless"/>
         <A/> <!-- unreachable: Endless never succeeds -->
