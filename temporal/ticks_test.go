@@ -56,6 +56,7 @@ func TestEndlessLoopOfInstantRoundsGoesOnWhileTheyChangeAnything(t *testing.T) {
 		"at a remove":  until("done", bough.Repeat(bough.Forever, bough.Script("n += 1; done := n > 50"))),
 		"in a subtree": bough.SubTree("Count", bough.Sequence(bough.Script("n := 0"), bough.Repeat(bough.Forever, below))),
 		"a guard":      bough.SubTree("Count", bough.Repeat(bough.Forever, count)).Autoremap().With("_while", "n < 50"),
+		"by chance":    bough.Repeat(bough.Forever, bough.RandomFallback(append(slices.Repeat([]*bough.Node{bough.AlwaysSuccess()}, 9), bough.Script("n := 1"))...)).With("_while", "n == 0"),
 		"no entry":     bough.Repeat(bough.Forever, bough.Fallback(bough.RunOnce(bough.AlwaysSuccess()), bough.AlwaysFailure())),
 	} {
 		s := simulate(t, configOf(nil, bough.Timeout(time.Hour, loop)))
