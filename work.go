@@ -22,6 +22,8 @@ var (
 type Work struct {
 	// Params is the struct type of a [Task]'s ports; nil for other actions.
 	Params reflect.Type
+	// Fields holds the index in Params of each port's field, in the order of [Def.Ports].
+	Fields [][]int
 	// Run does the work, and leaves a Task's outputs in params. It is nil for a [Remote].
 	Run func(ctx context.Context, agent, params any) error
 }
@@ -133,6 +135,7 @@ func taskSpecs(def *Def) (specs []fieldSpec) {
 			def.faults = append(def.faults, fmt.Errorf("field %s must be exported", member.Name))
 		}
 		def.addPort(spec.Port)
+		def.Work.Fields = append(def.Work.Fields, spec.index)
 		specs = append(specs, spec)
 		return true
 	})

@@ -102,6 +102,21 @@ func TestPortsKeepTheirValues(t *testing.T) {
 	}
 }
 
+func TestPortsOfNestedStructsTravelAlone(t *testing.T) {
+	type params struct {
+		Arm struct {
+			Reach int `bt:"reach"`
+			Angle int `bt:"angle,out"`
+		}
+		done chan bool
+	}
+	turn := bough.Task("Turn", func(_ *robot, _ context.Context, p *params) error {
+		p.Arm.Angle, p.done = 2*p.Arm.Reach, make(chan bool)
+		return nil
+	})
+	expectEntry(t, simulate(t, configOf(nil, turn.With("reach", 21).With("angle", "{angle}"))).run(), "angle", "42")
+}
+
 func TestPortThatCannotTravelIsAnError(t *testing.T) {
 	type params struct {
 		Value any `bt:"value,inout"`

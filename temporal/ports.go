@@ -1,12 +1,10 @@
 package temporal
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"reflect"
-	"strings"
 
 	"github.com/bough/bough"
 )
@@ -49,18 +47,8 @@ func (c catalog) decodePorts(def *bough.Def, encoded ports) (params any, err err
 // portFields yields the fields of a Task's params that carry values in a direction.
 func portFields(def *bough.Def, params any, direction bough.Direction) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {
-		if def.Work.Params == nil {
-			return
-		}
-		fields := map[string][]int{}
-		for _, field := range reflect.VisibleFields(def.Work.Params) {
-			if tag, ok := field.Tag.Lookup("bt"); ok {
-				name, _, _ := strings.Cut(tag, ",")
-				fields[cmp.Or(name, field.Name)] = field.Index
-			}
-		}
-		for _, port := range def.Ports {
-			if port.Direction&direction != 0 && !yield(port.Name, reflect.ValueOf(params).Elem().FieldByIndex(fields[port.Name])) {
+		for i, index := range def.Work.Fields {
+			if port := def.Ports[i]; port.Direction&direction != 0 && !yield(port.Name, reflect.ValueOf(params).Elem().FieldByIndex(index)) {
 				return
 			}
 		}
