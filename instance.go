@@ -32,7 +32,7 @@ type extras struct {
 	cleaning   int   // how many catch_on_halt branches are being ticked
 	wake       chan struct{}
 	handover   *handover
-	stepper    *Stepper
+	stepper    *stepper
 	*audience
 }
 

@@ -14,7 +14,7 @@ const (
 	opJump                 // go where engine code says
 	opSteer                // go where a Controller says
 	opEmit                 // add events to the trace
-	opPause                // hand control to a Stepper
+	opPause                // hand control to a stepper
 	opEnd                  // return a status
 )
 

@@ -35,7 +35,7 @@ type pipeline struct {
 
 func (p *pipeline) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
 
-// StatusOnly spares the verifier a state for each set of children that run. See [bough.Stepper.CanForget].
+// StatusOnly spares the verifier a state for each set of children that run.
 func (*pipeline) StatusOnly() {}
 
 func (p *pipeline) Next(t bough.Tick, r bough.Result) bough.Step {

@@ -1,5 +1,5 @@
 // Package explore visits every state that a tree, or two trees in step, can reach
-// whatever their leaves return. It drives the engine through a [bough.Stepper],
+// whatever their leaves return. It drives the engine through a [stepping.Stepper],
 // and knows nothing of what any control node does.
 //
 // The search is breadth first by ticks, so what it finds is a shortest run. Within

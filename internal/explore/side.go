@@ -14,7 +14,7 @@ type side struct {
 	m       *machine
 	index   int
 	program *bough.Program
-	stepper *bough.Stepper
+	stepper stepper
 	leaves  []leaf // by node
 	uses    uses
 	horizon horizon
@@ -50,7 +50,7 @@ func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool
 		return nil, err
 	}
 	s.program = tree.Program
-	if s.stepper, err = tree.NewStepper(s.pick); err != nil {
+	if s.stepper, err = newStepper(tree.Program, s.pick); err != nil {
 		return nil, err
 	}
 	s.leaves = make([]leaf, len(tree.Nodes()))

@@ -1,0 +1,10 @@
+package explore
+
+import (
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/stepping"
+)
+
+type stepper = stepping.Stepper[bough.NodeInfo, bough.Trace, bough.Blackboard]
+
+var newStepper = stepping.New.(func(*bough.Program, func(*bough.NodeInfo, []int) int) (stepper, error))
