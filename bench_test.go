@@ -34,6 +34,7 @@ func checkSum(b *testing.B, name string, agent *workload.Agent, cycles int) {
 	if want := cycles * workload.Sums[name]; agent.Sum != want {
 		b.Fatalf("the sum after %d cycles is %d, want %d", cycles, agent.Sum, want)
 	}
+	b.ReportMetric(float64(b.Elapsed())/float64(cycles*workload.Cycle), "ns/op")
 }
 
 // cycles rounds b.N up to whole cycles, so that the sum can be checked.
