@@ -60,6 +60,17 @@ func (c *control) lower(l *lowering, n *node, k exits) label {
 	return l.add(op{code: opSteer, node: n, junction: j, from: entering})
 }
 
+// likely guesses where steer leads: to the next child, or out with this one's status.
+func (j *junction) likely(child int, status Status) [3]label {
+	if child == entering {
+		status = Running
+	}
+	if child+1 == len(j.branches) {
+		return [3]label{j.exits[status], j.exits[Running], j.exits[Success]}
+	}
+	return [3]label{j.branches[child+1].resume, j.branches[child+1].start, j.exits[status]}
+}
+
 // steer asks the Controller for its next step, and says where that leads.
 func (j *junction) steer(m *Instance, child int, status Status) label {
 	var step Step

@@ -14,6 +14,11 @@ func link[A any](l *lowering) *executable {
 		switch o.code {
 		case opCall:
 			in.callDirectly(o.fn)
+		case opSteer:
+			in.likely = o.junction.likely(int(o.from), Status(o.len))
+			for i, target := range in.likely {
+				in.next[i] = &code[target]
+			}
 		case opPause:
 			in.from = int64(o.next[Success])
 		case opEmit:

@@ -39,6 +39,7 @@ type instr[A any] struct {
 	code      opcode
 	index     int32 // the node's
 	word      int32
+	likely    [3]label // where an opSteer most often leads; next holds the same
 	from, len int64
 	test      func(A) bool
 	do        func(A) error
@@ -121,7 +122,17 @@ func newLoop[A any](code *[]instr[A]) func(m *Instance, from label) Status {
 			case opJump:
 				in = &(*code)[in.jump(m)]
 			case opSteer:
-				in = &(*code)[in.junction.steer(m, int(in.from), Status(in.len))]
+				// A branch, unlike an index, lets the processor run ahead of the answer.
+				switch to := in.junction.steer(m, int(in.from), Status(in.len)); to {
+				case in.likely[0]:
+					in = in.next[0]
+				case in.likely[1]:
+					in = in.next[1]
+				case in.likely[2]:
+					in = in.next[2]
+				default:
+					in = &(*code)[to]
+				}
 			case opPause:
 				if m.stepper.pause(label(in.from)) {
 					return paused
