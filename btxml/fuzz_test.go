@@ -1,6 +1,8 @@
 package btxml_test
 
 import (
+	"io"
+	"strings"
 	"testing"
 
 	"github.com/bough/bough/btxml"
@@ -30,6 +32,10 @@ func FuzzRead(f *testing.F) {
 			}
 			if same, err := again.Resolve(again.Trees[i], nil); err != nil || outline(same) != outline(root) {
 				t.Fatalf("%s became %s, with %v", outline(root), upgraded, err)
+			}
+			// A model may give a subtree a port whose name no attribute can have. Write rightly refuses that.
+			if _, err := btxml.Write(io.Discard, tree.ID, root); err != nil && strings.Contains(err.Error(), "cannot be the name of an attribute") {
+				continue
 			}
 			if doc.Tree(tree.ID) == tree {
 				rewritten, _ := writtenTree(t, tree.ID, root)

@@ -117,7 +117,9 @@ func (b *builder) tag(n *bough.Node) *xmldoc.Element {
 	} else if model := b.declare(n); model != nil {
 		implied = tagKind(model)
 	}
-	if canBeTag(n.ID) && (n.Kind != bough.KindCondition || implied == n.Kind) {
+	// The long form has no room for an attribute that is itself named ID.
+	_, hasID := n.Attr(idAttr)
+	if canBeTag(n.ID) && (hasID || forbidden(n.ID) == "" && (n.Kind != bough.KindCondition || implied == n.Kind)) {
 		return element(n.ID)
 	}
 	return element(cmp.Or(n.Kind, implied, bough.KindAction).String(), idAttr, n.ID)
@@ -148,7 +150,7 @@ func (b *builder) declare(n *bough.Node) *xmldoc.Element {
 
 // canBeTag reports whether <id/> is XML, and means the node of that ID.
 func canBeTag(id string) bool {
-	return xmldoc.IsName(id) && forbidden(id) == "" && tagKind(&xmldoc.Element{Name: id}) == bough.KindUnknown && id != treeTag
+	return xmldoc.IsName(id) && tagKind(&xmldoc.Element{Name: id}) == bough.KindUnknown && id != treeTag
 }
 
 // subTree writes the tree that a node calls, once, and returns its ID in the

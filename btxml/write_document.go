@@ -50,7 +50,7 @@ func (d *Document) shortenTags(root *xmldoc.Element) (declared []*xmldoc.Element
 	walkNodes(root, func(parent *xmldoc.Element) {
 		for _, e := range refusedChildren(parent) {
 			id, kind := nodeID(e), tagKind(e)
-			if !canBeTag(id) {
+			if !canBeTag(id) || forbidden(id) != "" {
 				continue
 			}
 			if _, known := kinds[id]; !known && (kind != bough.KindCondition || !actions[id]) {
