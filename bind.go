@@ -17,7 +17,6 @@ type binder struct {
 	*Program
 	funcs  map[string]script.Func
 	arena  []node
-	top    *scope
 	uses   map[int][]portUse
 	errors Errors
 	// reported keeps a subtree's fault from being listed once for each call.
@@ -38,7 +37,6 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		Program:  &Program{root: root, agent: agent, enums: map[string]int{}, nodes: make([]*node, 0, size.nodes)},
 		funcs:    map[string]script.Func{},
 		arena:    make([]node, 0, size.nodes),
-		top:      &scope{},
 		uses:     map[int][]portUse{},
 		reported: map[fault]bool{},
 	}
@@ -47,7 +45,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 			option(b)
 		}
 	}
-	top := b.expand(root, nil, b.top)
+	top := b.expand(root, nil, &scope{})
 	place := b.newWords(1)
 	b.bindAll(top)
 	if len(b.errors) > 0 {
@@ -135,7 +133,7 @@ func (b *binder) checkAgent(n *node, takes reflect.Type) {
 	}
 }
 
-// String says how many children fit, such as "2 or 3 children".
+// String says how many children fit, such as "2 to 3 children".
 func (s Shape) String() string {
 	switch {
 	case s.Max == 0:
@@ -200,6 +198,8 @@ func (b *binder) newWords(count int) int32 {
 	b.words += count
 	return int32(b.words - count)
 }
+
+func (b *binder) failMissing(n *node, port string) { b.fail(n, "%s needs port %q", n.Node.ID, port) }
 
 // maxErrors bounds the list, each of whose paths may be a thousand labels long.
 const maxErrors = 1000

@@ -13,7 +13,7 @@ import (
 type Tree[A any] struct{ *Program }
 
 // Compile checks a tree and turns it into a program for agents of type A.
-// If anything is wrong, the error is an [Errors] that lists all of it.
+// If anything is wrong, the error is an [Errors] that lists it all, up to 1,000 faults.
 func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
 	p, err := bind(root, reflect.TypeFor[A](), options)
 	if err != nil {

@@ -4,8 +4,7 @@ import "fmt"
 
 // control is the engine's side of a Controller.
 type control struct {
-	impl       Controller
-	concurrent bool
+	impl Controller
 	// census is a word that counts running children, so that ending a wide node need not look at each.
 	census int32
 }
@@ -14,7 +13,7 @@ type control struct {
 const wasRunning, oneRunning = 1, 2
 
 func (b *binder) bindControl(n *node, t template) {
-	c := &control{impl: t.bind(b, n).(Controller), concurrent: n.Node.Def.Shape.Concurrent, census: b.newWords(1)}
+	c := &control{impl: t.bind(b, n).(Controller), census: b.newWords(1)}
 	n.scratch = append(n.scratch, c.census)
 	n.control, n.lower, n.mayRun, n.maySkip = c, c.lower, true, true
 	if hook, ok := c.impl.(controlHalter); ok {

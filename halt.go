@@ -85,7 +85,7 @@ func (m *Instance) forget(n *node) {
 	for _, cell := range n.cells {
 		m.cells[cell].reset()
 	}
-	if n.control != nil && n.control.concurrent && m.code.hasJobs {
+	if m.code.hasJobs && n.isParallel() {
 		m.handover.parallelEnded(n)
 	}
 }

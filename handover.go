@@ -209,8 +209,7 @@ func (j *Job) waitsFor(other *Job) bool {
 	for !common.Contains(other.Node) {
 		common = common.Parent
 	}
-	sideBySide := common.control != nil && common.control.concurrent
-	return !sideBySide || other.left != nil && other.left.Contains(common)
+	return !common.isParallel() || other.left != nil && other.left.Contains(common)
 }
 
 func (h *handover) parallelEnded(n *node) {

@@ -56,6 +56,8 @@ func (in *instr[A]) shortcutFailure() {
 			next = next.next[Failure]
 		} else if next.code == opEmit && batch.add(next.events) {
 			next = next.next[Success]
+		} else {
+			break
 		}
 	}
 	if in.next[Failure] = next; batch.count > 0 {

@@ -67,7 +67,7 @@ func (p *watchPort) bind(b *binder, n *node, spec fieldSpec) {
 		key = strings.TrimSpace(attr.Value)
 	}
 	if key == "" {
-		b.fail(n, "%s needs port %q", n.Node.ID, spec.Name)
+		b.failMissing(n, spec.Name)
 	}
 	p.slot = b.slotOf(n, key)
 	p.seen = b.newVariable(n, variable{name: "seen", kind: stampWord, count: 1, slot: p.slot}, untilReset)

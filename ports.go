@@ -151,7 +151,7 @@ func (b *binder) bindSource(n *node, spec fieldSpec) source {
 	switch {
 	case !ok:
 		if spec.required {
-			b.fail(n, "%s needs port %q", n.Node.ID, spec.Name)
+			b.failMissing(n, spec.Name)
 		}
 	case attr.goValue == nil && isKey:
 		s.key = key

@@ -122,6 +122,8 @@ func (p *Program) numberTwins() {
 	}
 }
 
+func (n *NodeInfo) isParallel() bool { return n.control != nil && n.Node.Def.Shape.Concurrent }
+
 func (n *NodeInfo) errorOf(err error) *Error {
 	return &Error{Pos: n.Node.Pos, Path: n.Path(), Err: err}
 }

@@ -62,7 +62,7 @@ func (*code) describe(spec *fieldSpec) {
 func (c *code) bind(b *binder, n *node, spec fieldSpec) {
 	attr, ok := spec.setting(n)
 	if !ok {
-		b.fail(n, "%s needs port %q", n.Node.ID, spec.Name)
+		b.failMissing(n, spec.Name)
 		return
 	}
 	if key, isKey := ParseKey(spec.Name, attr.Value); isKey {

@@ -20,7 +20,7 @@ func (t *Trace) lastChildEnd(finish int) int {
 			continue
 		}
 		// A parallel node goes on after the child that decides it.
-		if n.control == nil || !n.control.concurrent || e.Status == status {
+		if !n.isParallel() || e.Status == status {
 			return i
 		}
 		last = max(last, i)
@@ -45,7 +45,7 @@ func (t *Trace) enabler(entry int) int {
 	for i := entry - 1; i >= 0; i-- {
 		switch e := t.Events[i]; {
 		case e.ends():
-			if parent := t.Node(e).Parent; parent == nil || parent.control == nil || !parent.control.concurrent {
+			if parent := t.Node(e).Parent; parent == nil || !parent.isParallel() {
 				return t.decider(i)
 			}
 			return -1
@@ -91,7 +91,7 @@ func (t *Trace) halter(halt int) int {
 		return -1
 	}
 	parent, cause := halted.Parent, t.preempter(halt, halted)
-	if cause >= 0 && t.Node(t.Events[cause]) != parent && !parent.Node.Def.Shape.Concurrent {
+	if cause >= 0 && t.Node(t.Events[cause]) != parent && !parent.isParallel() {
 		return cause
 	}
 	// A parent that finishes straight after its halts was decided by what made it finish.
