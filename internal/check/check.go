@@ -14,6 +14,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/script"
 )
 
@@ -67,7 +68,7 @@ func newChecker(doc *btxml.Document, config Config) *checker {
 // document checks every tree of a file and of those that it includes.
 func (c *checker) document() []Finding {
 	main, err := c.doc.Main()
-	for _, e := range listed(err) {
+	for _, e := range fault.List(err) {
 		// A library needs no main tree, and a palette no tree at all.
 		if !errors.Is(e, btxml.ErrNoMain) && (!errors.Is(e, btxml.ErrNoTrees) || len(c.doc.Models) == 0) {
 			c.add(ruleLoad.finding(e))

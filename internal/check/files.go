@@ -9,6 +9,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/xmldoc"
 )
 
@@ -25,7 +26,7 @@ func Paths(paths []string, config Config) (findings []Finding, files int, err er
 	var batch []*result
 	for _, path := range paths {
 		results, err := checkPath(filepath.Clean(path), config)
-		batch, refused = append(batch, results...), append(refused, listed(err)...)
+		batch, refused = append(batch, results...), append(refused, fault.List(err)...)
 	}
 	defined, names, identify := map[string]bool{}, map[string]bool{}, identities()
 	for _, r := range batch {
@@ -76,7 +77,7 @@ func checkPath(path string, config Config) ([]*result, error) {
 		case errors.Is(r.err, btxml.ErrNotTree):
 		case len(r.findings) == 1 && errors.Is(r.findings[0].cause, btxml.ErrNoTrees): // other XML has a <root> too
 		case r.err != nil:
-			refused = append(refused, listed(r.err)...)
+			refused = append(refused, fault.List(r.err)...)
 		default:
 			results = append(results, r)
 		}
@@ -120,7 +121,7 @@ func checkFile(path string, config Config) *result {
 	doc, err := btxml.ReadFile(path, btxml.Main(config.Main), config.lib)
 	if err != nil {
 		// A fault with a line is in the file's text. One without kept the file from being read.
-		if faults := listed(err); faults[0].Pos.Line > 0 && !errors.Is(err, btxml.ErrNotTree) {
+		if faults := fault.List(err); faults[0].Pos.Line > 0 && !errors.Is(err, btxml.ErrNotTree) {
 			r.findings = ruleLoad.findings(err)
 		} else {
 			r.err = err

@@ -2,27 +2,19 @@ package check
 
 import (
 	"cmp"
-	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/fault"
 )
-
-func listed(err error) bough.Errors {
-	list, ok := errors.AsType[bough.Errors](err)
-	if !ok && err != nil {
-		return bough.Errors{{Err: err}}
-	}
-	return list
-}
 
 func (r rule) finding(e *bough.Error) Finding {
 	return Finding{Pos: e.Pos, Severity: r.severity, Rule: r.name, Message: e.Err.Error(), cause: e.Err}
 }
 
 func (r rule) findings(err error) (findings []Finding) {
-	for _, e := range listed(err) {
+	for _, e := range fault.List(err) {
 		findings = append(findings, r.finding(e))
 	}
 	return findings
@@ -30,7 +22,7 @@ func (r rule) findings(err error) (findings []Finding) {
 
 // reportErrors gives each error the one node on its line or, of several, the one whose ID it quotes.
 func (c *checker) reportErrors(r rule, err error, nodes []*bough.Node) {
-	faults := listed(err)
+	faults := fault.List(err)
 	if len(faults) == 0 {
 		return
 	}
@@ -64,7 +56,7 @@ func firstQuoted(message string) string {
 
 // validate reports what compiling would, were every node defined.
 func (c *checker) validate(root *bough.Node, s *standIns) {
-	for _, e := range listed(bough.Validate(s.copy(root))) {
+	for _, e := range fault.List(bough.Validate(s.copy(root))) {
 		number := max(e.Pos.Line, 1)
 		n := s.originals[number-1]
 		if s.firstFaulty[n] = cmp.Or(s.firstFaulty[n], number); s.firstFaulty[n] == number {
