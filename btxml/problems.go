@@ -1,13 +1,12 @@
 package btxml
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/fault"
 	"github.com/bough/bough/internal/spell"
 )
 
@@ -53,20 +52,10 @@ func (p problems) hint(name string, candidates iter.Seq[string]) string {
 }
 
 // sorted returns the problems in order of file and line.
-func (p problems) sorted() bough.Errors {
-	slices.SortStableFunc(p, func(a, b *bough.Error) int {
-		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
-	})
-	return bough.Errors(p)
-}
+func (p problems) sorted() bough.Errors { return fault.List(p.err()) }
 
 // err returns the problems as an error, which is nil if there are none.
-func (p problems) err() error {
-	if len(p) == 0 {
-		return nil
-	}
-	return p.sorted()
-}
+func (p problems) err() error { return fault.ByLine(bough.Errors(p)) }
 
 func problem(pos bough.Pos, format string, args ...any) *bough.Error {
 	return &bough.Error{Pos: pos, Err: fmt.Errorf(format, args...)}
