@@ -81,12 +81,7 @@ func (v *Viewer) debug(act func(*debugger, viewer.Request)) func(viewer.Request)
 		if w == nil || w.debugger == nil {
 			return nil, fmt.Errorf("the program does not allow %q to be paused", q.Run)
 		}
-		w.debugger.engage()
 		act(w.debugger, q)
-		// A stop that came meanwhile has released the debugger too early.
-		if w.stopped.Load() {
-			w.debugger.release()
-		}
 		return nil, nil
 	}
 }

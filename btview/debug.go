@@ -39,7 +39,7 @@ type debugger struct {
 	runner Poster
 
 	mu       sync.Mutex
-	engaged  bool           // a page has given a command since the last release
+	released bool           // the watching has stopped, so a pause that is still on its way is dropped
 	holding  bool           // the pause is the page's, and not the program's own
 	stepFrom pauser         // whose pause a step has lifted for one tick
 	program  *bough.Program // the tree that breaks are in
@@ -90,7 +90,7 @@ func (d *debugger) post(decide func(isPaused bool) (pause bool)) {
 func (d *debugger) pause() {
 	d.post(func(isPaused bool) bool {
 		if !isPaused {
-			d.holding = d.engaged
+			d.holding = !d.released
 		}
 		return isPaused || d.holding
 	})
@@ -115,18 +115,11 @@ func (d *debugger) step() {
 	})
 }
 
-func (d *debugger) engage() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.engaged = true
-}
-
-// release undoes what pages have done, once they can no longer reach the instance.
+// release ends the page's pause for good, once pages can no longer reach the instance.
 func (d *debugger) release() {
 	d.mu.Lock()
 	holding := d.holding
-	d.engaged = false
-	clear(d.breaks)
+	d.released = true
 	d.mu.Unlock()
 	if holding {
 		d.post(func(isPaused bool) bool {
