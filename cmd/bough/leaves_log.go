@@ -56,20 +56,11 @@ func (l *changeLog) addCall(trace *bough.Trace, call calls.Call) {
 		l.print(call.Node.Label() + " started")
 	case call.Status == bough.Running || call.Status == 0:
 	case call.Kind == bough.Resume:
-		l.print(outcomeOf(trace, call))
+		l.print(trace.Why(call.End).Text)
 	case l.answers[call.Node] != call.Status:
 		l.answers[call.Node] = call.Status
-		l.print(outcomeOf(trace, call))
+		l.print(trace.Why(call.End).Text)
 	}
-}
-
-// outcomeOf explains a leaf's Finish event, which follows its call and the halts that it caused.
-func outcomeOf(trace *bough.Trace, call calls.Call) string {
-	end := call.Event + 1
-	for trace.Node(trace.Events[end]) != call.Node {
-		end++
-	}
-	return trace.Why(end).Text
 }
 
 func (l *changeLog) addEntries(blackboard *bough.Blackboard) {
