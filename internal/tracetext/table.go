@@ -19,8 +19,6 @@ import (
 type Writer interface {
 	// Add takes the next tick. It keeps nothing of the trace, so it suits a listener.
 	Add(*bough.Trace) error
-	// Flush writes out the ticks so far.
-	Flush() error
 	// Close ends the output.
 	Close() error
 }
@@ -138,13 +136,6 @@ func writeNotes(out *bufio.Writer, notes []string) {
 	if len(notes) > 0 {
 		out.WriteString("\n")
 	}
-}
-
-// Flush ends the block and writes it out.
-func (t *Table) Flush() error {
-	t.settle()
-	t.endBlock()
-	return t.out.Flush()
 }
 
 // Close writes the last block, the blackboard as it is now, the legend and how the
