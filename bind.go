@@ -121,7 +121,7 @@ func (b *binder) checkDef(n *node) bool {
 	b.checkAgent(n, def.Agent)
 	if i := slices.Index(n.Node.Children, nil); i >= 0 {
 		b.fail(n, "child %d is nil", i+1)
-	} else if count := len(n.Children); count < def.Shape.Min || def.Shape.Max >= 0 && count > def.Shape.Max {
+	} else if count := len(n.Children); !def.Shape.Fits(count) {
 		b.fail(n, "%s takes %s, not %d", n.Node.ID, def.Shape, count)
 	}
 	return len(def.faults) == 0
@@ -131,23 +131,6 @@ func (b *binder) checkAgent(n *node, takes reflect.Type) {
 	if b.agent != nil && takes != nil && !b.agent.AssignableTo(takes) {
 		b.fail(n, "takes an agent of type %v, but the tree is compiled for %v", takes, b.agent)
 	}
-}
-
-// String says how many children fit, such as "2 to 3 children".
-func (s Shape) String() string {
-	switch {
-	case s.Max == 0:
-		return "no children"
-	case s.Min == 1 && s.Max == 1:
-		return "one child"
-	case s.Min == 1 && s.Max < 0:
-		return "at least one child"
-	case s.Max < 0:
-		return fmt.Sprintf("at least %d children", s.Min)
-	case s.Min == s.Max:
-		return fmt.Sprintf("%d children", s.Min)
-	}
-	return fmt.Sprintf("%d to %d children", s.Min, s.Max)
 }
 
 func (b *binder) checkAttrs(n *node) {

@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 )
@@ -34,6 +35,26 @@ type Shape struct {
 	// Concurrent says that the children run side by side, so that an action in
 	// one branch does not wait for one that was halted in another.
 	Concurrent bool
+}
+
+// Fits reports whether a node of this shape may have that many children.
+func (s Shape) Fits(children int) bool { return s.Min <= children && (s.Max < 0 || children <= s.Max) }
+
+// String says how many children fit, such as "2 to 3 children".
+func (s Shape) String() string {
+	switch {
+	case s.Max == 0:
+		return "no children"
+	case s.Min == 1 && s.Max == 1:
+		return "one child"
+	case s.Min == 1 && s.Max < 0:
+		return "at least one child"
+	case s.Max < 0:
+		return fmt.Sprintf("at least %d children", s.Min)
+	case s.Min == s.Max:
+		return fmt.Sprintf("%d children", s.Min)
+	}
+	return fmt.Sprintf("%d to %d children", s.Min, s.Max)
 }
 
 var (

@@ -30,7 +30,7 @@ func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.
 	eachNode(&bough.Node{Kind: bough.KindSubTree, Children: roots}, func(n *bough.Node) {
 		switch {
 		case n.Def != nil:
-			if shape, count := n.Def.Shape, len(n.Children); count < shape.Min || shape.Max >= 0 && count > shape.Max {
+			if shape, count := n.Def.Shape, len(n.Children); !shape.Fits(count) {
 				found.add(n.Pos, "%s takes %s, not %d", n.ID, shape, count)
 			}
 		case isUnknown(n) && !reported[n.ID] && d.Model(n.ID) == nil && n.Kind != bough.KindAction && n.Kind != bough.KindCondition:

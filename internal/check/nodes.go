@@ -18,8 +18,8 @@ var nav2Nodes = nav2.Nodes()
 // typeOf returns the ID of a node whose behavior is known, and "" for users' own
 // nodes and those with a wrong number of children.
 func typeOf(n *bough.Node) string {
-	def, count := n.Def, len(n.Children)
-	if def == nil || count < def.Shape.Min || def.Shape.Max >= 0 && count > def.Shape.Max {
+	def := n.Def
+	if def == nil || !def.Shape.Fits(len(n.Children)) {
 		return ""
 	}
 	if def.Builtin || slices.ContainsFunc(nav2Nodes, func(known *bough.Node) bool { return known.Def == def }) {
