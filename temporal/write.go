@@ -142,28 +142,5 @@ func decodeLoose(data json.RawMessage) (any, error) {
 	if value == nil {
 		return nil, errors.New("null is no value")
 	}
-	return withNumbers(value)
-}
-
-func withNumbers(value any) (_ any, err error) {
-	switch value := value.(type) {
-	case json.Number:
-		if whole, err := value.Int64(); err == nil {
-			return whole, nil
-		}
-		return value.Float64()
-	case []any:
-		for i, item := range value {
-			if value[i], err = withNumbers(item); err != nil {
-				return nil, err
-			}
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if value[key], err = withNumbers(value[key]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return value, nil
+	return board.WithNumbers(value)
 }

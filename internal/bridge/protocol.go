@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/spell"
 )
 
@@ -137,32 +138,6 @@ func (v *values) UnmarshalJSON(text []byte) error {
 	if err := decoder.Decode((*map[string]any)(v)); err != nil {
 		return err
 	}
-	_, err := withNumbers(map[string]any(*v))
+	_, err := board.WithNumbers(map[string]any(*v))
 	return err
-}
-
-func withNumbers(value any) (_ any, err error) {
-	switch value := value.(type) {
-	case json.Number:
-		if whole, err := value.Int64(); err == nil {
-			return whole, nil
-		}
-		if real, err := value.Float64(); err == nil {
-			return real, nil
-		}
-		return nil, errors.New("a number is out of range")
-	case []any:
-		for i := range value {
-			if value[i], err = withNumbers(value[i]); err != nil {
-				return nil, err
-			}
-		}
-	case map[string]any:
-		for key := range value {
-			if value[key], err = withNumbers(value[key]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return value, nil
 }
