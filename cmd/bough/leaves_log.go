@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/bough/bough"
@@ -75,10 +74,7 @@ func (l *changeLog) addEntries(blackboard *bough.Blackboard) {
 
 func shorten(value string) string {
 	const most = 200
-	if len(value) <= most {
-		return value
-	}
-	return strings.ToValidUTF8(value[:most], "") + "…"
+	return plain.Clip(value, most)
 }
 
 func (l *changeLog) print(text string) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/spell"
 )
 
@@ -122,10 +123,7 @@ var errNoReason = errors.New("no reason given")
 
 func excerpt(line []byte) string {
 	const most = 120
-	if len(line) > most {
-		return "`" + strings.ToValidUTF8(string(line[:most]), "") + "…`"
-	}
-	return "`" + string(line) + "`"
+	return "`" + plain.Clip(string(line), most) + "`"
 }
 
 // values are ports or entries. Whole numbers stay exact, as int64.

@@ -7,6 +7,14 @@ import (
 	"unicode"
 )
 
+// Clip returns s, or if it is longer than most bytes, the whole characters among those and an ellipsis.
+func Clip(s string, most int) string {
+	if len(s) <= most {
+		return s
+	}
+	return strings.ToValidUTF8(s[:most], "") + "…"
+}
+
 // Text returns s on one line, with escape codes, line breaks and marks that
 // reorder text spelt out as Go would quote them.
 func Text(s string) string {

@@ -123,10 +123,7 @@ func entryOf(e btrecord.Entry) entry {
 
 func valueText(value any) string {
 	const most = 1000
-	text := btrecord.Entry{Value: value}.Text()
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
+	text := plain.Clip(btrecord.Entry{Value: value}.Text(), most)
 	if _, isText := value.(string); isText {
 		text = `"` + text + `"`
 	}
