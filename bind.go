@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/script"
-	"github.com/bough/bough/internal/spell"
 )
 
 // binder turns a description into a Program's nodes: it expands subtrees,
@@ -140,7 +140,7 @@ func (b *binder) checkAttrs(n *node) {
 	}
 	for _, attr := range n.Node.Attrs {
 		if isPortName(attr.Name) && !def.hasPort(attr.Name) {
-			hint := spell.Hint(attr.Name, def.portNames)
+			hint := plain.Hint(attr.Name, def.portNames)
 			if hint == "" && def.Builtin && len(n.Children) == 0 {
 				hint = "; if you mean a node of your own, register it, script it or rename it: declaring it does not replace the built-in one"
 			}

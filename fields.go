@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // field is a member of a node's struct that the engine fills in: a port or state.

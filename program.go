@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // Program is a compiled tree, whatever its agent type. It never changes, and

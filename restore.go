@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // Restore loads a snapshot of the same tree into an instance that is not running,

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // Snapshot saves the instance between ticks: places, counters, time left on timers,

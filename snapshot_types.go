@@ -4,7 +4,7 @@ import (
 	"maps"
 	"reflect"
 
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // gatherTypes returns the types that any process which compiles the tree knows of.

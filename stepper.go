@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/stepping"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 func init() { stepping.New = newStepper }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/varint"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 func (s *stepper) Size() int { return s.size }
@@ -34,7 +34,7 @@ func (s *stepper) Save(buf []byte) []byte {
 }
 
 func (s *stepper) Load(saved []byte) (rest []byte) {
-	m, in := s.m, varint.Reader{Bytes: saved}
+	m, in := s.m, stepping.Reader{Bytes: saved}
 	s.from = label(in.Next())
 	for i, entry := range s.entries {
 		s.numbers[i] = in.Next()

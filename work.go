@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 var (

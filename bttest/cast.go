@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/standin"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/tracetext"
 	"github.com/bough/bough/internal/treefile"
+	"github.com/bough/bough/internal/view/tracetext"
 )
 
 // ErrNothingToCheck is in the error for a scenario that expects nothing.

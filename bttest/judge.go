@@ -8,9 +8,9 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/calls"
-	"github.com/bough/bough/internal/fault"
-	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/view/calls"
+	"github.com/bough/bough/internal/view/tracetext"
 )
 
 // judge compares the ticks of a run with what a scenario expects.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // maxHints bounds the search for spellings, which reads every name for each one.
@@ -106,12 +106,12 @@ func (x *names) hint(key string) string {
 	if x.hints++; x.hints > maxHints {
 		return ""
 	}
-	if hint := spell.Hint(key, maps.Keys(x.byName)); hint != "" || !strings.Contains(key, "/") {
+	if hint := plain.Hint(key, maps.Keys(x.byName)); hint != "" || !strings.Contains(key, "/") {
 		return hint
 	}
 	last, _, _ := strings.Cut(path.Base(key), "[")
 	if x.byName[last] == nil {
-		last = spell.Nearest(last, maps.Keys(x.byName))
+		last = plain.Nearest(last, maps.Keys(x.byName))
 	}
 	var paths []string
 	for _, n := range x.byName[last] {
@@ -122,7 +122,7 @@ func (x *names) hint(key string) string {
 	if len(paths) == 0 {
 		return ""
 	}
-	return cmp.Or(spell.Hint(key, slices.Values(paths)), fmt.Sprintf("; did you mean %q?", paths[0]))
+	return cmp.Or(plain.Hint(key, slices.Values(paths)), fmt.Sprintf("; did you mean %q?", paths[0]))
 }
 
 // How closely a key names a node.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 )
 
 // endOfTime keeps the engine's deadlines within what a time.Duration holds.

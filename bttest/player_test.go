@@ -11,7 +11,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/view/calls"
 )
 
 func file(body string) string {

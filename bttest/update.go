@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/calls"
+	"github.com/bough/bough/internal/view/calls"
 	"go.yaml.in/yaml/v3"
 )
 

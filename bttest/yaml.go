@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -85,7 +85,7 @@ func (r *reader) fields(n *yaml.Node, what string, read map[string]func(*yaml.No
 			return
 		}
 		known := slices.Sorted(maps.Keys(read))
-		hint := spell.Hint(key.Value, slices.Values(known))
+		hint := plain.Hint(key.Value, slices.Values(known))
 		if hint == "" {
 			hint = "; it takes " + strings.Join(known, ", ")
 		}
@@ -140,7 +140,7 @@ func (r *reader) status(n *yaml.Node) bough.Status {
 	status, ok := parseStatus(n.Value)
 	if !ok {
 		names := []string{"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"}
-		r.fail(n, "a status is SUCCESS, FAILURE, RUNNING or SKIPPED, not %s%s", describe(n), spell.Hint(n.Value, slices.Values(names)))
+		r.fail(n, "a status is SUCCESS, FAILURE, RUNNING or SKIPPED, not %s%s", describe(n), plain.Hint(n.Value, slices.Values(names)))
 	}
 	return status
 }

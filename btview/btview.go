@@ -13,7 +13,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // Viewer is the [http.Handler] of the page. Mount it under any prefix, stripped or not.

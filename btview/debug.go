@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // Poster makes changes to an instance between its ticks. A [bough.Runner] is one. A

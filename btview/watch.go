@@ -10,8 +10,8 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/render"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 const defaultKeep = 10_000

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/spell"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
+	"github.com/bough/bough/internal/plain"
 )
 
 // Document is a tree file with all that it includes, in version 4's terms.
@@ -82,7 +82,7 @@ func (d *Document) Main() (*Tree, error) {
 		if tree := d.Tree(id); tree != nil {
 			return tree, nil
 		}
-		hint := spell.Hint(id, d.treeIDs())
+		hint := plain.Hint(id, d.treeIDs())
 		if hint == "" && len(d.Trees) > 0 {
 			hint = "; the file has " + listTrees(d.Trees)
 		}

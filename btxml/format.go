@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // The format's own elements and attributes.

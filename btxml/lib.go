@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // library holds what lib folders supply. Nobody chose those files one by one, so

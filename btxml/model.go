@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // Model is a node as a TreeNodesModel declares it. It does not say what the node does.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/xmldoc"
 	"github.com/bough/bough/internal/script"
-	"github.com/bough/bough/internal/xmldoc"
 )
 
 // peerDepth is how deep BehaviorTree.CPP lets the nodes of one tree nest.

@@ -6,8 +6,8 @@ import (
 	"iter"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/plain"
 )
 
 // Faults that a tool may want to tell from the rest, with [errors.Is].
@@ -48,7 +48,7 @@ func (p problems) hint(name string, candidates iter.Seq[string]) string {
 	if len(p) >= maxHints {
 		return ""
 	}
-	return spell.Hint(name, candidates)
+	return plain.Hint(name, candidates)
 }
 
 // sorted returns the problems in order of file and line.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // Read reads a file from fsys with the files that it includes, which must be

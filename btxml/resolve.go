@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // Resolve describes one of the document's trees, with the trees that it calls

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/load/xmldoc"
 	"github.com/bough/bough/internal/script"
-	"github.com/bough/bough/internal/xmldoc"
 )
 
 // checkedType returns the type that one of version 3's BlackboardCheck nodes compares, or "".

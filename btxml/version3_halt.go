@@ -2,7 +2,7 @@ package btxml
 
 import (
 	"github.com/bough/bough/internal/halts"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // warnOfHalts warns of each SequenceStar that another node of the file may halt.

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // Write writes a tree as a version 4 file, under the given ID, with the

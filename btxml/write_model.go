@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // WriteModel writes the registered nodes as a TreeNodesModel, which Groot2

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/portable"
+	"github.com/bough/bough/internal/board/portable"
 )
 
 // catalog is the types of node that a worker knows, which histories name by ID.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // start writes a mission's first entries, which may include some that the tree does not name.
@@ -40,7 +40,7 @@ func (s schema) check(b *bough.Blackboard, object json.RawMessage) (map[string]a
 	return decodeObject(object, func(name string, data json.RawMessage) (any, error) {
 		present, isSet := b.Get(name)
 		if _, named := s[name]; !named && !isSet {
-			return nil, fmt.Errorf("the tree has no such entry%s", spell.Hint(name, maps.Keys(s)))
+			return nil, fmt.Errorf("the tree has no such entry%s", plain.Hint(name, maps.Keys(s)))
 		}
 		value, err := s.typed(name, data)
 		if err != nil || !isSet || len(s[name].types) > 0 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btverify"
-	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/spf13/cobra"
 )
 

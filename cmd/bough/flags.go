@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -17,7 +17,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-		if hint := spell.Hint("--"+unknown.GetSpecifiedName(), slices.Values(names)); hint != "" {
+		if hint := plain.Hint("--"+unknown.GetSpecifiedName(), slices.Values(names)); hint != "" {
 			return fmt.Errorf("%w%s", err, hint)
 		}
 	}
@@ -56,7 +56,7 @@ func (c choice) Type() string { return strings.Join(c.words, "|") }
 
 func (c choice) Set(word string) error {
 	if *c.value = strings.ToLower(word); !slices.Contains(c.words, *c.value) {
-		return fmt.Errorf("it takes %s%s", strings.Join(c.words, ", "), spell.Hint(word, slices.Values(c.words)))
+		return fmt.Errorf("it takes %s%s", strings.Join(c.words, ", "), plain.Hint(word, slices.Values(c.words)))
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/bridge"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/bough/bough/nav2"
 	"github.com/spf13/cobra"
 )

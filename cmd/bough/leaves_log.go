@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/calls"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/view/calls"
+	"github.com/bough/bough/internal/view/tracetext"
 )
 
 // changeLog prints what each tick of a live run changed, as it happens.

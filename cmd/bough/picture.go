@@ -6,8 +6,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/outline"
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/outline"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // pictureFormats are the formats of "bough show" that are drawings.

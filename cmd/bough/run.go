@@ -11,7 +11,7 @@ import (
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/tracetext"
+	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/spf13/cobra"
 )
 

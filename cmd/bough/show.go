@@ -5,8 +5,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/outline"
 	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/view/outline"
 	"github.com/spf13/cobra"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/pkg/browser"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/playground"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/playground"
+	"github.com/bough/bough/internal/view/viewer"
 	"github.com/spf13/cobra"
 )
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/spell"
 )
 
 const (
@@ -89,11 +88,11 @@ func parse(line []byte) (*message, error) {
 func (m *message) validate(members []string) error {
 	allowed, known := fields[m.Type]
 	if !known {
-		return fmt.Errorf("unknown type %q%s", m.Type, spell.Hint(m.Type, maps.Keys(fields)))
+		return fmt.Errorf("unknown type %q%s", m.Type, plain.Hint(m.Type, maps.Keys(fields)))
 	}
 	for _, name := range members {
 		if !slices.Contains(allowed, name) {
-			return fmt.Errorf("unknown field %q%s", name, spell.Hint(name, slices.Values(allowed)))
+			return fmt.Errorf("unknown field %q%s", name, plain.Hint(name, slices.Values(allowed)))
 		}
 	}
 	m.Status = strings.ToUpper(m.Status)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // specialAttrs are the attributes, other than ports, that change what a node does.
@@ -51,7 +51,7 @@ func (l *linter) checkAttrs(n *bough.Node) {
 	}
 	for _, name := range silenced(n) {
 		if !slices.Contains(ruleNames, name) {
-			l.report(n, ruleIgnoredAttr, "nolint silences nothing, since there is no rule %q%s", name, cmp.Or(spell.Hint(name, slices.Values(ruleNames)), "; remove it"))
+			l.report(n, ruleIgnoredAttr, "nolint silences nothing, since there is no rule %q%s", name, cmp.Or(plain.Hint(name, slices.Values(ruleNames)), "; remove it"))
 		}
 	}
 }

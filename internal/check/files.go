@@ -9,8 +9,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/fault"
-	"github.com/bough/bough/internal/xmldoc"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/xmldoc"
 )
 
 // Paths checks the named files, and the tree files under the named folders, and

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 )
 
 func (r rule) finding(e *bough.Error) Finding {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // version3Nodes gives what took the place of nodes that a version 4 file cannot have.
@@ -41,7 +41,7 @@ func (c *checker) meantNode(n *bough.Node) (meant string, sure bool) {
 	sure = c.Registry.Lookup(meant) != nil && (isParent || len(meant) >= distinctive)
 	if meant == "" && isParent && len(n.ID) >= distinctive {
 		// There are few control nodes, and their names are long, so two slips still tell.
-		if nearest := spell.Nearest(n.ID, c.Registry.IDs()); twoSlipsApart(n.ID, nearest) {
+		if nearest := plain.Nearest(n.ID, c.Registry.IDs()); twoSlipsApart(n.ID, nearest) {
 			meant = nearest
 		}
 	}

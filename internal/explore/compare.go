@@ -2,7 +2,7 @@ package explore
 
 import (
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/varint"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 // comparer judges whether two trees do the same to their actions and return the same status.
@@ -49,14 +49,14 @@ func (c *comparer) save(buf []byte) []byte {
 		return append(buf, 0)
 	}
 	for _, a := range c.owed {
-		buf = varint.Append(buf, c.leader+1, a.kind, a.class, a.values)
+		buf = stepping.Append(buf, c.leader+1, a.kind, a.class, a.values)
 	}
 	return buf
 }
 
 func (c *comparer) load(saved []byte) {
 	c.owed, c.differs = c.owed[:0], len(saved) == 1
-	for in := (varint.Reader{Bytes: saved}); !c.differs && len(in.Rest()) > 0; {
+	for in := (stepping.Reader{Bytes: saved}); !c.differs && len(in.Rest()) > 0; {
 		c.leader = int(in.Next()) - 1
 		c.owed = append(c.owed, act{int(in.Next()), int(in.Next()), int(in.Next())})
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 )
 
 const needsDomain = "entry %q needs a domain, such as --domain %[1]s=0,1: "

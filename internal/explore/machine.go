@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/varint"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 // machine is the trees with the world around them. It moves from one choice to the next.
@@ -181,14 +181,14 @@ func (m *machine) save(buf []byte) []byte {
 	for _, s := range m.sides {
 		buf = s.save(buf)
 	}
-	return m.judge.save(m.memo.save(varint.Append(buf, m.written)))
+	return m.judge.save(m.memo.save(stepping.Append(buf, m.written)))
 }
 
 func (m *machine) load(saved []byte) {
 	for _, s := range m.sides {
 		saved = s.stepper.Load(saved)
 	}
-	in := varint.Reader{Bytes: saved}
+	in := stepping.Reader{Bytes: saved}
 	for _, s := range m.sides {
 		s.load(&in)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bough/bough/internal/varint"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 // memo holds, in order, the choices of this tick that someone may ask for again: a
@@ -65,14 +65,14 @@ func (s *side) needs(q question) bool {
 }
 
 func (m memo) save(buf []byte) []byte {
-	buf = varint.Append(buf, len(m))
+	buf = stepping.Append(buf, len(m))
 	for _, a := range m {
-		buf = varint.Append(buf, a.calls, a.class, a.values, a.part, a.choice)
+		buf = stepping.Append(buf, a.calls, a.class, a.values, a.part, a.choice)
 	}
 	return buf
 }
 
-func (m *memo) load(in *varint.Reader) {
+func (m *memo) load(in *stepping.Reader) {
 	*m = (*m)[:0]
 	for range in.Next() {
 		q := question{int(in.Next()), int(in.Next()), int(in.Next()), int(in.Next())}

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/script"
-	"github.com/bough/bough/internal/spell"
 )
 
 var functions = []string{"running", "succeeded", "failed", "halted", "ticked", "holds"}
@@ -89,7 +89,7 @@ func (v *verifier) checkKeys(keys []string) (faults []error) {
 		name := entryAt(v.program.Nodes()[0], key).name
 		_, ranged := v.m.Domains[name]
 		if _, given := v.m.Blackboard[name]; !known[name] && !ranged && !given {
-			faults = append(faults, fmt.Errorf("the root blackboard has no entry %q, and it has no domain%s", name, spell.Hint(name, maps.Keys(known))))
+			faults = append(faults, fmt.Errorf("the root blackboard has no entry %q, and it has no domain%s", name, plain.Hint(name, maps.Keys(known))))
 		}
 	}
 	return faults

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/explore/stepping"
 	"github.com/bough/bough/internal/standin"
-	"github.com/bough/bough/internal/varint"
 )
 
 // side is one tree of a machine.
@@ -100,9 +100,9 @@ func (s *side) step() {
 }
 
 func (s *side) save(buf []byte) []byte {
-	return varint.Append(buf, s.at-ended, s.calls, s.draws, int(s.status))
+	return stepping.Append(buf, s.at-ended, s.calls, s.draws, int(s.status))
 }
 
-func (s *side) load(in *varint.Reader) {
+func (s *side) load(in *stepping.Reader) {
 	s.progress = progress{int(in.Next()) + ended, int(in.Next()), int(in.Next()), bough.Status(in.Next())}
 }

@@ -2,7 +2,7 @@ package explore
 
 import (
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/stepping"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 type stepper = stepping.Stepper[bough.NodeInfo, bough.Trace, bough.Blackboard]

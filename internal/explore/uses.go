@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/script"
 	"github.com/bough/bough/internal/standin"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/fault"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/plain"
 )
 
 // input is an entry that the host may write before each tick.
@@ -59,7 +59,7 @@ func (m *machine) checkNames() error {
 func unknown(what string, names []string, known map[string]bool) (faults bough.Errors) {
 	for _, name := range names {
 		if !known[name] {
-			faults = append(faults, errorAt(nil, "the tree has no %s %q%s", what, name, spell.Hint(name, maps.Keys(known))))
+			faults = append(faults, errorAt(nil, "the tree has no %s %q%s", what, name, plain.Hint(name, maps.Keys(known))))
 		}
 	}
 	return faults

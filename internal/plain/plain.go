@@ -1,4 +1,5 @@
-// Package plain keeps users' text from acting on a terminal or a log.
+// Package plain words messages: it keeps users' text from acting on a terminal or a
+// log, and finds the name that a misspelt one was meant to be.
 package plain
 
 import (

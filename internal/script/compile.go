@@ -4,7 +4,7 @@ import (
 	"maps"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // compiler turns nodes into closures. It keeps its first error and goes on.
@@ -83,7 +83,7 @@ func (c *compiler) compile(n node) code {
 
 func (c *compiler) bind(v variable) *reference {
 	if c.Slot == nil {
-		c.fail(v.at.errorf("unknown name %s%s", quote(v.name), spell.Hint(v.name, maps.Keys(c.Enums))))
+		c.fail(v.at.errorf("unknown name %s%s", quote(v.name), plain.Hint(v.name, maps.Keys(c.Enums))))
 		return &reference{variable: v}
 	}
 	return &reference{v, c.Slot(v.name)}

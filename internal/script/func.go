@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/plain"
 )
 
 // Func is a Go function that scripts can call. Make one with NewFunc.
@@ -66,7 +66,7 @@ func (c *compiler) unknownFunc(n call) error {
 	}
 	known := map[string]Func{isSet: {}}
 	maps.Copy(known, c.Funcs)
-	return n.at.errorf("unknown function %s%s", quote(n.name), spell.Hint(n.name, maps.Keys(known)))
+	return n.at.errorf("unknown function %s%s", quote(n.name), plain.Hint(n.name, maps.Keys(known)))
 }
 
 // callSite is one call in a script.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/fault"
-	"github.com/bough/bough/internal/spell"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/nav2"
 )
 
@@ -27,7 +27,7 @@ func IsLeaf(n *bough.Node) bool { return len(n.Children) == 0 && n.Kind != bough
 func Control(id string) (*bough.Def, error) {
 	def := Registry().Lookup(id)
 	if def == nil {
-		return nil, fmt.Errorf("unknown control node %q%s", id, spell.Hint(id, controlIDs()))
+		return nil, fmt.Errorf("unknown control node %q%s", id, plain.Hint(id, controlIDs()))
 	}
 	if def.Shape.Max == 0 {
 		return nil, fmt.Errorf("%s is a leaf, and cannot stand in for a control node", id)
@@ -99,7 +99,7 @@ func replaceControl(n *bough.Node, with string, reported bool) (err error) {
 		def, err = Control(with)
 	default:
 		err = fmt.Errorf("unknown control node %q (a scenario can give it a stand-in, as in nodes: {%s: Sequence})%s",
-			n.ID, n.ID, spell.Hint(n.ID, controlIDs()))
+			n.ID, n.ID, plain.Hint(n.ID, controlIDs()))
 	}
 	n.Def = cmp.Or(def, Registry().Lookup("Sequence"))
 	n.Kind = n.Def.Kind

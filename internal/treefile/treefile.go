@@ -6,7 +6,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/fault"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/standin"
 )
 

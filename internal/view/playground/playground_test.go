@@ -10,7 +10,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 const guarded = `<ReactiveFallback>

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // treeAt returns the tree of a tick. They differ if the instance swapped its tree.

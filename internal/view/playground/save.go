@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // download is a file that the browser saves.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/calls"
 	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/view/calls"
 )
 
 const (

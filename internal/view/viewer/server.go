@@ -10,7 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/render"
 )
 
 //go:embed page

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // lane has a letter for an action's state on each tick of a window. page/lane.js draws it.

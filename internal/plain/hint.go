@@ -1,5 +1,4 @@
-// Package spell finds the name that a misspelt one was meant to be.
-package spell
+package plain
 
 import (
 	"fmt"

@@ -13,8 +13,8 @@ import (
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/check"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
 	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // tree is one of the files that are played.

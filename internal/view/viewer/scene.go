@@ -4,7 +4,7 @@ package viewer
 
 import (
 	"github.com/bough/bough/btrecord"
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // Source is what a page shows and what it may ask for. It is called from several goroutines.

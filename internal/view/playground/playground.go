@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // maxTicks is the longest run, which is played from its start at each change.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/calls"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/calls"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 type inputState struct {

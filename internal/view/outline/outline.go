@@ -10,7 +10,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
+	"github.com/bough/bough/internal/view/render"
 )
 
 // Tree is a tree with its ID.

@@ -6,8 +6,8 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/check"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/render"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/render"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // findingsOf returns the faults in err that the linter did not find, and its findings, errors first.

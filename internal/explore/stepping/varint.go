@@ -1,9 +1,8 @@
-// Package varint reads back the numbers that [binary.AppendUvarint] wrote.
-package varint
+package stepping
 
 import "encoding/binary"
 
-// Reader reads bytes that the program made itself: it does not check them.
+// Reader reads back the numbers in a saved state. The program made them itself, so it does not check them.
 type Reader struct {
 	Bytes []byte
 	at    int

@@ -6,9 +6,9 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/calls"
-	"github.com/bough/bough/internal/render"
-	"github.com/bough/bough/internal/viewer"
+	"github.com/bough/bough/internal/view/calls"
+	"github.com/bough/bough/internal/view/render"
+	"github.com/bough/bough/internal/view/viewer"
 )
 
 // take is one tree's part in a replay.

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/calls"
 	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/internal/view/calls"
 )
 
 // JSONL writes a line of JSON for each tick.
