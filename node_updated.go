@@ -1,6 +1,10 @@
 package bough
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bough/bough/internal/board"
+)
 
 // WasEntryUpdated is a leaf that succeeds if the entry was written since it last looked.
 func WasEntryUpdated(key string) *Node { return wasEntryUpdatedDef.New().With("entry", key) }
@@ -62,7 +66,7 @@ func (*watchPort) describe(spec *fieldSpec) { spec.Direction = Input }
 
 func (p *watchPort) bind(b *binder, n *node, spec fieldSpec) {
 	attr, _ := spec.setting(n)
-	key, ok := ParseKey(spec.Name, attr.Value)
+	key, ok := board.ParseKey(spec.Name, attr.Value)
 	if !ok {
 		key = strings.TrimSpace(attr.Value)
 	}

@@ -147,7 +147,7 @@ func (spec fieldSpec) setting(n *node) (Attr, bool) {
 func (b *binder) bindSource(n *node, spec fieldSpec) source {
 	s := source{port: spec.Name}
 	attr, ok := spec.setting(n)
-	key, isKey := ParseKey(spec.Name, attr.Value)
+	key, isKey := board.ParseKey(spec.Name, attr.Value)
 	switch {
 	case !ok:
 		if spec.required {

@@ -45,7 +45,7 @@ func (p *AnyPorts) bind(b *binder, n *node, _ fieldSpec) {
 			continue
 		}
 		s := source{port: attr.Name}
-		if key, ok := ParseKey(attr.Name, attr.Value); ok && attr.goValue == nil {
+		if key, ok := board.ParseKey(attr.Name, attr.Value); ok && attr.goValue == nil {
 			s.key, s.slot = key, b.bindEntry(n, Port{}, key)
 		} else {
 			s.constant = attr.constant()

@@ -61,7 +61,7 @@ func (s *scope) resolve(key string) (*scope, string) {
 			continue
 		}
 		if attr, ok := s.remap(key); ok {
-			outer, remapped := ParseKey(key, attr.Value)
+			outer, remapped := board.ParseKey(key, attr.Value)
 			if !remapped {
 				break
 			}

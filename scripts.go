@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/script"
 )
 
@@ -65,7 +66,7 @@ func (c *code) bind(b *binder, n *node, spec fieldSpec) {
 		b.failMissing(n, spec.Name)
 		return
 	}
-	if key, isKey := ParseKey(spec.Name, attr.Value); isKey {
+	if key, isKey := board.ParseKey(spec.Name, attr.Value); isKey {
 		owner, name := n.scope.resolve(key)
 		literal := owner.literal(name)
 		if !literal.IsSet() {

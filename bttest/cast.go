@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/standin"
 )
@@ -126,7 +127,7 @@ func (c *casting[A]) checkScript(key string, leaves *names) {
 func connects(n bough.Node, port string) bool {
 	standin.Connect(&n)
 	value, _ := n.Attr(port)
-	_, isKey := bough.ParseKey(port, value)
+	_, isKey := board.ParseKey(port, value)
 	return isKey
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/plain"
 )
 
@@ -142,7 +143,7 @@ func excused(n *bough.Node) (set deeds) {
 		set |= cannot[n.Def.ID]
 	}
 	value, _ := n.Attr("value")
-	if _, copies := bough.ParseKey("value", value); copies && n.Def.ID == "SetBlackboard" {
+	if _, copies := board.ParseKey("value", value); copies && n.Def.ID == "SetBlackboard" {
 		set &^= failed // the entry may be unset
 	}
 	return set

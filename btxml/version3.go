@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -153,7 +154,7 @@ func (f *file) upgradeNode(e *xmldoc.Element) {
 	case e.Name == subTreeTag:
 		f.upgradeCall(e)
 	case id == "SetBlackboard":
-		if key, ok := bough.ParseKey("output_key", e.Get("output_key")); ok {
+		if key, ok := board.ParseKey("output_key", e.Get("output_key")); ok {
 			e.Set("output_key", key)
 		}
 	case checkedType(e) != "" && len(e.Children) == 1:

@@ -53,7 +53,7 @@ func upgradeCheck(e *xmldoc.Element) {
 
 // returning makes a node that returns the given status. What is no status meant FAILURE.
 func returning(status string) *xmldoc.Element {
-	if _, isKey := bough.ParseKey("return_on_mismatch", status); isKey {
+	if _, isKey := board.ParseKey("return_on_mismatch", status); isKey {
 		return over(element("Switch2", "variable", status, "case_1", "SUCCESS", "case_2", "RUNNING"),
 			returning("SUCCESS"), returning("RUNNING"), returning("FAILURE"))
 	}
@@ -81,7 +81,7 @@ func comparison(typ, a, b string) string {
 	}
 	var isSet string
 	operand := func(port, value string) string {
-		key, isKey := bough.ParseKey(port, value)
+		key, isKey := board.ParseKey(port, value)
 		if !isKey {
 			return ofLiteral(value)
 		}
@@ -96,7 +96,7 @@ func comparison(typ, a, b string) string {
 }
 
 func maySpellNumber(value string) bool {
-	_, isKey := bough.ParseKey("value", value)
+	_, isKey := board.ParseKey("value", value)
 	_, isNumber := board.Literal(value).Number()
 	return isKey || isNumber
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/script"
 )
 
@@ -51,7 +52,7 @@ var (
 )
 
 func (s schema) addSetting(n *bough.NodeInfo, name, value string, typ reflect.Type) {
-	if key, ok := bough.ParseKey(name, value); ok {
+	if key, ok := board.ParseKey(name, value); ok {
 		s.add(n, key, typ, true)
 	} else if n.Node.IsScript(name) {
 		uses, _ := script.Inspect(value) // it has compiled

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 )
 
 // entry is how a tree, with those that it calls, uses one blackboard entry.
@@ -66,7 +67,7 @@ func (l *linter) blackboardOf(root *bough.Node) *blackboard {
 
 func (l *linter) gather(b *blackboard, n *bough.Node) {
 	for _, attr := range n.Attrs {
-		_, isKey := bough.ParseKey(attr.Name, attr.Value)
+		_, isKey := board.ParseKey(attr.Name, attr.Value)
 		switch {
 		case n.IsScript(attr.Name) && !isKey:
 			l.gatherScript(b, n, attr.Value)
@@ -108,7 +109,7 @@ func (l *linter) gatherScript(b *blackboard, n *bough.Node, source string) {
 
 func (l *linter) gatherPort(b *blackboard, n *bough.Node, attr bough.Attr) {
 	direction, cppType := l.portOf(n, attr.Name)
-	key, isKey := bough.ParseKey(attr.Name, attr.Value)
+	key, isKey := board.ParseKey(attr.Name, attr.Value)
 	bare := strings.TrimSpace(attr.Value)
 	switch setsByName := typeOf(n) == "SetBlackboard" && attr.Name == "output_key"; {
 	case setsByName && !isKey, direction == bough.Output && !isKey:
@@ -157,7 +158,7 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 		if e == nil {
 			e = &entry{touched: true} // a leaf may use it without a port
 		}
-		if outer, isKey := bough.ParseKey(attr.Name, attr.Value); isKey {
+		if outer, isKey := board.ParseKey(attr.Name, attr.Value); isKey {
 			b.add(outer, *e)
 			b.add(outer, entry{touched: inner.open})
 		} else {

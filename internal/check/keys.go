@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 )
 
 // reading is one node's read of one entry.
@@ -27,7 +28,7 @@ func (l *linter) reportUnwritten(e *entry, cure string) {
 }
 
 func namesEntryByKey(e *entry) bool {
-	key, _ := bough.ParseKey("output_key", given(e.reader, "output_key"))
+	key, _ := board.ParseKey("output_key", given(e.reader, "output_key"))
 	return typeOf(e.reader) == "SetBlackboard" && key == e.key
 }
 

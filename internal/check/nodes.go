@@ -56,7 +56,7 @@ func constant[T any](n *bough.Node, attribute string) (value T, ok bool) {
 			text = n.Def.Ports[i].Default
 		}
 	}
-	if _, isKey := bough.ParseKey(attribute, text); isKey || text == "" {
+	if _, isKey := board.ParseKey(attribute, text); isKey || text == "" {
 		return value, false
 	}
 	value, err := board.Decoder[T]()(board.Literal(text))

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 )
 
 // outcomes is a set of statuses.
@@ -89,7 +90,7 @@ func (f *forecast) leaf(n *bough.Node) outcomes {
 	case "AlwaysSuccess", "Script", "UnsetBlackboard":
 		return success
 	case "SetBlackboard":
-		_, copies := bough.ParseKey("value", given(n, "value"))
+		_, copies := board.ParseKey("value", given(n, "value"))
 		return success | when(copies, failure)
 	case "AlwaysFailure":
 		return failure

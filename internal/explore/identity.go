@@ -58,7 +58,7 @@ func (s *side) identify() {
 		text := fmt.Appendf(nil, "%q %q %v %v", l.node.Label(), l.node.Node.ID, l.isAction, l.results)
 		for part, attr := range portsOf(l.node.Node) {
 			value := attr.Value
-			if key, ok := bough.ParseKey(attr.Name, attr.Value); ok {
+			if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
 				value = s.identifyEntry(l, attr.Name, part, key, private)
 			} else if value == "" {
 				value = fmt.Sprintf("%#v", attr) // a Go value that has no text

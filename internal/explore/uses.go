@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/script"
 	"github.com/bough/bough/internal/standin"
@@ -94,7 +95,7 @@ func (s *side) survey() error {
 
 func (s *side) surveyLeaf(l *leaf) {
 	for _, attr := range portsOf(l.node.Node) {
-		key, ok := bough.ParseKey(attr.Name, attr.Value)
+		key, ok := board.ParseKey(attr.Name, attr.Value)
 		if !ok {
 			continue
 		}
@@ -133,7 +134,7 @@ func (s *side) surveyPorts(n *bough.NodeInfo) {
 		return
 	}
 	for _, attr := range portsOf(n.Node) {
-		if key, ok := bough.ParseKey(attr.Name, attr.Value); ok {
+		if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
 			s.uses.note(n, key, bough.InputOutput)
 		}
 	}
@@ -141,7 +142,7 @@ func (s *side) surveyPorts(n *bough.NodeInfo) {
 
 func (s *side) surveyScript(n *bough.NodeInfo, attr bough.Attr) (faults bough.Errors) {
 	source := attr.Value
-	if key, ok := bough.ParseKey(attr.Name, source); ok {
+	if key, ok := board.ParseKey(attr.Name, source); ok {
 		source, _ = entryAt(n, key).literal()
 	}
 	// The tree has compiled, so what does not parse is blank or is never run.

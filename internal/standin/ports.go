@@ -5,6 +5,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/board"
 )
 
 // Ports returns a node's ports as its code declares them, else as the first file that does.
@@ -27,9 +28,9 @@ func Ports(n *bough.Node, files ...*btxml.Document) (ports []bough.Port) {
 func Key(n *bough.Node, port bough.Port) (key string, ok bool) {
 	value, _ := n.Attr(port.Name)
 	if value = strings.TrimSpace(value); value == "" {
-		return bough.ParseKey(port.Name, port.Default)
+		return board.ParseKey(port.Name, port.Default)
 	}
-	if key, ok = bough.ParseKey(port.Name, value); !ok && port.Direction == bough.Output {
+	if key, ok = board.ParseKey(port.Name, value); !ok && port.Direction == bough.Output {
 		return value, true
 	}
 	return key, ok
