@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/xmldoc"
 )

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/xmldoc"
 	"github.com/bough/bough/internal/script"
