@@ -6,8 +6,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/standin"
 )
 
 // casting compiles a tree with the stand-ins of a scenario, and checks that the two fit.
@@ -22,7 +22,7 @@ func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
 	if err := bough.CheckSize(root); err != nil {
 		return nil, err
 	}
-	root, err := standin.Apply(root, c.scenario.Nodes, c.standIn)
+	root, err := load.WithStandIns(root, c.scenario.Nodes, c.standIn)
 	c.add(err)
 	tree, err := bough.Compile[A](root, c.options...)
 	if c.add(err); err == nil {
@@ -64,7 +64,7 @@ func (c *casting[A]) standIn(n *bough.Node) *bough.Def {
 // assignScripts gives each leaf its part. Paths are known only once a tree is
 // compiled, so it is compiled again if one names a leaf that has code.
 func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) {
-	leaves, keys := namesOf(tree.Program, standin.IsLeaf), slices.Sorted(maps.Keys(c.scenario.Leaves))
+	leaves, keys := namesOf(tree.Program, load.IsLeaf), slices.Sorted(maps.Keys(c.scenario.Leaves))
 	for _, key := range keys {
 		c.checkScript(key, leaves)
 	}
@@ -96,7 +96,7 @@ func (c *casting[A]) expand(n *bough.NodeInfo) *bough.Node {
 	}
 	node := n.Node.Over(children...)
 	if c.parts[n.Index].tally != nil {
-		standin.Leaf(node, c.def)
+		load.StandIn(node, c.def)
 	}
 	return node
 }
@@ -125,7 +125,7 @@ func (c *casting[A]) checkScript(key string, leaves *names) {
 }
 
 func connects(n bough.Node, port string) bool {
-	standin.Connect(&n)
+	load.Connect(&n)
 	value, _ := n.Attr(port)
 	_, isKey := board.ParseKey(port, value)
 	return isKey

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/treefile"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/view/tracetext"
 )
 
@@ -35,7 +35,7 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 	for _, dir := range s.Lib {
 		own = append(own, btxml.Lib(s.Path(dir)))
 	}
-	file, err := treefile.Loader{Registry: r.Registry, Nodes: s.Nodes, Compile: r.Compile}.Load(s.Path(s.Tree), append(own, options...)...)
+	file, err := load.Loader{Registry: r.Registry, Nodes: s.Nodes, Compile: r.Compile}.Load(s.Path(s.Tree), append(own, options...)...)
 	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
 	} else if err != nil {

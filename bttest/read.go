@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -103,7 +103,7 @@ func (r *reader) period(n *yaml.Node) time.Duration {
 
 func (r *reader) standIn(n *yaml.Node) string {
 	id := r.text(n, "a stand-in")
-	if _, err := standin.Control(id); err != nil && n.Kind == yaml.ScalarNode && !isNull(n) {
+	if _, err := load.Control(id); err != nil && n.Kind == yaml.ScalarNode && !isNull(n) {
 		r.fail(n, "%w", err)
 	}
 	return id

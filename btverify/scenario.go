@@ -6,7 +6,7 @@ import (
 
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/explore"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 )
 
 // scribe writes down a run as a scenario for one tree or for both.
@@ -39,7 +39,7 @@ func (w scribe) findAmbiguousLabels() {
 	clashes := map[string]bool{}
 	for _, side := range w.sides {
 		for _, n := range w.Trees[side].Nodes() {
-			if standin.IsLeaf(n.Node) && n.Node.Def.Builtin {
+			if load.IsLeaf(n.Node) && n.Node.Def.Builtin {
 				clashes[n.Label()], clashes[n.Node.ID] = true, true
 			}
 		}
@@ -129,7 +129,7 @@ func (w scribe) missing(s *bttest.Scenario) (keys []string) {
 	for _, side := range w.sides {
 		leaves, controls := map[string]bool{}, map[string]bool{}
 		for _, n := range w.Trees[side].Nodes() {
-			if standin.IsLeaf(n.Node) {
+			if load.IsLeaf(n.Node) {
 				leaves[n.Label()], leaves[n.Node.ID], leaves[n.Path()] = true, true, true
 			} else {
 				controls[n.Node.ID], controls[n.Path()] = true, true

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/bough/bough/internal/check"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 	"github.com/spf13/cobra"
 )
 
@@ -40,7 +40,7 @@ To silence a rule on a node, put nolint:RULE in its _description.`,
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
-	config := check.Config{Registry: standin.Registry(), Libs: f.libs, Main: f.main, Portable: f.portable}
+	config := check.Config{Registry: load.Registry(), Libs: f.libs, Main: f.main, Portable: f.portable}
 	if cmd.Flags().Changed("inputs") {
 		config.Inputs = append([]string{}, f.inputs...)
 	}

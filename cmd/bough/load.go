@@ -9,7 +9,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/treefile"
+	"github.com/bough/bough/internal/load"
 	"github.com/spf13/cobra"
 )
 
@@ -36,8 +36,8 @@ func (f *treeFlags) options() []btxml.Option {
 
 // load reads a file's main tree against the built-in nodes and Nav2's, and prints
 // its warnings. Other nodes have a nil Def.
-func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]string) (treefile.File, error) {
-	file, err := treefile.Loader{Nodes: standIns}.Load(path, f.options()...)
+func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]string) (load.File, error) {
+	file, err := load.Loader{Nodes: standIns}.Load(path, f.options()...)
 	if err == nil {
 		warn(cmd, file.Doc.Warnings)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/view/outline"
 	"github.com/spf13/cobra"
 )
@@ -75,7 +75,7 @@ func (f *showFlags) sketch(cmd *cobra.Command, doc *btxml.Document) ([]outline.T
 		}
 		chosen = []*btxml.Tree{main}
 	}
-	roots, warnings, err := doc.SketchAll(chosen, standin.Registry())
+	roots, warnings, err := doc.SketchAll(chosen, load.Registry())
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/junit"
+	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 )

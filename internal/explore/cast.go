@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 )
 
 // casting replaces a tree's leaves by stand-ins.
@@ -43,7 +43,7 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 	}
 	named := slices.ContainsFunc(c.world.Conditions, func(name string) bool { return isNamed(n, name) })
 	isCondition := named || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID]
-	l := leaf{isAction: !isCondition, ports: standin.Ports(n, c.world.Files...), results: []bough.Status{}}
+	l := leaf{isAction: !isCondition, ports: load.Ports(n, c.world.Files...), results: []bough.Status{}}
 	allowed, narrowed := c.world.Results[n.Label()]
 	if !narrowed {
 		allowed, narrowed = c.world.Results[n.ID]
@@ -61,7 +61,7 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 
 // isUsersLeaf is false for a control node with no children, which the compiler judges.
 func isUsersLeaf(n *bough.Node) bool {
-	return standin.IsLeaf(n) && (n.Def == nil || !n.Def.Builtin && n.Def.Shape.Max == 0)
+	return load.IsLeaf(n) && (n.Def == nil || !n.Def.Builtin && n.Def.Shape.Max == 0)
 }
 
 // prepare frees a tree of its agent's scores, which become choices, and writes out the
@@ -75,7 +75,7 @@ func (w *World) prepare(root *bough.Node) *bough.Node {
 			}
 		}
 		if isUsersLeaf(n) {
-			standin.Connect(n, w.Files...)
+			load.Connect(n, w.Files...)
 		}
 		return n
 	})

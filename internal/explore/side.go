@@ -6,7 +6,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/explore/stepping"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 )
 
 // side is one tree of a machine.
@@ -41,7 +41,7 @@ const begun, ended = -1, -2
 func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool) (*side, error) {
 	s := &side{m: m, index: index, progress: progress{at: begun}}
 	cast := newCasting(s, conditions)
-	root, unknown := standin.Apply(m.prepare(root), m.Nodes, cast.standIn)
+	root, unknown := load.WithStandIns(m.prepare(root), m.Nodes, cast.standIn)
 	if unknown != nil {
 		unknown = errors.Join(unknown, errors.New("a search takes its stand-ins as --node ID=Sequence"))
 	}

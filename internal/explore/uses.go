@@ -7,9 +7,9 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/script"
-	"github.com/bough/bough/internal/standin"
 )
 
 // entry is a blackboard entry: a subtree's own, or with no subtree the root's.
@@ -123,7 +123,7 @@ func (s *side) surveyPorts(n *bough.NodeInfo) {
 	def := n.Node.Def
 	for _, port := range def.Ports {
 		name, _ := n.Node.Attr(port.Name)
-		if key, ok := standin.Key(n.Node, port); ok && !port.Script {
+		if key, ok := load.Key(n.Node, port); ok && !port.Script {
 			s.uses.note(n, key, port.Direction)
 			s.writesAnywhere = s.writesAnywhere || def.Builtin && namingPorts[[2]string{def.ID, port.Name}] == bough.Output
 		} else if direction := namingPorts[[2]string{def.ID, port.Name}]; def.Builtin && direction != 0 {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/standin"
+	"github.com/bough/bough/internal/load"
 )
 
 // input is the leaves that one row of the page sets.
@@ -33,7 +33,7 @@ func (t *tree) survey() (*bough.Program, error) {
 			bare.Nodes[n.ID] = with
 		}
 		for _, key := range []string{n.ID, n.Label()} {
-			if _, ok := t.given.Leaves[key]; ok && standin.IsLeaf(n) {
+			if _, ok := t.given.Leaves[key]; ok && load.IsLeaf(n) {
 				bare.Leaves[key] = bttest.Leaf{}
 			}
 		}
@@ -64,7 +64,7 @@ func usesPaths(s *bttest.Scenario) bool {
 func (p *playground) findInputs(t *tree, program *bough.Program) (inputs []input) {
 	byKey, byPath := map[string]int{}, usesPaths(t.given)
 	for _, n := range program.Nodes() {
-		if !standin.IsLeaf(n.Node) {
+		if !load.IsLeaf(n.Node) {
 			continue
 		}
 		key := n.Label()

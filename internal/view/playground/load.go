@@ -12,8 +12,8 @@ import (
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/check"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/standin"
 	"github.com/bough/bough/internal/view/render"
 )
 
@@ -91,10 +91,10 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 	if err != nil {
 		return nil, err
 	}
-	root, findings := check.Tree(doc, main, standin.Registry())
+	root, findings := check.Tree(doc, main, load.Registry())
 	t := &tree{side: side, path: path, given: given, written: render.Of("", root), findings: findings}
-	if _, err := doc.Resolve(main, standin.Registry()); err == nil {
-		standin.ConnectModelled(root, doc)
+	if _, err := doc.Resolve(main, load.Registry()); err == nil {
+		load.ConnectModelled(root, doc)
 		t.root = root
 	} else {
 		p.watcher.add(filepath.Dir(path)) // where a missing include may arrive

@@ -1,5 +1,4 @@
-// Package standin makes a tree runnable without the code of its own nodes.
-package standin
+package load
 
 import (
 	"cmp"
@@ -45,7 +44,7 @@ func controlIDs() iter.Seq[string] {
 	}
 }
 
-// Apply returns a copy of a tree with stand-ins, which keep the ID, name and
+// WithStandIns returns a copy of a tree with stand-ins, which keep the ID, name and
 // guards of the nodes that they replace.
 //
 // It asks leaf about every leaf: one that nothing defines has a nil Def. A nil
@@ -56,12 +55,12 @@ func controlIDs() iter.Seq[string] {
 // "nodes" does. The error is a [bough.Errors] that lists each control node left
 // unknown. The tree is returned even so, with a Sequence in those places, so
 // that the rest of it can be checked.
-func Apply(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bough.Def) (*bough.Node, error) {
+func WithStandIns(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bough.Def) (*bough.Node, error) {
 	faults := map[string]*bough.Error{}
 	root = root.Rewrite(func(n *bough.Node) *bough.Node {
 		var err error
 		if IsLeaf(n) {
-			Leaf(n, leaf(n))
+			StandIn(n, leaf(n))
 		} else if n.Kind != bough.KindSubTree {
 			err = replaceControl(n, nodes[n.ID], faults[n.ID] != nil)
 		}
@@ -77,8 +76,8 @@ func Apply(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bo
 	return root, fault.ByLine(list)
 }
 
-// Leaf changes n into a stand-in that does what def does, unless def is nil.
-func Leaf(n *bough.Node, def *bough.Def) {
+// StandIn changes n into a stand-in that does what def does, unless def is nil.
+func StandIn(n *bough.Node, def *bough.Def) {
 	if def == nil {
 		return
 	}

@@ -1,5 +1,6 @@
-// Package treefile opens the tree in a file for a tool.
-package treefile
+// Package load opens a tree file for a tool, and makes the tree runnable without
+// the code of its own nodes.
+package load
 
 import (
 	"cmp"
@@ -7,7 +8,6 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/standin"
 )
 
 // File is a tree file with its main tree.
@@ -19,9 +19,9 @@ type File struct {
 
 // Loader holds what a tree will be compiled with. Every field may be left out.
 type Loader struct {
-	// Registry is [standin.Registry] by default.
+	// Registry is [Registry] by default.
 	Registry *btxml.Registry
-	// Nodes are the stand-ins for control nodes, as for [standin.Apply].
+	// Nodes are the stand-ins for control nodes, as for [WithStandIns].
 	Nodes   map[string]string
 	Compile []bough.CompileOption
 }
@@ -36,10 +36,10 @@ func (l Loader) Load(path string, options ...btxml.Option) (file File, err error
 	if err != nil {
 		return File{}, err
 	}
-	if file.Root, err = file.Doc.Resolve(main, cmp.Or(l.Registry, standin.Registry())); err != nil {
+	if file.Root, err = file.Doc.Resolve(main, cmp.Or(l.Registry, Registry())); err != nil {
 		return File{}, fault.ByLine(append(fault.List(err), l.otherFaults(file.Root)...))
 	}
-	standin.ConnectModelled(file.Root, file.Doc)
+	ConnectModelled(file.Root, file.Doc)
 	return file, nil
 }
 
@@ -48,7 +48,7 @@ func (l Loader) otherFaults(root *bough.Node) bough.Errors {
 		return nil
 	}
 	anyLeaf := bough.Action("Leaf", unknownLeaf{}).Def
-	root, unknown := standin.Apply(root.Rewrite(mend), l.Nodes, func(n *bough.Node) *bough.Def {
+	root, unknown := WithStandIns(root.Rewrite(mend), l.Nodes, func(n *bough.Node) *bough.Def {
 		if n.Def == nil {
 			return anyLeaf
 		}
