@@ -1,9 +1,10 @@
-package btview_test
+package browser
 
 import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -11,16 +12,45 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btview"
-	"github.com/bough/bough/internal/browsertest"
 )
 
+// robot has an alarm, which makes it stop driving.
+type robot struct {
+	*bough.Instance
+	t     *testing.T
+	alarm atomic.Bool
+}
+
+func newRobot(t *testing.T) *robot {
+	r := &robot{t: t}
+	forever := func(id string) *bough.Node {
+		return bough.Poll(id, func(any) bough.Status { return bough.Running }, nil)
+	}
+	emergency := bough.If("IsEmergency", func(any) bool { return r.alarm.Load() })
+	tree, err := bough.Compile[any](bough.ReactiveFallback(bough.ReactiveSequence(emergency, forever("Stop")), forever("Drive")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Instance = tree.New(nil)
+	r.Blackboard().Set("battery", 80)
+	return r
+}
+
+func (r *robot) tick(times int) {
+	for range times {
+		if _, err := r.Tick(); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+}
+
 // open mounts a handler under a prefix, and leaves the last slash out of the address.
-func open(t *testing.T, handler http.Handler) *browsertest.Page {
+func open(t *testing.T, handler http.Handler) *Page {
 	mux := http.NewServeMux()
 	mux.Handle("/debug/bough/", handler)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return browsertest.Open(t, server.URL+"/debug/bough")
+	return Open(t, server.URL+"/debug/bough")
 }
 
 func TestALivePreemptionAppearsAndScrubbingGoesBack(t *testing.T) {
@@ -100,7 +130,9 @@ func TestBreakingSteppingAndResuming(t *testing.T) {
 	viewer, r := btview.New(), newRobot(t)
 	runner := bough.NewRunner(r.Instance)
 	viewer.Watch("robot", r.Instance, btview.Debug(runner))
-	run(t, runner)
+	var running sync.WaitGroup
+	running.Go(func() { runner.Run(t.Context()) })
+	t.Cleanup(running.Wait)
 	page := open(t, viewer)
 	page.Marks("running", "Drive")
 	page.Click(`.node[data-place="3"]`)

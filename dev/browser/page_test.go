@@ -1,5 +1,4 @@
-// Package browsertest drives the viewer's page in a real Chromium, for tests.
-package browsertest
+package browser
 
 import (
 	"context"

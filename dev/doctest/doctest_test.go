@@ -65,7 +65,7 @@ func TestCommands(t *testing.T) {
 		t.Skip("the docs' commands need sh")
 	}
 	bin := t.TempDir()
-	output(t, exec.Command("go", "build", "-o", bin, "../../cmd/bough"))
+	output(t, exec.Command("go", "-C", "../..", "build", "-o", bin, "./cmd/bough"))
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	forPages(t, func(t *testing.T, page, text string) {
 		fresh := console.ReplaceAllStringFunc(text, func(block string) string {
@@ -73,7 +73,8 @@ func TestCommands(t *testing.T) {
 			for _, match := range command.FindAllStringSubmatch(block, -1) {
 				got += match[0] + output(t, exec.Command("sh", "-c", match[1]))
 			}
-			if got += "```"; got != block && !*update {
+			got += "```"
+			if got != block && !*update {
 				t.Errorf("the page has\n%s\nand the commands print\n%s", block, got)
 			}
 			return got
