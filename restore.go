@@ -11,6 +11,14 @@ import (
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/snapshot"
+)
+
+// Why Restore refuses a snapshot.
+var (
+	ErrSnapshotDamaged   = snapshot.ErrDamaged
+	ErrSnapshotVersion   = snapshot.ErrVersion
+	ErrSnapshotOtherTree = errors.New("the snapshot is of a different tree")
 )
 
 // Restore loads a snapshot of the same tree into an instance that is not running,
@@ -19,11 +27,11 @@ import (
 // Finished steps stay finished, and polled actions go on. Work that was in flight
 // outside the tick starts again: goroutine actions, and actions with a Start hook.
 // An instance that was saved while paused waits for [Instance.Resume].
-func (m *Instance) Restore(snapshot []byte) error {
+func (m *Instance) Restore(data []byte) error {
 	if m.phase != idle || m.IsRunning(m.code.nodes[0]) {
 		return errors.New("bough: halt the instance before restoring it")
 	}
-	saved, err := unmarshalSnapshot(snapshot)
+	saved, err := snapshot.Unmarshal(data)
 	if err != nil {
 		return err
 	}
@@ -33,7 +41,7 @@ func (m *Instance) Restore(snapshot []byte) error {
 	m.equip()
 	m.clock.fresh = false
 	r := m.newRestoration()
-	for _, step := range []func(*savedInstance) error{r.readRunning, r.readFields, r.readEntries, r.readRandom} {
+	for _, step := range []func(*snapshot.Instance) error{r.readRunning, r.readFields, r.readEntries, r.readRandom} {
 		if err := step(saved); err != nil {
 			return err
 		}
@@ -77,7 +85,7 @@ func misfitSnapshot(n *node, format string, args ...any) error {
 	return n.errorOf(fmt.Errorf("%w: %w", ErrSnapshotOtherTree, fmt.Errorf(format, args...)))
 }
 
-func (r *restoration) readRunning(saved *savedInstance) error {
+func (r *restoration) readRunning(saved *snapshot.Instance) error {
 	for _, index := range saved.Running {
 		n, err := r.node(index)
 		if err != nil {
@@ -100,7 +108,7 @@ func (r *restoration) readRunning(saved *savedInstance) error {
 	return nil
 }
 
-func (r *restoration) readFields(saved *savedInstance) error {
+func (r *restoration) readFields(saved *snapshot.Instance) error {
 	for _, field := range saved.Fields {
 		n, err := r.node(field.Node)
 		if err != nil {
@@ -129,7 +137,7 @@ func (r *restoration) readFields(saved *savedInstance) error {
 	return nil
 }
 
-func (r *restoration) readEntries(saved *savedInstance) error {
+func (r *restoration) readEntries(saved *snapshot.Instance) error {
 	type place struct {
 		node int
 		name string
@@ -159,23 +167,19 @@ func (r *restoration) readEntries(saved *savedInstance) error {
 	return nil
 }
 
-func (r *restoration) readValue(e savedEntry, declared reflect.Type) (board.Value, error) {
-	var trial board.Entry
-	if e.Literal != nil {
-		trial.Reset(board.Literal(*e.Literal))
-	} else if len(e.Value) > 0 {
-		var held any
-		if err := (portable.Codec{Types: r.types}).Decode(e.Value, reflect.ValueOf(&held).Elem()); err != nil {
-			return board.Value{}, err
-		}
-		trial.Reset(board.Of(held))
+func (r *restoration) readValue(e snapshot.Entry, declared reflect.Type) (board.Value, error) {
+	value, err := e.Decode(r.types)
+	if err != nil {
+		return value, err
 	}
-	err := trial.Declare(declared)
+	var trial board.Entry
+	trial.Reset(value)
+	err = trial.Declare(declared)
 	return trial.Load(), err
 }
 
 // readRandom comes last, since it changes the instance's source if it succeeds.
-func (r *restoration) readRandom(saved *savedInstance) error {
+func (r *restoration) readRandom(saved *snapshot.Instance) error {
 	state := saved.Random
 	if len(state) == 0 {
 		return nil

@@ -3,11 +3,12 @@ package bough
 import (
 	"encoding"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
-	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/snapshot"
 )
 
 // Snapshot saves the instance between ticks: places, counters, time left on timers,
@@ -15,8 +16,10 @@ import (
 // all entries but those given by [WithGlobals].
 //
 // Unexported fields are saved too. A State that holds a pointer, a channel or a
-// function is an error, unless that field is tagged `bt:"-"`. A pointer in an entry
-// comes back as a pointer to a copy, so keep live things in the agent or in globals.
+// function is an error, unless that field is tagged `bt:"-"`. An entry may point to
+// plain data, which is saved whole. One that points to something live is an error:
+// an agent, a part of one, a kind of struct that agents point to, or a struct with
+// a lock or a channel. Keep a name or an ID in the entry instead, or use globals.
 //
 // Another process must know each entry's type. One that is not built from Go's basic
 // types, nor mentioned by the tree, is an error until [EntryOf] declares it.
@@ -28,25 +31,26 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	if m.phase == idle {
 		m.clock.fresh = false
 	}
-	saved, types := &savedInstance{Tree: m.code.digest(), Paused: m.clock.isPaused()}, m.declaredTypes()
+	saved := &snapshot.Instance{Tree: m.code.digest(), Paused: m.clock.isPaused()}
+	values := snapshot.NewEncoder(m.declaredTypes(), m.agent)
 	for _, n := range m.code.nodes {
 		if m.words[n.place] == n.mark {
 			saved.Running = append(saved.Running, n.Index)
 		}
 		for _, v := range n.variables {
-			if err := m.saveField(saved, types, n, v); err != nil {
+			if err := m.saveField(saved, values, n, v); err != nil {
 				return nil, n.errorOf(fmt.Errorf("field %s: %w", v.name, err))
 			}
 		}
 	}
-	if err := m.saveEntries(saved, types); err != nil {
+	if err := m.saveEntries(saved, values); err != nil {
 		return nil, err
 	}
 	var err error
 	if saved.Random, err = m.randomState(); err != nil {
 		return nil, fmt.Errorf("the random source: %w", err)
 	}
-	return saved.marshal()
+	return saved.Marshal()
 }
 
 // randomState is nil for a source that does not marshal.
@@ -57,15 +61,15 @@ func (m *Instance) randomState() ([]byte, error) {
 	return nil, nil
 }
 
-func (m *Instance) saveField(saved *savedInstance, types portable.Types, n *node, v variable) (err error) {
+func (m *Instance) saveField(saved *snapshot.Instance, values *snapshot.Encoder, n *node, v variable) (err error) {
 	if n.restarts && v.life == oneRun {
 		return nil
 	}
-	field := savedField{Node: n.Index, Name: v.name}
+	field := snapshot.Field{Node: n.Index, Name: v.name}
 	switch v.kind {
 	case stateCell:
 		if value := m.cells[v.at].value(); !value.IsZero() {
-			field.Value, err = portable.Codec{Types: types}.Encode(value)
+			field.Value, err = values.State(value)
 		}
 	case timerWord:
 		if deadline := m.words[v.at]; deadline != 0 {
@@ -86,17 +90,17 @@ func (m *Instance) saveField(saved *savedInstance, types portable.Types, n *node
 	return err
 }
 
-func (m *Instance) saveEntries(saved *savedInstance, types portable.Types) error {
+func (m *Instance) saveEntries(saved *snapshot.Instance, values *snapshot.Encoder) error {
 	for _, e := range m.Blackboard().sorted() {
 		if value := e.entry.Load(); value.IsSet() {
-			if err := saved.addEntry(types, nil, e.name, value); err != nil {
+			if err := saved.AddEntry(values, nil, e.name, value); err != nil {
 				return err
 			}
 		}
 	}
 	for i, s := range m.code.slots {
 		if value := m.slots[i].Load(); !s.atRoot() && value != s.initial {
-			if err := saved.addEntry(types, &s.owner.call.Index, s.name, value); err != nil {
+			if err := saved.AddEntry(values, &s.owner.call.Index, s.name, value); err != nil {
 				return s.owner.call.errorOf(err)
 			}
 		}
@@ -104,15 +108,46 @@ func (m *Instance) saveEntries(saved *savedInstance, types portable.Types) error
 	return nil
 }
 
-func (s *savedInstance) addEntry(types portable.Types, owner *int, name string, value board.Value) (err error) {
-	entry := savedEntry{Node: owner, Name: name}
-	if value.IsLiteral() {
-		entry.Literal = new(value.String())
-	} else if held := value.Any(); held != nil {
-		if entry.Value, err = (portable.Codec{Pointers: true, Types: types}).Encode(reflect.ValueOf(&held).Elem()); err != nil {
-			return fmt.Errorf("entry %q: %w", name, err)
+// computeDigest covers what a tree does, and not its file's layout or editors' metadata.
+func (p *Program) computeDigest() string {
+	digest := snapshot.NewDigest()
+	var settings []snapshot.Setting
+	for _, n := range p.nodes {
+		settings = settings[:0]
+		for _, attr := range n.Node.Attrs {
+			if isPortName(attr.Name) || n.Node.IsScript(attr.Name) || attr.Name == autoremap {
+				settings = append(settings, snapshot.Setting{Name: attr.Name, Value: attr.Value})
+			}
+		}
+		digest.AddNode(n.Node.ID, n.Label(), len(n.Children), settings)
+	}
+	return digest.String()
+}
+
+// gatherTypes returns the types that any process which compiles the tree knows of.
+func (p *Program) gatherTypes() portable.Types {
+	types, cells := portable.Types{}, p.newCells()
+	for _, typ := range p.entryTypes {
+		types.Add(typ)
+	}
+	for _, n := range p.nodes {
+		for _, attr := range n.Node.Attrs {
+			types.Add(reflect.TypeOf(attr.goValue))
+		}
+		for _, v := range n.variables {
+			if v.kind == stateCell {
+				types.Add(cells[v.at].value().Type())
+			}
 		}
 	}
-	s.Entries = append(s.Entries, entry)
-	return nil
+	return types
+}
+
+// declaredTypes returns the tree's types, and those that EntryOf has given entries.
+func (m *Instance) declaredTypes() portable.Types {
+	types := maps.Clone(m.code.types())
+	for _, e := range m.Blackboard().list() {
+		types.Add(e.entry.Type())
+	}
+	return types
 }

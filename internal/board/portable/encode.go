@@ -22,6 +22,8 @@ type Codec struct {
 	Pointers bool
 	// Types are those, beyond Go's basic ones, that an interface may hold.
 	Types Types
+	// Vet, if set, may refuse each pointer, slice and map before Encode follows it.
+	Vet func(reference reflect.Value) error
 }
 
 const maxDepth = 200
@@ -101,17 +103,30 @@ func (c Codec) encode(value reflect.Value, depth int) (any, error) {
 		return c.encodeStruct(value, depth)
 	case kind != reflect.Array && value.IsZero():
 		return nil, nil
-	case kind == reflect.Slice, kind == reflect.Array:
+	case kind == reflect.Array:
 		return c.encodeList(value, depth)
-	case kind == reflect.Map:
-		return c.encodeMap(value, depth)
 	case kind == reflect.Interface:
 		return c.encodeHeld(value.Elem(), depth)
-	case kind == reflect.Pointer && c.Pointers:
-		target, err := c.encode(value.Elem(), depth+1)
-		return []any{target}, err
+	case kind == reflect.Slice, kind == reflect.Map, kind == reflect.Pointer && c.Pointers:
+		return c.encodeReference(value, depth)
 	}
 	return nil, fmt.Errorf("a %v cannot be saved; tag its field `bt:\"-\"` to leave it out", value.Type())
+}
+
+func (c Codec) encodeReference(value reflect.Value, depth int) (any, error) {
+	if c.Vet != nil {
+		if err := c.Vet(value); err != nil {
+			return nil, err
+		}
+	}
+	switch value.Kind() {
+	case reflect.Slice:
+		return c.encodeList(value, depth)
+	case reflect.Map:
+		return c.encodeMap(value, depth)
+	}
+	target, err := c.encode(value.Elem(), depth+1)
+	return []any{target}, err
 }
 
 // encodeHeld refuses a type that Decode would not find, while there is time to declare it.

@@ -1,0 +1,85 @@
+// Package snapshot is the format in which an instance is saved between ticks.
+// It knows nothing of the engine.
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"strconv"
+	"strings"
+)
+
+// Why Unmarshal refuses a snapshot.
+var (
+	ErrDamaged = errors.New("the snapshot is damaged")
+	ErrVersion = errors.New("the snapshot is in a later format")
+)
+
+// A snapshot is one line, "bough-snapshot VERSION CRC32", and then Instance as
+// JSON. It holds nodes' indexes and fields' names, never the layout of words, so
+// that a release may compile trees differently and still open it.
+const (
+	magic   = "bough-snapshot"
+	latestVersion = 1
+)
+
+// Instance is all that is saved of an instance.
+type Instance struct {
+	Tree    string       `json:"tree"`
+	Running []int        `json:"running,omitempty"` // leaves and control nodes
+	Fields  []Field `json:"fields,omitempty"`  // those that are not zero
+	Entries []Entry `json:"entries,omitempty"`
+	Random  []byte       `json:"random,omitempty"`
+	Paused  bool         `json:"paused,omitempty"`
+}
+
+// Field is a piece of a node's state.
+type Field struct {
+	Node  int             `json:"node"`
+	Name  string          `json:"name"`
+	Words []int64         `json:"words,omitempty"` // for a timer, the nanoseconds left
+	Value json.RawMessage `json:"value,omitempty"`
+}
+
+// Entry is a blackboard entry. It has neither Literal nor Value if it is unset.
+type Entry struct {
+	Node    *int            `json:"node,omitempty"` // whose own entry it is; absent at the root
+	Name    string          `json:"name"`
+	Literal *string         `json:"literal,omitempty"`
+	Value   json.RawMessage `json:"value,omitempty"`
+}
+
+// Marshal returns the snapshot's bytes.
+func (s *Instance) Marshal() ([]byte, error) {
+	body, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, "%s %d %s\n%s\n", magic, latestVersion, checksum(body), body), nil
+}
+
+func checksum(body []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(body)) }
+
+// Unmarshal reads what Marshal wrote, in this release or an earlier one.
+func Unmarshal(data []byte) (*Instance, error) {
+	line, body, _ := bytes.Cut(data, []byte("\n"))
+	head := strings.Fields(string(line[:min(len(line), 80)]))
+	if len(head) < 2 || head[0] != magic {
+		return nil, fmt.Errorf("%w: it does not begin with %q", ErrDamaged, magic)
+	}
+	version, _ := strconv.Atoi(head[1])
+	if version > latestVersion {
+		return nil, fmt.Errorf("%w: version %d, and this release reads up to %d", ErrVersion, version, latestVersion)
+	}
+	if version < 1 || len(head) != 3 || head[2] != checksum(bytes.TrimSpace(body)) {
+		return nil, fmt.Errorf("%w: its checksum is wrong", ErrDamaged)
+	}
+	saved := new(Instance)
+	if err := json.Unmarshal(body, saved); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return saved, nil
+}
