@@ -3,6 +3,8 @@ package bough
 import (
 	"slices"
 	"strings"
+
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 var builtins []*Def
@@ -12,8 +14,9 @@ func Builtins() []*Def {
 	return slices.SortedFunc(slices.Values(builtins), func(a, b *Def) int { return strings.Compare(a.ID, b.ID) })
 }
 
-func builtin(def *Def) *Def {
-	def.Builtin = true
+// builtin registers a node of this package, with the facts that tools read in place of its code.
+func builtin(def *Def, known facts.Node) *Def {
+	def.Builtin, def.Facts = true, known
 	builtins = append(builtins, def)
 	return def
 }
@@ -24,12 +27,12 @@ func extension(def *Def) *Def {
 	return def
 }
 
-func builtinControl(id string, shape Shape, impl Controller) *Def {
-	return builtin(controlDef(id, KindControl, shape, impl))
+func builtinControl(id string, shape Shape, impl Controller, known facts.Node) *Def {
+	return builtin(controlDef(id, KindControl, shape, impl), known)
 }
 
-func builtinDecorator(id string, impl Controller) *Def {
-	return builtin(controlDef(id, KindDecorator, oneChild, impl))
+func builtinDecorator(id string, impl Controller, known facts.Node) *Def {
+	return builtin(controlDef(id, KindDecorator, oneChild, impl), known)
 }
 
 // lowerer is a built-in node that lowers to instructions of its own, and so
@@ -44,11 +47,11 @@ type adjuster interface {
 	adjust(b *binder, n *node)
 }
 
-func builtinLowered(id string, kind Kind, shape Shape, impl lowerer) *Def {
+func builtinLowered(id string, kind Kind, shape Shape, impl lowerer, known facts.Node) *Def {
 	def := &Def{ID: id, Kind: kind, Shape: shape}
 	template := declare(def, impl)
 	def.bind = func(b *binder, n *node) { b.bindLowered(n, template.bind(b, n).(lowerer)) }
-	return builtin(def)
+	return builtin(def, known)
 }
 
 func (b *binder) bindLowered(n *node, impl lowerer) {

@@ -7,9 +7,6 @@ package bough
 // When it returns anything but Running, the engine halts the children that still
 // run and clears its state. It may also have a hook, Halt(t Tick), which runs
 // after its children are halted.
-//
-// One that never reads Result.Resumed or calls ChildRunning may say so with an empty
-// method, StatusOnly(). The verifier then needs fewer states for it.
 type Controller interface {
 	// Tick is called when the node is ticked.
 	Tick(t Tick) Step

@@ -3,6 +3,8 @@ package bough
 import (
 	"fmt"
 	"reflect"
+
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // Def is a type of node, declared once: the compiler, the XML loader, the
@@ -23,6 +25,9 @@ type Def struct {
 	Builtin bool
 	// Extension is set on built-in nodes that BehaviorTree.CPP does not have.
 	Extension bool
+	// Facts is what the compiler and the tools know of the node without running it.
+	// It is for this module's own use: the zero value says that the node may do anything.
+	Facts facts.Node
 
 	faults []error // what is wrong with the declaration, for Compile to report
 	bind   func(b *binder, n *node)

@@ -3,6 +3,7 @@ package bough
 import (
 	"fmt"
 
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -32,12 +33,17 @@ func Precondition(script string, otherwise Status, child *Node) *Node {
 const minCases, maxCases = 2, 6
 
 var (
-	ifThenElseDef   = builtinLowered("IfThenElse", KindControl, Shape{Min: 2, Max: 3}, ifThenElse{})
-	whileDoElseDef  = builtinControl("WhileDoElse", Shape{Min: 2, Max: 3}, whileDoElse{})
-	preconditionDef = builtinDecorator("Precondition", &precondition{})
-	switchDefs      = func() (defs [maxCases + 1]*Def) {
+	ifThenElseDef   = builtinLowered("IfThenElse", KindControl, Shape{Min: 2, Max: 3}, ifThenElse{}, facts.Node{Flow: facts.ByFirstChild})
+	whileDoElseDef  = builtinControl("WhileDoElse", Shape{Min: 2, Max: 3}, whileDoElse{}, facts.Node{Flow: facts.ByFirstChild, Reactive: true})
+	preconditionDef = builtinDecorator("Precondition", &precondition{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Any, Asks: true,
+		Ports: facts.Ports{Question: "if", Instead: "else"},
+	})
+	switchDefs = func() (defs [maxCases + 1]*Def) {
 		for cases := minCases; cases <= maxCases; cases++ {
-			defs[cases] = builtinControl(fmt.Sprint("Switch", cases), Shape{Min: cases + 1, Max: cases + 1}, &switcher{})
+			defs[cases] = builtinControl(fmt.Sprint("Switch", cases), Shape{Min: cases + 1, Max: cases + 1}, &switcher{}, facts.Node{
+				Flow: facts.OwnChoice, Reactive: true, Asks: true, Ports: facts.Ports{Cases: "case_"},
+			})
 			for i := range cases {
 				defs[cases].addPort(Port{Name: casePort(i), Direction: Input})
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -24,10 +25,18 @@ func SetBlackboard(key string, value any) *Node {
 func UnsetBlackboard(key string) *Node { return unsetBlackboardDef.New().With("key", key) }
 
 var (
-	scriptDef          = builtinLowered("Script", KindAction, Shape{}, &runScript{})
-	scriptConditionDef = builtinLowered("ScriptCondition", KindCondition, Shape{}, &testScript{})
-	setBlackboardDef   = builtinLowered("SetBlackboard", KindAction, Shape{}, &setBlackboard{})
-	unsetBlackboardDef = builtinLowered("UnsetBlackboard", KindAction, Shape{}, &unsetBlackboard{})
+	scriptDef = builtinLowered("Script", KindAction, Shape{}, &runScript{}, facts.Node{
+		Returns: facts.Success, Ports: facts.Ports{Effect: "code"},
+	})
+	scriptConditionDef = builtinLowered("ScriptCondition", KindCondition, Shape{}, &testScript{}, facts.Node{
+		Returns: facts.Finished, Asks: true, Ports: facts.Ports{Question: "code"},
+	})
+	setBlackboardDef = builtinLowered("SetBlackboard", KindAction, Shape{}, &setBlackboard{}, facts.Node{
+		Returns: facts.Finished, Ports: facts.Ports{Sets: "output_key", Copies: "value"},
+	})
+	unsetBlackboardDef = builtinLowered("UnsetBlackboard", KindAction, Shape{}, &unsetBlackboard{}, facts.Node{
+		Returns: facts.Success, Ports: facts.Ports{Unsets: "key"},
+	})
 )
 
 type runScript struct {

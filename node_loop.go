@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -25,15 +26,20 @@ func Loop[T any](queue any, value string, child *Node) *Node {
 // LoopOf declares a [Loop] over items of your own type, for a registry.
 func LoopOf[T any](id string) *Node {
 	def := loopDef[T](id)
-	def.Builtin, def.Extension = true, true
+	def.Builtin, def.Extension, def.Facts = true, true, loopFacts
 	return def.New()
 }
 
+var loopFacts = facts.Node{
+	OnSuccess: facts.Running, OnFailure: facts.Failure, OnSkipped: facts.Running, Instead: facts.Any,
+	Ports: facts.Ports{Instead: "if_empty"},
+}
+
 var loopDefs = map[reflect.Type]*Def{
-	reflect.TypeFor[int]():     builtin(loopDef[int]("LoopInt")),
-	reflect.TypeFor[bool]():    builtin(loopDef[bool]("LoopBool")),
-	reflect.TypeFor[float64](): builtin(loopDef[float64]("LoopDouble")),
-	reflect.TypeFor[string]():  builtin(loopDef[string]("LoopString")),
+	reflect.TypeFor[int]():     builtin(loopDef[int]("LoopInt"), loopFacts),
+	reflect.TypeFor[bool]():    builtin(loopDef[bool]("LoopBool"), loopFacts),
+	reflect.TypeFor[float64](): builtin(loopDef[float64]("LoopDouble"), loopFacts),
+	reflect.TypeFor[string]():  builtin(loopDef[string]("LoopString"), loopFacts),
 }
 
 func loopDef[T any](id string) *Def {

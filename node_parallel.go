@@ -3,6 +3,8 @@ package bough
 import (
 	"fmt"
 	"strings"
+
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // SuccessPolicy says when a [Parallel] succeeds.
@@ -58,7 +60,13 @@ var parallelDef = func() *Def {
 		}
 		b.bindControl(n, policies)
 	}
-	return builtin(def)
+	return builtin(def, facts.Node{
+		Flow: facts.SideBySide, CutsShort: facts.Finished,
+		Ports: facts.Ports{
+			Successes: "success_count", Failures: "failure_count",
+			SuccessPolicy: "success_policy", FailurePolicy: "failure_policy",
+		},
+	})
 }()
 
 // isGiven reports whether the node sets any of the template's ports.

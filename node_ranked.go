@@ -1,6 +1,10 @@
 package bough
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // RandomFallback is a [Fallback] that tries its children in a random order, drawn
 // by their weights. See [Node.Weight] and [WithRandom].
@@ -24,8 +28,10 @@ func WithChooser(choose func(t Tick, children []int) (child int, ok bool)) Optio
 }
 
 var (
-	randomFallbackDef  = extension(builtinControl("RandomFallback", someChildren, &ranked{random: true, ranks: ranks{attribute: weightAttr, absent: 1}}))
-	utilityFallbackDef = extension(builtinControl("UtilityFallback", someChildren, &ranked{ranks: ranks{attribute: scoreAttr}}))
+	randomFallbackDef  = extension(builtinControl("RandomFallback", someChildren, &ranked{random: true, ranks: ranks{attribute: weightAttr, absent: 1}}, rankedFacts))
+	utilityFallbackDef = extension(builtinControl("UtilityFallback", someChildren, &ranked{ranks: ranks{attribute: scoreAttr}}, rankedFacts))
+
+	rankedFacts = facts.Node{Flow: facts.OwnChoice, While: facts.Failure}
 )
 
 // ranked is a Fallback that chooses which untried child comes next.

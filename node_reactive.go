@@ -1,6 +1,10 @@
 package bough
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // ReactiveSequence is a [Sequence] that begins at its first child on every tick,
 // and halts a later running child when an earlier one fails or runs.
@@ -16,7 +20,9 @@ var (
 )
 
 func reactiveDef(id string, goOn Status) *Def {
-	def := builtinLowered(id, KindControl, someChildren, reactive{goOn})
+	def := builtinLowered(id, KindControl, someChildren, reactive{goOn}, facts.Node{
+		Flow: facts.InOrder, While: facts.Of(goOn), Reactive: true,
+	})
 	def.addPort(Port{
 		Name: recheckGuards, Direction: Input, Type: portType[bool](),
 		Doc: "Ask the leading conditions of each Sequence child on every tick",

@@ -1,5 +1,7 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 // Forever, as the count of [Repeat] or [RetryUntilSuccessful], sets no limit.
 const Forever = -1
 
@@ -19,10 +21,21 @@ func KeepRunningUntilFailure(child *Node) *Node { return keepRunningDef.New(chil
 func RunOnce(child *Node) *Node { return runOnceDef.New(child) }
 
 var (
-	repeatDef      = builtinDecorator("Repeat", &repeat{})
-	retryDef       = builtinDecorator("RetryUntilSuccessful", &retry{})
-	keepRunningDef = builtinDecorator("KeepRunningUntilFailure", keepRunning{})
-	runOnceDef     = builtinDecorator("RunOnce", &runOnce{})
+	repeatDef = builtinDecorator("Repeat", &repeat{}, facts.Node{
+		OnSuccess: facts.Success | facts.Running, OnFailure: facts.Failure, Instead: facts.Success,
+		While: facts.Success, Ports: facts.Ports{Rounds: "num_cycles"},
+	})
+	retryDef = builtinDecorator("RetryUntilSuccessful", &retry{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure | facts.Running, Instead: facts.Failure,
+		While: facts.Failure, Ports: facts.Ports{Rounds: "num_attempts"},
+	})
+	keepRunningDef = builtinDecorator("KeepRunningUntilFailure", keepRunning{}, facts.Node{
+		OnSuccess: facts.Running, OnFailure: facts.Failure, OnSkipped: facts.Running,
+	})
+	runOnceDef = builtinDecorator("RunOnce", &runOnce{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Finished | facts.Skipped, Echoes: true,
+		Ports: facts.Ports{SkipWhenDone: "then_skip"},
+	})
 )
 
 type repeat struct {

@@ -1,6 +1,10 @@
 package bough
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // Sequence ticks its children in order until one fails, and resumes at the running one.
 func Sequence(children ...*Node) *Node { return sequenceDef.New(children...) }
@@ -9,9 +13,13 @@ func Sequence(children ...*Node) *Node { return sequenceDef.New(children...) }
 func Fallback(children ...*Node) *Node { return fallbackDef.New(children...) }
 
 var (
-	sequenceDef = builtinLowered("Sequence", KindControl, someChildren, inOrder{goOn: Success})
-	fallbackDef = builtinLowered("Fallback", KindControl, someChildren, inOrder{goOn: Failure})
-	_           = extension(builtinLowered("Selector", KindControl, someChildren, inOrder{goOn: Failure}))
+	sequenceDef = builtinLowered("Sequence", KindControl, someChildren, inOrder{goOn: Success}, facts.Node{
+		Flow: facts.InOrder, While: facts.Success,
+	})
+	fallbackDef = builtinLowered("Fallback", KindControl, someChildren, inOrder{goOn: Failure}, facts.Node{
+		Flow: facts.InOrder, While: facts.Failure,
+	})
+	_ = extension(builtinLowered("Selector", KindControl, someChildren, inOrder{goOn: Failure}, fallbackDef.Facts))
 )
 
 // inOrder is Sequence and Fallback, which differ only in the status that they go on after.

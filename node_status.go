@@ -1,5 +1,7 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 // Inverter swaps its child's success and failure.
 func Inverter(child *Node) *Node { return inverterDef.New(child) }
 
@@ -16,11 +18,17 @@ func AlwaysSuccess() *Node { return alwaysSuccessDef.New() }
 func AlwaysFailure() *Node { return alwaysFailureDef.New() }
 
 var (
-	inverterDef      = builtinLowered("Inverter", KindDecorator, oneChild, mapping{Failure, Success})
-	forceSuccessDef  = builtinLowered("ForceSuccess", KindDecorator, oneChild, mapping{Success, Success})
-	forceFailureDef  = builtinLowered("ForceFailure", KindDecorator, oneChild, mapping{Failure, Failure})
-	alwaysSuccessDef = builtinLowered("AlwaysSuccess", KindAction, Shape{}, always(Success))
-	alwaysFailureDef = builtinLowered("AlwaysFailure", KindAction, Shape{}, always(Failure))
+	inverterDef = builtinLowered("Inverter", KindDecorator, oneChild, mapping{Failure, Success}, facts.Node{
+		OnSuccess: facts.Failure, OnFailure: facts.Success,
+	})
+	forceSuccessDef = builtinLowered("ForceSuccess", KindDecorator, oneChild, mapping{Success, Success}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Success,
+	})
+	forceFailureDef = builtinLowered("ForceFailure", KindDecorator, oneChild, mapping{Failure, Failure}, facts.Node{
+		OnSuccess: facts.Failure, OnFailure: facts.Failure,
+	})
+	alwaysSuccessDef = builtinLowered("AlwaysSuccess", KindAction, Shape{}, always(Success), facts.Node{Returns: facts.Success})
+	alwaysFailureDef = builtinLowered("AlwaysFailure", KindAction, Shape{}, always(Failure), facts.Node{Returns: facts.Failure})
 )
 
 // mapping gives the status to return for each way in which the child may finish.

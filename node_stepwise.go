@@ -1,5 +1,7 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 // AsyncSequence is a [Sequence] that returns Running after each child that
 // succeeds at once, so that it can be interrupted between children.
 func AsyncSequence(children ...*Node) *Node { return asyncSequenceDef.New(children...) }
@@ -11,9 +13,15 @@ func AsyncFallback(children ...*Node) *Node { return asyncFallbackDef.New(childr
 func SequenceWithMemory(children ...*Node) *Node { return sequenceWithMemoryDef.New(children...) }
 
 var (
-	asyncSequenceDef      = builtinControl("AsyncSequence", someChildren, &async{stepwise: stepwise{goOn: Success}})
-	asyncFallbackDef      = builtinControl("AsyncFallback", someChildren, &async{stepwise: stepwise{goOn: Failure}})
-	sequenceWithMemoryDef = builtinControl("SequenceWithMemory", someChildren, &withMemory{stepwise: stepwise{goOn: Success}})
+	asyncSequenceDef = builtinControl("AsyncSequence", someChildren, &async{stepwise: stepwise{goOn: Success}}, facts.Node{
+		Flow: facts.InOrder, While: facts.Success, Stepwise: true,
+	})
+	asyncFallbackDef = builtinControl("AsyncFallback", someChildren, &async{stepwise: stepwise{goOn: Failure}}, facts.Node{
+		Flow: facts.InOrder, While: facts.Failure, Stepwise: true,
+	})
+	sequenceWithMemoryDef = builtinControl("SequenceWithMemory", someChildren, &withMemory{stepwise: stepwise{goOn: Success}}, facts.Node{
+		Flow: facts.InOrder, While: facts.Success, Stepwise: true,
+	})
 )
 
 type async struct {

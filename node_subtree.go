@@ -1,5 +1,7 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 const (
 	autoremap = "_autoremap"
 	// sharePrivate makes autoremap take in the names that begin with an underscore, as version 3 did.
@@ -21,6 +23,7 @@ func (n *Node) Autoremap() *Node { return n.With(autoremap, true) }
 
 var subTreeDef = &Def{
 	ID: "SubTree", Kind: KindSubTree, Shape: oneChild, AnyPorts: true, Builtin: true,
+	Facts: facts.Node{OnSuccess: facts.Success, OnFailure: facts.Failure},
 	bind: func(b *binder, n *node) {
 		b.bindFlag(n, autoremap)
 		b.bindFlag(n, sharePrivate)

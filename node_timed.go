@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // Sleep is a leaf that runs for d and then succeeds.
@@ -31,11 +33,21 @@ func Debounce(d time.Duration, condition *Node) *Node {
 }
 
 var (
-	sleepDef    = builtin(Action[any]("Sleep", &sleep{}).Def)
-	timeoutDef  = builtinDecorator("Timeout", &timeout{})
-	delayDef    = builtinDecorator("Delay", &delay{})
-	cooldownDef = extension(builtinDecorator("Cooldown", &cooldown{}))
-	debounceDef = extension(builtinDecorator("Debounce", &debounce{}))
+	sleepDef = builtin(Action[any]("Sleep", &sleep{}).Def, facts.Node{
+		Returns: facts.Success | facts.Running, Ports: facts.Ports{Wait: "msec"},
+	})
+	timeoutDef = builtinDecorator("Timeout", &timeout{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, CutsShort: facts.Failure,
+	})
+	delayDef = builtinDecorator("Delay", &delay{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Running, Ports: facts.Ports{Wait: "delay_msec"},
+	})
+	cooldownDef = extension(builtinDecorator("Cooldown", &cooldown{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Failure,
+	}))
+	debounceDef = extension(builtinDecorator("Debounce", &debounce{}, facts.Node{
+		OnSuccess: facts.Finished, OnFailure: facts.Finished, Echoes: true,
+	}))
 )
 
 // millis is a port that holds a duration in milliseconds.

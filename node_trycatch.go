@@ -1,11 +1,15 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 // TryCatch runs all but its last child as a [Sequence]. If one fails, it runs the
 // last and then fails. With("catch_on_halt", true) also ticks the last child
 // once if the others are halted.
 func TryCatch(children ...*Node) *Node { return tryCatchDef.New(children...) }
 
-var tryCatchDef = builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{})
+var tryCatchDef = builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{}, facts.Node{
+	Flow: facts.WithRemedy, Ports: facts.Ports{RemedyOnHalt: "catch_on_halt"},
+})
 
 type tryCatch struct {
 	CatchOnHalt In[bool] `bt:"catch_on_halt" default:"false" doc:"Tick the last child once if the others are halted"`

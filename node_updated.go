@@ -3,6 +3,7 @@ package bough
 import (
 	"strings"
 
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -20,9 +21,17 @@ func WaitValueUpdate(key string, child *Node) *Node {
 }
 
 var (
-	wasEntryUpdatedDef   = builtinLowered("WasEntryUpdated", KindAction, Shape{}, &wasUpdated{})
-	skipUnlessUpdatedDef = builtinDecorator("SkipUnlessUpdated", &onUpdate{otherwise: Skipped})
-	waitValueUpdateDef   = builtinDecorator("WaitValueUpdate", &onUpdate{otherwise: Running})
+	wasEntryUpdatedDef = builtinLowered("WasEntryUpdated", KindAction, Shape{}, &wasUpdated{}, facts.Node{
+		Returns: facts.Finished, Asks: true, Ports: facts.Ports{Watches: "entry"},
+	})
+	skipUnlessUpdatedDef = builtinDecorator("SkipUnlessUpdated", &onUpdate{otherwise: Skipped}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Skipped, Asks: true,
+		Ports: facts.Ports{Watches: "entry"},
+	})
+	waitValueUpdateDef = builtinDecorator("WaitValueUpdate", &onUpdate{otherwise: Running}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Running, Asks: true,
+		Ports: facts.Ports{Watches: "entry"},
+	})
 )
 
 type wasUpdated struct {

@@ -107,15 +107,11 @@ func (s *stepper) LoosenTimers(expires func() bool) {
 
 func (s *stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
 
-// statusOnly is the mark that [Controller] describes.
-type statusOnly interface{ StatusOnly() }
-
 func (s *stepper) CanForget(leaf *NodeInfo) bool {
 	if leaf.Parent == nil || leaf.Parent.control == nil || leaf.guards != nil {
 		return false
 	}
-	_, ok := leaf.Parent.control.impl.(statusOnly)
-	return ok
+	return leaf.Parent.Node.Def.Facts.StatusOnly
 }
 
 func (s *stepper) Forget(leaf *NodeInfo) {

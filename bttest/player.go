@@ -56,6 +56,7 @@ type Real[A any] struct {
 func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 	p := &Player{scenario: s, now: time.Unix(0, 0).UTC()}
 	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: r.Compile}
+	c.def.Facts.StandIn = true
 	tree, err := c.compile(root)
 	if err != nil {
 		return nil, err

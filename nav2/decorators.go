@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // RateController starts its child at most hz times a second, counted from the
@@ -18,8 +19,12 @@ func RateController(hz float64, child *bough.Node) *bough.Node {
 func SingleTrigger(child *bough.Node) *bough.Node { return singleTriggerNode.Over(child) }
 
 var (
-	rateNode          = bough.Decorator("RateController", &rate{})
-	singleTriggerNode = bough.Decorator("SingleTrigger", &singleTrigger{})
+	rateNode = known(bough.Decorator("RateController", &rate{}), facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Running,
+	})
+	singleTriggerNode = known(bough.Decorator("SingleTrigger", &singleTrigger{}), facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Failure,
+	})
 )
 
 type rate struct {

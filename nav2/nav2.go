@@ -2,13 +2,22 @@
 // robot, so that its trees run unchanged.
 package nav2
 
-import "github.com/bough/bough"
+import (
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // Nodes returns one of each node, for a btxml.Registry.
 func Nodes() []*bough.Node {
 	return []*bough.Node{
 		pipelineNode, nonblockingNode, persistentNode, recoveryNode, roundRobinNode, rateNode, singleTriggerNode,
 	}
+}
+
+// known gives a node the facts that tools read in place of its code.
+func known(n *bough.Node, about facts.Node) *bough.Node {
+	n.Def.Facts = about
+	return n
 }
 
 var (

@@ -1,6 +1,9 @@
 package nav2
 
-import "github.com/bough/bough"
+import (
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // RecoveryNode runs action and, each time that it fails, runs recover and tries
 // again, up to retries times.
@@ -15,8 +18,12 @@ func RoundRobin(wrapAround bool, children ...*bough.Node) *bough.Node {
 }
 
 var (
-	recoveryNode   = bough.Control("RecoveryNode", bough.Shape{Min: 2, Max: 2}, &recovery{})
-	roundRobinNode = bough.Control("RoundRobin", someChildren, &roundRobin{})
+	recoveryNode = known(bough.Control("RecoveryNode", bough.Shape{Min: 2, Max: 2}, &recovery{}), facts.Node{
+		Flow: facts.WithRemedy, Ports: facts.Ports{Rounds: "number_of_retries"},
+	})
+	roundRobinNode = known(bough.Control("RoundRobin", someChildren, &roundRobin{}), facts.Node{
+		Flow: facts.OwnChoice, While: facts.Failure,
+	})
 )
 
 type recovery struct {

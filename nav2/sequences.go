@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // PipelineSequence is a Sequence that goes on ticking the children that it has
@@ -23,9 +24,15 @@ func PersistentSequence(place string, children ...*bough.Node) *bough.Node {
 }
 
 var (
-	pipelineNode    = bough.Control("PipelineSequence", sideBySide, &pipeline{})
-	nonblockingNode = bough.Control("NonblockingSequence", sideBySide, &nonblocking{})
-	persistentNode  = bough.Control("PersistentSequence", someChildren, &persistent{})
+	pipelineNode = known(bough.Control("PipelineSequence", sideBySide, &pipeline{}), facts.Node{
+		Flow: facts.SideBySide, Staged: true, CutsShort: facts.Finished, StatusOnly: true,
+	})
+	nonblockingNode = known(bough.Control("NonblockingSequence", sideBySide, &nonblocking{}), facts.Node{
+		Flow: facts.SideBySide, CutsShort: facts.Failure, StatusOnly: true,
+	})
+	persistentNode = known(bough.Control("PersistentSequence", someChildren, &persistent{}), facts.Node{
+		Flow: facts.InOrder, While: facts.Success, Ports: facts.Ports{Place: "current_child_idx"},
+	})
 )
 
 type pipeline struct {
@@ -34,9 +41,6 @@ type pipeline struct {
 }
 
 func (p *pipeline) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
-
-// StatusOnly spares the verifier a state for each set of children that run.
-func (*pipeline) StatusOnly() {}
 
 func (p *pipeline) Next(t bough.Tick, r bough.Result) bough.Step {
 	switch {
@@ -59,9 +63,6 @@ type nonblocking struct {
 }
 
 func (n *nonblocking) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
-
-// StatusOnly is as for pipeline.
-func (*nonblocking) StatusOnly() {}
 
 func (n *nonblocking) Next(t bough.Tick, r bough.Result) bough.Step {
 	if r.Status == bough.Running {

@@ -16,11 +16,13 @@ type casting struct {
 }
 
 func newCasting(s *side, conditions map[string]bool) *casting {
-	return &casting{
+	c := &casting{
 		world: &s.m.World, conditions: conditions, leaves: map[*bough.Node]leaf{},
 		action:    bough.Action("Action", standIn{side: s}).Def,
 		condition: bough.Condition("Condition", standIn{side: s}).Def,
 	}
+	c.action.Facts.StandIn, c.condition.Facts.StandIn = true, true
+	return c
 }
 
 // declaredConditions returns the IDs that either tree declares as conditions.

@@ -40,7 +40,7 @@ type Stepper[Node, Trace, Blackboard any] interface {
 	IsRunning(n *Node) bool
 
 	// CanForget reports whether nothing in the tree depends on a leaf's being running:
-	// it has no guards, and its parent is a Controller with an empty method StatusOnly.
+	// it has no guards, and its parent's facts say StatusOnly.
 	CanForget(leaf *Node) bool
 
 	// Forget ends the run of such a leaf with no halt, so that two states become one.
