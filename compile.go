@@ -24,6 +24,7 @@ func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
 	}
 	p.code[quiet]()
 	p.failsLate = slices.ContainsFunc(p.nodes, failsLate)
+	p.whyTree = sync.OnceValue(p.makeWhyTree)
 	p.digest, p.types = sync.OnceValue(p.computeDigest), sync.OnceValue(p.gatherTypes)
 	return &Tree[A]{p}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/bough/bough/internal/why"
 )
 
 // Event is one thing that happened to one node.
@@ -91,8 +93,8 @@ type audience struct {
 	trace     Trace
 	listeners []*Listener
 	explains  bool
-	earlier   []Trace          // the last tick's, and any since, once work between ticks has taken over trace
-	pending   map[*node]*Cause // by parent, failures that their parent has yet to act on
+	earlier   []Trace     // the last tick's, and any since, once work between ticks has taken over trace
+	pending   why.Pending // by parent, failures that their parent has yet to act on
 }
 
 // setTraceAside empties the trace, and keeps what it held for WhyFailed and WhyHalted.

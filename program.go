@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/why"
 )
 
 // Program is a compiled tree, whatever its agent type. It never changes, and
@@ -31,6 +32,7 @@ type Program struct {
 
 	code      [modes]func() *executable
 	nameTwins sync.Once
+	whyTree   func() why.Tree
 	digest    func() string         // what snapshots know the tree by
 	types     func() portable.Types // those that the tree mentions, which snapshots can name
 }

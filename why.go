@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/bough/bough/internal/why"
 )
 
 // Explain makes the instance keep the trace of its last tick, for
@@ -36,24 +38,29 @@ var ErrNotExplained = errors.New("bough: the instance keeps no trace: make it wi
 
 // WhyFailed says why the last tick failed.
 func (m *Instance) WhyFailed() (*Cause, error) {
-	return m.why("the last tick did not fail", func(n *node, e Event) bool { return n.Parent == nil && e.Status == Failure })
+	return m.explainLast("the last tick did not fail", func(n *node, e Event) bool { return n.Parent == nil && e.Status == Failure })
 }
 
 // WhyHalted says why the node with the given label or path was halted, in the last tick or since.
 func (m *Instance) WhyHalted(name string) (*Cause, error) {
-	return m.why(fmt.Sprintf("%q was not halted in the last tick", name), func(n *node, e Event) bool {
+	return m.explainLast(fmt.Sprintf("%q was not halted in the last tick", name), func(n *node, e Event) bool {
 		return e.Kind == Halt && (n.Label() == name || n.Path() == name)
 	})
 }
 
-func (m *Instance) why(otherwise string, wanted func(*node, Event) bool) (*Cause, error) {
+// explainLast explains the latest event that is wanted, in the last tick or since.
+func (m *Instance) explainLast(otherwise string, wanted func(*node, Event) bool) (*Cause, error) {
 	if m.extras == nil || m.audience == nil {
 		return nil, ErrNotExplained
 	}
 	for _, trace := range slices.Backward(append(slices.Clip(m.earlier), m.trace)) {
+		pending := m.pending
+		if trace.Program != m.trace.Program {
+			pending = nil // the tree has been swapped since
+		}
 		for i, e := range slices.Backward(trace.Events) {
 			if wanted(trace.Node(e), e) {
-				return m.withEarlierCause(&trace, i), nil
+				return trace.Program.causeOf(pending.Explain(trace.forWhy(), i)), nil
 			}
 		}
 	}
@@ -62,42 +69,57 @@ func (m *Instance) why(otherwise string, wanted func(*node, Event) bool) (*Cause
 
 // Why explains the event at an index of t.Events. It reads only the trace's
 // exported fields, so it also works on a trace that was recorded.
-func (t *Trace) Why(event int) *Cause {
-	e := t.Events[event]
-	c := &Cause{Node: t.Node(e)}
-	because := -1
-	switch e.Kind {
-	case Start, Resume:
-		because = t.enabler(event)
-	case Finish:
-		because = t.decider(event)
-	case Halt:
-		return t.whyHalted(event)
-	case Bypass:
-		because = event
-	case Abort:
-		c.Because, c.Err = c.Node, t.Err
-	}
-	c.Text = t.describe(event)
-	if because >= 0 {
-		t.blame(c, because, because != event)
-	}
-	return c.withErr()
-}
+func (t *Trace) Why(event int) *Cause { return t.Program.causeOf(t.forWhy().Explain(event)) }
 
-func (t *Trace) blame(c *Cause, event int, mention bool) {
-	c.Because = t.Node(t.Events[event])
-	if mention {
-		c.Text += " because " + t.describe(event)
-	}
-	if err := t.reason(event); err != nil {
-		c.Err = err
+// notePendingFailures keeps the causes that a later tick will need.
+func (m *Instance) notePendingFailures() {
+	tree := m.trace.Program.whyTree()
+	for i, e := range m.trace.Events {
+		if e.Status == Failure && tree.IsAnsweredLate(int(e.Node)) && m.IsRunning(m.trace.Node(e).Parent) {
+			m.pending.Keep(m.trace.forWhy(), i)
+		}
 	}
 }
 
-// reason returns the Go error that an event carried, or nil.
-func (t *Trace) reason(event int) error {
-	for _, reason := range slices.Backward(t.Reasons) {
+// The rest puts programs and traces into the terms of package why, and its causes back.
+
+var (
+	whyRoles   = map[*Def]why.Role{timeoutDef: why.Timeout, tryCatchDef: why.TryCatch, parallelAllDef: why.ParallelAll}
+	whyKinds   = [...]why.Kind{Start: why.Start, Resume: why.Resume, Finish: why.Finish, Halt: why.Halt, Bypass: why.Bypass, Abort: why.Abort}
+	whyResults = [...]why.Result{Success: why.Success, Failure: why.Failure, Skipped: why.Skipped}
+)
+
+func failsLate(n *node) bool { return whyRoles[n.Node.Def].FailsLate() }
+
+func (p *Program) makeWhyTree() why.Tree {
+	tree := make(why.Tree, len(p.nodes))
+	for i, n := range p.nodes {
+		tree[i] = why.Node{Label: n.Label(), Parent: why.None, End: n.End, Role: whyRoles[n.Node.Def], Concurrent: n.isParallel()}
+		if n.Parent != nil {
+			tree[i].Parent = n.Parent.Index
+		}
+		if n.Node.IsCondition() {
+			tree[i].Role = why.Condition
+		}
+	}
+	return tree
+}
+
+func (t *Trace) forWhy() why.Trace {
+	return why.Trace{Tree: t.Program.whyTree(), Events: whyEvents{t}, Err: t.Err}
+}
+
+type whyEvents struct{ trace *Trace }
+
+func (w whyEvents) Len() int { return len(w.trace.Events) }
+
+func (w whyEvents) At(event int) why.Event {
+	e := w.trace.Events[event]
+	return why.Event{Node: int(e.Node), Kind: whyKinds[e.Kind], Result: whyResults[e.Status]}
+}
+
+func (w whyEvents) Reason(event int) error {
+	for _, reason := range slices.Backward(w.trace.Reasons) {
 		if reason.Event == event {
 			return reason.Err
 		}
@@ -105,31 +127,10 @@ func (t *Trace) reason(event int) error {
 	return nil
 }
 
-func (c *Cause) withErr() *Cause {
-	if c.Err != nil {
-		c.Text += ": " + c.Err.Error()
+func (p *Program) causeOf(c why.Cause) *Cause {
+	cause := &Cause{Node: p.nodes[c.Node], Err: c.Err, Text: c.Text}
+	if c.Because != why.None {
+		cause.Because = p.nodes[c.Because]
 	}
-	return c
-}
-
-var (
-	kindVerbs   = map[EventKind]string{Start: "started", Resume: "resumed", Halt: "was halted", Abort: "met an error"}
-	statusVerbs = map[Status]string{Success: "succeeded", Failure: "failed", Skipped: "was skipped"}
-	bypassedBy  = map[Status]string{Success: "_successIf", Failure: "_failureIf", Skipped: "_skipIf or _while"}
-)
-
-func (t *Trace) describe(event int) string {
-	e := t.Events[event]
-	n := t.Node(e)
-	switch {
-	case e.Kind == Bypass:
-		return fmt.Sprintf("%s %s by its %s", n.Label(), statusVerbs[e.Status], bypassedBy[e.Status])
-	case e.Kind == Finish && n.Node.Def == timeoutDef && t.lastChildEnd(event) < 0:
-		return n.Label() + " ran out of time"
-	case t.failedEarlier(event):
-		return n.Label() + " failed after a child did in an earlier tick"
-	case e.Kind == Finish:
-		return n.Label() + " " + statusVerbs[e.Status]
-	}
-	return n.Label() + " " + kindVerbs[e.Kind]
+	return cause
 }

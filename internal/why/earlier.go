@@ -1,0 +1,44 @@
+package why
+
+// FailsLate reports whether a node fails only for a child's failure, which may be ticks old by then.
+func (r Role) FailsLate() bool { return r == TryCatch || r == ParallelAll }
+
+// IsAnsweredLate reports whether a node's failure may make its parent fail in a later tick.
+func (t Tree) IsAnsweredLate(node int) bool {
+	parent := t[node].Parent
+	return parent != None && t[parent].Role.FailsLate() && !t.isCatch(node)
+}
+
+// failedEarlier reports whether an event is a failure whose cause is in no event of this trace.
+func (t Trace) failedEarlier(event int) bool {
+	e := t.At(event)
+	return e.Kind == Finish && e.Result == Failure && t.Tree[e.Node].Role.FailsLate() && t.childResult(event) == None
+}
+
+// Pending carries causes from one tick to later ones. It holds, by parent, the
+// failures of children that their parent has yet to act on. Nil is empty.
+type Pending map[int]Cause
+
+// Keep notes the failure at an event, of a node that [Tree.IsAnsweredLate].
+func (p *Pending) Keep(t Trace, failure int) {
+	if *p == nil {
+		*p = Pending{}
+	}
+	parent := t.Tree[t.nodeOf(failure)].Parent
+	(*p)[parent] = p.Explain(t, failure)
+}
+
+// Explain is [Trace.Explain], and follows the cause back into earlier ticks.
+func (p Pending) Explain(t Trace, event int) Cause {
+	c := t.Explain(event)
+	earlier, kept := p[c.Because]
+	if !kept {
+		return c
+	}
+	for i := range t.Len() {
+		if t.nodeOf(i) == c.Because && t.failedEarlier(i) {
+			return Cause{Node: c.Node, Because: earlier.Because, Err: earlier.Err, Text: c.Text + ": " + earlier.Text}
+		}
+	}
+	return c
+}
