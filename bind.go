@@ -29,14 +29,14 @@ type fault struct {
 }
 
 func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, error) {
-	size, err := new(measurer).tree(root)
+	size, err := measure(root)
 	if err != nil {
 		return nil, err
 	}
 	b := &binder{
-		Program:  &Program{root: root, agent: agent, enums: map[string]int{}, nodes: make([]*node, 0, size.nodes)},
+		Program:  &Program{root: root, agent: agent, enums: map[string]int{}, nodes: make([]*node, 0, size.Nodes)},
 		funcs:    map[string]script.Func{},
-		arena:    make([]node, 0, size.nodes),
+		arena:    make([]node, 0, size.Nodes),
 		uses:     map[int][]portUse{},
 		reported: map[fault]bool{},
 	}

@@ -30,9 +30,6 @@ type Attr struct {
 	textless bool
 }
 
-// HasText is false for a Go constant, such as a function, that no file can hold.
-func (a Attr) HasText() bool { return !a.textless }
-
 // Kind is a node's role in a tree.
 type Kind uint8
 
@@ -59,10 +56,11 @@ func (n *Node) IsAction() bool {
 	return len(n.Children) == 0 && (n.Kind == KindAction || n.Kind == KindUnknown)
 }
 
-// Attr returns the text of the named attribute.
+// Attr returns the text of the named attribute. There is none if the node lacks
+// it, or if it is a Go constant that no file can hold, such as a function.
 func (n *Node) Attr(name string) (value string, ok bool) {
 	attr, ok := n.attr(name)
-	return attr.Value, ok
+	return attr.Value, ok && !attr.textless
 }
 
 func (n *Node) attr(name string) (Attr, bool) {

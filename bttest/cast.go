@@ -19,7 +19,7 @@ type casting[A any] struct {
 }
 
 func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
-	if err := bough.CheckSize(root); err != nil {
+	if err := fault.OfSize(root); err != nil {
 		return nil, err
 	}
 	root, err := load.WithStandIns(root, c.scenario.Nodes, c.standIn)

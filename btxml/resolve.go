@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -33,7 +34,7 @@ func (d *Document) ResolveAll(trees []*Tree, registry *Registry) ([]*bough.Node,
 			whole = append(whole, roots[i])
 		}
 	}
-	if err := bough.CheckSize(whole...); err != nil {
+	if err := fault.OfSize(whole...); err != nil {
 		r.faults.addError(bough.Pos{}, err)
 		clear(roots)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -16,7 +17,7 @@ import (
 // bough's extensions. Nothing is written if the tree holds something that a
 // file cannot, such as a constant with no text form.
 func Write(w io.Writer, id string, root *bough.Node) (notes bough.Errors, err error) {
-	if err := bough.CheckSize(root); err != nil {
+	if err := fault.OfSize(root); err != nil {
 		return nil, err
 	}
 	id = cmp.Or(id, "MainTree")
@@ -95,7 +96,7 @@ func (b *builder) node(n, parent *bough.Node) *xmldoc.Element {
 		e.Set(nameAttr, n.Name)
 	}
 	for _, attr := range n.Attrs {
-		if !attr.HasText() {
+		if !hasText(n, attr) {
 			b.fault(n, "the value of %s has no text form", attr.Name)
 		}
 		e.Attrs = append(e.Attrs, xmldoc.Attr{Name: attr.Name, Value: attr.Value})
@@ -105,6 +106,15 @@ func (b *builder) node(n, parent *bough.Node) *xmldoc.Element {
 	}
 	b.origins[e] = n
 	return e
+}
+
+// hasText is false for a Go constant that no file can hold.
+func hasText(n *bough.Node, attr bough.Attr) bool {
+	if attr.Value != "" {
+		return true
+	}
+	_, ok := n.Attr(attr.Name)
+	return ok
 }
 
 // tag returns the element for a node, and declares the node in the model. It is

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/explore/stepping"
+	"github.com/bough/bough/internal/load/fault"
 )
 
 // machine is the trees with the world around them. It moves from one choice to the next.
@@ -57,7 +58,7 @@ type ending struct {
 func newMachine(world World, roots ...*bough.Node) (*machine, error) {
 	m := &machine{World: world}
 	for _, root := range roots {
-		if err := bough.CheckSize(root); err != nil {
+		if err := fault.OfSize(root); err != nil {
 			return nil, err
 		}
 	}

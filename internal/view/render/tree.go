@@ -25,7 +25,7 @@ type Place struct {
 	End    int // the index after the last node beneath it
 }
 
-// Of returns a tree as it was written. It must have passed [bough.CheckSize].
+// Of returns a tree as it was written. It must be within the limits of a tree, as a resolved one is.
 func Of(title string, root *bough.Node) Tree { return Among(nil, title, root) }
 
 // Among is [Of] for one of several trees. It does not expand calls of those with the given titles.
