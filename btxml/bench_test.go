@@ -36,7 +36,7 @@ func BenchmarkLoad(b *testing.B) {
 		registry := workload.Registry()
 		b.ReportAllocs()
 		for b.Loop() {
-			if _, err := btxml.Load[*workload.Agent](workload.Files, "priority.xml", registry); err != nil {
+			if _, err := btxml.LoadText[*workload.Agent]("priority.xml", workload.Files["priority.xml"], registry); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"testing/fstest"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
@@ -24,8 +23,8 @@ func (w Walk) Tick(t bough.Tick, r *Robot) bough.Status {
 	return bough.Success
 }
 
-func ExampleLoad() {
-	folder := fstest.MapFS{"patrol.xml": {Data: []byte(`
+func ExampleLoadText() {
+	const patrol = `
 		<root BTCPP_format="4">
 		  <BehaviorTree ID="Patrol">
 		    <Fallback>
@@ -33,10 +32,10 @@ func ExampleLoad() {
 		      <Walk to="the gate"/>
 		    </Fallback>
 		  </BehaviorTree>
-		</root>`)}}
+		</root>`
 	registry := btxml.NewRegistry(bough.If("BatteryLow", (*Robot).BatteryLow), bough.Action("Walk", Walk{}))
 
-	tree, err := btxml.Load[*Robot](folder, "patrol.xml", registry)
+	tree, err := btxml.LoadText[*Robot]("patrol.xml", patrol, registry)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -82,11 +81,11 @@ func ExampleRegistry_WriteModel() {
 }
 
 func ExampleCompile() {
-	files := fstest.MapFS{"gears.xml": {Data: []byte(`
+	const gears = `
 		<root BTCPP_format="4">
 		  <BehaviorTree ID="Gears"><ScriptCondition code="HIGH > 1"/></BehaviorTree>
-		</root>`)}}
-	tree, err := btxml.Load[*Robot](files, "gears.xml", nil, btxml.Compile(bough.Enum("HIGH", 2)))
+		</root>`
+	tree, err := btxml.LoadText[*Robot]("gears.xml", gears, nil, btxml.Compile(bough.Enum("HIGH", 2)))
 	if err != nil {
 		log.Fatal(err)
 	}

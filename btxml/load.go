@@ -1,9 +1,9 @@
 // Package btxml reads and writes behavior trees in BehaviorTree.CPP's XML
 // format, versions 3 and 4, as Groot and Nav2 use it.
 //
-// A program fills a [Registry] with its nodes and calls [Load]. A tool calls
-// [Read] for a [Document], which lists a file's trees and declared nodes without
-// knowing what they do. [Write] saves any tree.
+// A program fills a [Registry] with its nodes and calls [Load], [LoadFile] or
+// [LoadText]. A tool calls [Read] for a [Document], which lists a file's trees
+// and declared nodes without knowing what they do. [Write] saves any tree.
 //
 // Every error is a [bough.Errors], with a file and a line for each fault.
 package btxml
@@ -47,19 +47,32 @@ func Compile(options ...bough.CompileOption) Option {
 // Load reads a file as [Read] does, and compiles its main tree for agents of
 // type A. The error lists everything that is wrong with that tree.
 func Load[A any](fsys fs.FS, name string, registry *Registry, options ...Option) (*bough.Tree[A], error) {
-	return load[A](confined{fsys}, name, registry, configure(options))
+	doc, err := Read(fsys, name, options...)
+	if err != nil {
+		return nil, err
+	}
+	return compile[A](doc, registry, options)
 }
 
 // LoadFile is like [Load], and reads as [ReadFile] does.
 func LoadFile[A any](path string, registry *Registry, options ...Option) (*bough.Tree[A], error) {
-	return load[A](disk{}, path, registry, configure(options))
-}
-
-func load[A any](from source, name string, registry *Registry, config config) (*bough.Tree[A], error) {
-	doc, err := read(from, name, config)
+	doc, err := ReadFile(path, options...)
 	if err != nil {
 		return nil, err
 	}
+	return compile[A](doc, registry, options)
+}
+
+// LoadText is like [Load], and reads as [ReadText] does.
+func LoadText[A any](name, text string, registry *Registry, options ...Option) (*bough.Tree[A], error) {
+	doc, err := ReadText(name, text, options...)
+	if err != nil {
+		return nil, err
+	}
+	return compile[A](doc, registry, options)
+}
+
+func compile[A any](doc *Document, registry *Registry, options []Option) (*bough.Tree[A], error) {
 	main, err := doc.Main()
 	if err != nil {
 		return nil, err
@@ -73,8 +86,9 @@ func load[A any](from source, name string, registry *Registry, config config) (*
 	if len(found) > 0 {
 		root = withStandIns(root)
 	}
-	tree, err := bough.Compile[A](root, config.compile...)
-	if found.addError(main.Pos, err); len(found) > 0 {
+	tree, err := bough.Compile[A](root, configure(options).compile...)
+	found.addError(main.Pos, err)
+	if len(found) > 0 {
 		return nil, found.err()
 	}
 	return tree, nil

@@ -24,6 +24,20 @@ func ReadFile(path string, options ...Option) (*Document, error) {
 	return read(disk{}, path, configure(options))
 }
 
+// ReadText is like [Read] for a file's text, such as a constant or a message. The
+// name is only for errors. The text can include nothing, but may call the trees of
+// [Lib] folders, which are the operating system's.
+func ReadText(name, text string, options ...Option) (*Document, error) {
+	if len(text) > MaxFileSize {
+		return nil, failure(bough.Pos{File: name}, "%w", errTooLarge)
+	}
+	r := reader{source: noIncludes{}}
+	if err := r.parse(name, []byte(text)); err != nil {
+		return nil, err
+	}
+	return r.document(disk{}, configure(options))
+}
+
 // file is one file that has been read and brought to version 4.
 type file struct {
 	name     string
@@ -59,10 +73,15 @@ func read(from source, name string, config config) (*Document, error) {
 		failed.addError(bough.Pos{File: name}, cause(err))
 		return nil, failed.err()
 	}
+	return r.document(from, config)
+}
+
+// document joins the files that have been read, and the lib folders.
+func (r *reader) document(libs source, config config) (doc *Document, err error) {
 	var lib library
 	if config.library != nil {
 		lib = *config.library
-	} else if lib, err = readLibrary(from, config.libs); err != nil {
+	} else if lib, err = readLibrary(libs, config.libs); err != nil {
 		return nil, err
 	}
 	sharePrivateKeys(r.files, lib.hasPrivateKeys)
@@ -78,6 +97,10 @@ func (r *reader) read(name string, info fs.FileInfo) error {
 	if err != nil {
 		return cause(err)
 	}
+	return r.parse(name, data)
+}
+
+func (r *reader) parse(name string, data []byte) error {
 	xml, fault := xmldoc.Parse(data, rootTag, limits)
 	if fault != nil {
 		pos := bough.Pos{File: name, Line: fault.Line}

@@ -61,6 +61,14 @@ func (disk) locate(from, name, rosPackage string) (found string, err error) {
 	return filepath.Join(dir, name), nil
 }
 
+// noIncludes is the source of a text, which lies in no folder. It locates
+// nothing, so nothing is opened.
+type noIncludes struct{ fs.FS }
+
+func (noIncludes) locate(_, _, _ string) (string, error) {
+	return "", errors.New("the tree is read from text, which can include no file")
+}
+
 // rosShare returns the folder in which a ROS 2 package's files are installed.
 func rosShare(name string) (string, error) {
 	for _, prefix := range filepath.SplitList(os.Getenv("AMENT_PREFIX_PATH")) {

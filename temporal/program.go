@@ -3,7 +3,6 @@ package temporal
 import (
 	"fmt"
 	"strings"
-	"testing/fstest"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
@@ -48,8 +47,7 @@ func (f *Fleet) load(xml string) (*program, error) {
 	if known, ok := f.programs.Load(xml); ok {
 		return known.(*program), nil
 	}
-	const name = "mission.xml"
-	doc, err := btxml.Read(fstest.MapFS{name: {Data: []byte(xml)}}, name)
+	doc, err := btxml.ReadText("mission.xml", xml)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ package workload
 import (
 	"fmt"
 	"strings"
-	"testing/fstest"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
@@ -58,8 +57,8 @@ func Registry() *btxml.Registry {
 	return registry
 }
 
-// Files holds priority.xml, checklist.xml, resume.xml and script.xml.
-var Files = fstest.MapFS{
+// Files holds the text of priority.xml, checklist.xml, resume.xml and script.xml.
+var Files = map[string]string{
 	"priority.xml":  file("<ReactiveFallback>\n" + each("<ReactiveSequence><Is#/><Work#/></ReactiveSequence>") + "<Work16/>\n</ReactiveFallback>"),
 	"checklist.xml": file("<Sequence>\n" + each("<Fallback><Is#/><Sequence><Inverter><Is#/></Inverter><Step#/></Sequence></Fallback>") + "</Sequence>"),
 	"resume.xml":    file(strings.Repeat("<Sequence><Step0/>", 32) + "<Work0/>" + strings.Repeat("</Sequence>", 32)),
@@ -79,11 +78,11 @@ func each(branch string) string {
 	return all.String()
 }
 
-func file(root string) *fstest.MapFile {
-	return &fstest.MapFile{Data: []byte("<root BTCPP_format=\"4\">\n  <BehaviorTree ID=\"main\">\n    " + root + "\n  </BehaviorTree>\n</root>\n")}
+func file(root string) string {
+	return "<root BTCPP_format=\"4\">\n  <BehaviorTree ID=\"main\">\n    " + root + "\n  </BehaviorTree>\n</root>\n"
 }
 
 // Load compiles one of the trees by its name, such as "priority".
 func Load(name string) (*bough.Tree[*Agent], error) {
-	return btxml.Load[*Agent](Files, name+".xml", Registry())
+	return btxml.LoadText[*Agent](name+".xml", Files[name+".xml"], Registry())
 }
