@@ -2,13 +2,11 @@ package btrecord
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"sync"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/plain"
 )
 
 // Writer streams the frames of one instance to a file. A goroutine of its own does the
@@ -53,33 +51,6 @@ func NewWriter(out io.Writer, options ...Option) *Writer {
 	}
 	go w.drain(newFileWriter(out))
 	return w
-}
-
-// Create begins a recording in a file, which [Writer.Close] closes. It
-// replaces an earlier recording, and refuses to replace any other file.
-func Create(path string, options ...Option) (*Writer, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !IsRecording(path) {
-		return nil, fmt.Errorf("%s: the file exists and is %w, so it is left alone", plain.Text(path), ErrNotRecording)
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	w := NewWriter(file, options...)
-	w.owned = file
-	return w, nil
-}
-
-// IsRecording reports whether a file begins as a recording does, of whatever version.
-func IsRecording(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var head [len(magic)]byte
-	_, err = io.ReadFull(file, head[:])
-	return err == nil && string(head[:]) == magic
 }
 
 // Record is the writer's [bough.Listener]. It does nothing after Close.

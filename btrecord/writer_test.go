@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 )
 
@@ -110,15 +111,51 @@ func TestFullDisk(t *testing.T) {
 	}
 }
 
-func TestCreateReplacesOnlyRecordings(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "run")
-	for range 2 {
-		writer, err := btrecord.Create(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		writer.Close()
+// recordTicks is one start of a program that records to path.
+func recordTicks(t *testing.T, path string, ticks int) {
+	t.Helper()
+	writer, err := btrecord.Create(path)
+	if err != nil {
+		t.Fatal(err)
 	}
+	m := patrol().New(new(robot), bough.WithListener(writer.Record))
+	for range ticks {
+		m.Tick()
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expectTicks(t *testing.T, ticksByFile map[string]int64) {
+	t.Helper()
+	for path, ticks := range ticksByFile {
+		if r, err := btrecord.Open(path); err != nil || r.Range().To != ticks {
+			t.Errorf("%s does not hold %d ticks (error %v)", path, ticks, err)
+		}
+	}
+}
+
+func TestCreateKeepsEarlierRecordings(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for ticks := 1; ticks <= 3; ticks++ {
+		recordTicks(t, "run.btrec", ticks)
+	}
+	expectTicks(t, map[string]int64{"run.1.btrec": 1, "run.2.btrec": 2, "run.btrec": 3})
+}
+
+func TestCreateKeepsALink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("disk", 0o777), os.Symlink("disk/run", "latest")); err != nil {
+		t.Skip(err)
+	}
+	recordTicks(t, "latest", 1)
+	recordTicks(t, "latest", 2)
+	expectTicks(t, map[string]int64{"disk/run.1": 1, "disk/run": 2})
+}
+
+func TestCreateLeavesOtherFilesAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run")
 	os.WriteFile(path, []byte("<root/>"), 0o666)
 	_, err := btrecord.Create(path)
 	if left, _ := os.ReadFile(path); !errors.Is(err, btrecord.ErrNotRecording) || string(left) != "<root/>" {
