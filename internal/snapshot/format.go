@@ -22,18 +22,18 @@ var (
 // JSON. It holds nodes' indexes and fields' names, never the layout of words, so
 // that a release may compile trees differently and still open it.
 const (
-	magic   = "bough-snapshot"
+	magic         = "bough-snapshot"
 	latestVersion = 1
 )
 
 // Instance is all that is saved of an instance.
 type Instance struct {
-	Tree    string       `json:"tree"`
-	Running []int        `json:"running,omitempty"` // leaves and control nodes
+	Tree    string  `json:"tree"`
+	Running []int   `json:"running,omitempty"` // leaves and control nodes
 	Fields  []Field `json:"fields,omitempty"`  // those that are not zero
 	Entries []Entry `json:"entries,omitempty"`
-	Random  []byte       `json:"random,omitempty"`
-	Paused  bool         `json:"paused,omitempty"`
+	Random  []byte  `json:"random,omitempty"`
+	Paused  bool    `json:"paused,omitempty"`
 }
 
 // Field is a piece of a node's state.
