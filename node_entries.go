@@ -80,10 +80,7 @@ func (s *setBlackboard) lower(l *lowering, n *node, k exits) label {
 		if !value.IsSet() {
 			return t.Fail(unset)
 		}
-		name, entry := s.Key.entry(t)
-		if err := entry.Store(value); err != nil {
-			t.Abort(fmt.Errorf("entry %q: %w", name, err))
-		}
+		s.Key.store(t, s.Key.get(t), value)
 		return Success
 	})
 }
@@ -94,9 +91,10 @@ type unsetBlackboard struct {
 
 func (u *unsetBlackboard) lower(l *lowering, n *node, k exits) label {
 	return l.do(n, k[Success], func(m *Instance) {
-		name, entry := u.Key.entry(Tick{m, n})
+		t := Tick{m, n}
+		name := u.Key.get(t)
 		if owner, _ := n.scope.resolve(name); owner == n.scope {
-			entry.Reset(board.Value{})
+			u.Key.store(t, name, board.Value{})
 		}
 	})
 }
@@ -119,13 +117,23 @@ func (p *namePort) bind(b *binder, n *node, spec fieldSpec) {
 	}
 }
 
-func (p *namePort) entry(t Tick) (string, *board.Entry) {
-	if name, ok := p.name.Constant(); ok {
-		return name, t.m.slots[p.slot]
-	}
+func (p *namePort) get(t Tick) string {
 	name, ok := p.name.Lookup(t)
 	if !ok {
 		t.Abort(fmt.Errorf("%w; to mean that entry itself, leave out the braces", p.name.in.missing()))
 	}
-	return name, t.entryNamed(name)
+	return name
+}
+
+// store writes or unsets the entry whose name get returned.
+func (p *namePort) store(t Tick, name string, value board.Value) {
+	var err error
+	if _, fixed := p.name.Constant(); fixed {
+		err = t.m.slots[p.slot].Store(value)
+	} else {
+		err = t.storeNamed(name, value)
+	}
+	if err != nil {
+		t.Abort(fmt.Errorf("entry %q: %w", name, err))
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -61,12 +62,13 @@ type restoration struct {
 	cells   []cell
 	stamps  []variable
 	entries map[*board.Entry]board.Value
+	named   map[string]board.Value // root entries that no slot or handle holds
 }
 
 func (m *Instance) newRestoration() *restoration {
 	r := &restoration{
 		m: m, words: make([]int64, len(m.words)), cells: m.code.newCells(),
-		types: m.declaredTypes(), entries: map[*board.Entry]board.Value{},
+		types: m.declaredTypes(), entries: map[*board.Entry]board.Value{}, named: map[string]board.Value{},
 	}
 	for _, e := range m.Blackboard().list() {
 		r.types.Add(reflect.TypeOf(e.entry.Load().Any()))
@@ -154,15 +156,23 @@ func (r *restoration) readEntries(saved *snapshot.Instance) error {
 	for _, e := range saved.Entries {
 		var entry *board.Entry
 		if e.Node == nil {
-			entry = r.m.blackboard.entry(e.Name)
+			entry = r.m.blackboard.heldEntry(e.Name)
 		} else if entry = own[place{*e.Node, e.Name}]; entry == nil {
 			return fmt.Errorf("%w: no subtree has the entry %q", ErrSnapshotOtherTree, e.Name)
 		}
-		value, err := r.readValue(e, entry.Type())
+		var declared reflect.Type
+		if entry != nil {
+			declared = entry.Type()
+		}
+		value, err := r.readValue(e, declared)
 		if err != nil {
 			return fmt.Errorf("the snapshot's entry %q: %w", e.Name, err)
 		}
-		r.entries[entry] = value
+		if entry != nil {
+			r.entries[entry] = value
+		} else {
+			r.named[e.Name] = value
+		}
 	}
 	return nil
 }
@@ -204,6 +214,9 @@ func (r *restoration) apply() {
 	}
 	for entry, value := range r.entries {
 		entry.Reset(value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.named)) {
+		_ = m.blackboard.store(name, r.named[name]) // an entry that is not held has no type to refuse it
 	}
 	for _, v := range r.stamps {
 		m.restoreStamp(v, 1)

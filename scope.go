@@ -122,3 +122,16 @@ func (t Tick) entryNamed(key string) *board.Entry {
 	}
 	return new(board.Entry) // no node names it, so none can read it
 }
+
+// storeNamed writes or unsets such an entry, and leaves the blackboard free to drop it.
+func (t Tick) storeNamed(key string, value board.Value) error {
+	owner, name := t.n.scope.resolve(key)
+	if index, ok := owner.slots[name]; ok {
+		return t.m.slots[index].Store(value)
+	}
+	if owner.parent != nil {
+		return nil // no node names it, so none can read it
+	}
+	blackboard, name := t.m.rootPlace(name)
+	return blackboard.store(name, value)
+}

@@ -16,20 +16,25 @@ func (m *Instance) Blackboard() *Blackboard {
 		m.blackboard = new(Blackboard)
 		for i, entry := range m.slots {
 			if s := m.code.slots[i]; s.atRoot() && !s.isGlobal() {
-				m.blackboard.add(s.name, entry)
+				m.blackboard.add(namedEntry{name: s.name, entry: entry, held: true})
 			}
 		}
 	}
 	return m.blackboard
 }
 
-// rootEntry returns the entry that a key such as "goal" or "@goal" means at the root.
-func (m *Instance) rootEntry(key string) *board.Entry {
+// rootPlace returns the blackboard and the name that a key such as "goal" or "@goal" means at the root.
+func (m *Instance) rootPlace(key string) (*Blackboard, string) {
 	name, global := strings.CutPrefix(key, "@")
 	if global && m.globals != nil {
-		return m.globals.entry(name)
+		return m.globals, name
 	}
-	return m.Blackboard().entry(name)
+	return m.Blackboard(), name
+}
+
+func (m *Instance) rootEntry(key string) *board.Entry {
+	blackboard, name := m.rootPlace(key)
+	return blackboard.entry(name)
 }
 
 // bindSlots points each of the program's slots at an entry.

@@ -2,6 +2,8 @@ package btrecord
 
 import (
 	"encoding/binary"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"github.com/bough/bough"
@@ -24,6 +26,7 @@ type encoder struct {
 	tree     *tree
 	watcher  *bough.Watcher
 	values   []valueEncoder // for each entry
+	places   map[int]int    // where each entry is, by the watcher's number for it
 }
 
 // continues reports whether a frame alone can tell of t.
@@ -42,7 +45,8 @@ func tickBefore(t *bough.Trace) int64 {
 func (e *encoder) adopt(t *bough.Trace) {
 	m := t.Instance()
 	if m != e.instance {
-		e.instance, e.watcher, e.entries, e.values = m, m.Blackboard().Watch(), nil, nil
+		e.instance, e.watcher = m, m.Blackboard().Watch()
+		e.entries, e.values, e.places = nil, nil, map[int]int{}
 	}
 	if t.Program != e.program {
 		e.program, e.tree = t.Program, liveTree(t.Program)
@@ -102,14 +106,42 @@ func (e *encoder) appendChanges(data []byte, changes []bough.Change) []byte {
 	data = appendNumber(data, len(changes))
 	for i := range changes {
 		change := &changes[i]
-		data = appendNumber(data, change.Index)
-		if change.Index == len(e.entries) {
+		place, known := e.places[change.Index]
+		if !known {
+			place = len(e.entries)
+			e.places[change.Index] = place
+		}
+		data = appendNumber(data, place)
+		if !known {
 			data = appendText(data, change.Name)
 			e.entries, e.values = append(e.entries, entry{name: change.Name}), append(e.values, valueEncoder{})
 		}
-		entry := &e.entries[change.Index]
-		entry.value = e.values[change.Index].append(entry.value[:0], change)
+		entry := &e.entries[place]
+		entry.value = e.values[place].append(entry.value[:0], change)
 		data = append(data, entry.value...)
 	}
 	return data
+}
+
+// forgetUnset drops the unset entries before a keyframe, if they are the greater part.
+// Names that come and go would else make every keyframe longer than the last.
+func (e *encoder) forgetUnset() {
+	const allowance = 64
+	var unset int
+	for _, entry := range e.entries {
+		if entry.isUnset() {
+			unset++
+		}
+	}
+	if unset <= allowance || unset <= len(e.entries)/2 {
+		return
+	}
+	entries, values, places := e.entries, e.values, e.places
+	e.entries, e.values, e.places = nil, nil, map[int]int{}
+	for _, index := range slices.Sorted(maps.Keys(places)) {
+		if old := places[index]; !entries[old].isUnset() {
+			e.places[index] = len(e.entries)
+			e.entries, e.values = append(e.entries, entries[old]), append(e.values, values[old])
+		}
+	}
 }

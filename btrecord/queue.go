@@ -49,6 +49,7 @@ func (q *queue) begin(t *bough.Trace) {
 	if !q.continues(t) {
 		q.adopt(t)
 	}
+	q.forgetUnset()
 	before := 0
 	if len(q.chunks) > 0 {
 		before = len(q.chunks[len(q.chunks)-1].data)

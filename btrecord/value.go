@@ -140,3 +140,5 @@ func valueOf(stored []byte) any {
 	}
 	return nil
 }
+
+func (e entry) isUnset() bool { return e.value[0] == tagUnset }
