@@ -75,7 +75,8 @@ func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) 
 		if key, ok := keyOf[n]; ok {
 			shared := [2]string{key, n.Label()}
 			if tallies[shared] == nil {
-				tallies[shared] = &tally{Leaf: c.scenario.Leaves[key]}
+				leaf := c.scenario.Leaves[key]
+				tallies[shared] = &tally{load.Script[Result]{Ticks: leaf.Ticks, Runs: leaf.Runs}, leaf.Outputs}
 			}
 			c.parts[n.Index].tally, again = tallies[shared], again || n.Node.Def != c.def
 		} else if n.Node.Def == c.def && !unlisted[n.Label()] {

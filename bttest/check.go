@@ -31,11 +31,8 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 	if s.Tree == "" {
 		return nil, bough.Errors{s.errorOn(1, `the scenario names no tree: add "tree: FILE"`)}
 	}
-	own := []btxml.Option{btxml.Main(s.Main)}
-	for _, dir := range s.Lib {
-		own = append(own, btxml.Lib(s.Path(dir)))
-	}
-	file, err := load.Loader{Registry: r.Registry, Nodes: s.Nodes, Compile: r.Compile}.Load(s.Path(s.Tree), append(own, options...)...)
+	settings := load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes}.WrittenIn(s.File)
+	file, err := load.Loader{Settings: settings, Registry: r.Registry, Compile: r.Compile, Overrides: options}.Load()
 	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
 	} else if err != nil {

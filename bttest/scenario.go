@@ -7,12 +7,11 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load"
 )
 
 const (
@@ -68,12 +67,7 @@ type Scenario struct {
 }
 
 // Path returns where a file that the scenario names, such as its Tree, is found.
-func (s *Scenario) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(filepath.Dir(s.File), strings.ReplaceAll(name, `\`, "/"))
-}
+func (s *Scenario) Path(name string) string { return load.Beside(s.File, name) }
 
 // For returns the scenario or the variant of it that was written for a tree: the
 // one with that file and main tree, else the first with that file, else the scenario.

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/standin"
 )
 
 // Option changes how a file is read or loaded.
@@ -84,7 +85,7 @@ func compile[A any](doc *Document, registry *Registry, options []Option) (*bough
 	found := problems(doc.Unknown(root, registry))
 	found.addError(main.Pos, err)
 	if len(found) > 0 {
-		root = withStandIns(root)
+		root = root.Rewrite(standin.Fill)
 	}
 	tree, err := bough.Compile[A](root, configure(options).compile...)
 	found.addError(main.Pos, err)

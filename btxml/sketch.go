@@ -89,19 +89,3 @@ func eachNode(root *bough.Node, visit func(*bough.Node)) {
 	}
 	walk(root)
 }
-
-// withStandIns gives each node without a Def one that takes its children, so
-// that all else in the tree can be checked.
-func withStandIns(root *bough.Node) *bough.Node {
-	return root.Rewrite(func(n *bough.Node) *bough.Node {
-		if n.Def == nil {
-			n.Def = builtins()["AlwaysSuccess"].Def
-			if len(n.Children) > 0 {
-				n.Def = builtins()["Sequence"].Def
-			}
-			n.Kind = n.Def.Kind
-			n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool { return !isScriptAttr(a.Name) })
-		}
-		return n
-	})
-}

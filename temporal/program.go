@@ -6,6 +6,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
 )
 
 // maxTree leaves most of a payload for the snapshot, which travels with the tree.
@@ -51,11 +52,7 @@ func (f *Fleet) load(xml string) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	main, err := doc.Main()
-	if err != nil {
-		return nil, err
-	}
-	root, err := doc.Resolve(main, f.nodes.registry())
+	root, err := load.Loader{Registry: f.nodes.registry()}.Resolve(doc)
 	if err != nil {
 		return nil, err
 	}

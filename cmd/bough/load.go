@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/scenario"
 	"github.com/spf13/cobra"
 )
 
@@ -30,14 +30,21 @@ func (f *treeFlags) registerLib(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"xml", "btproj"}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
-func (f *treeFlags) options() []btxml.Option {
-	return []btxml.Option{btxml.Main(f.main), btxml.Lib(f.libs...)}
+// settings returns what the command line says about the tree in a file.
+func (f *treeFlags) settings(path string) load.Settings {
+	return load.Settings{Tree: path, Main: f.main, Lib: f.libs}
 }
 
-// load reads a file's main tree against the built-in nodes and Nav2's, and prints
-// its warnings. Other nodes have a nil Def.
+func (f *treeFlags) options() []btxml.Option { return f.settings("").Options() }
+
 func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]string) (load.File, error) {
-	file, err := load.Loader{Nodes: standIns}.Load(path, f.options()...)
+	return loadTree(cmd, f.settings(path).Over(load.Settings{Nodes: standIns}))
+}
+
+// loadTree reads a main tree against the built-in nodes and Nav2's, and prints
+// its file's warnings. Other nodes have a nil Def.
+func loadTree(cmd *cobra.Command, settings load.Settings) (load.File, error) {
+	file, err := load.Loader{Settings: settings}.Load()
 	if err == nil {
 		warn(cmd, file.Doc.Warnings)
 	}
@@ -45,34 +52,31 @@ func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]st
 }
 
 // loadScenario reads the scenario at path, if there is one, and the tree that the
-// arguments name, or else the scenario. The flags win over the scenario's main and lib.
+// arguments name, or else the scenario.
 func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string) (*bough.Node, *bttest.Scenario, error) {
-	scenario, wrong := new(bttest.Scenario), error(nil)
+	s, wrong := new(bttest.Scenario), error(nil)
 	if path != "" || cmd.Flags().Changed("scenario") {
-		if scenario, wrong = bttest.ReadFile(path); wrong != nil {
-			scenario = new(bttest.Scenario)
-		}
+		s, wrong = bttest.ReadFile(path)
 	}
-	tree := scenario.Path(scenario.Tree)
+	if wrong != nil {
+		s = new(bttest.Scenario) // the tree's faults are listed too
+	}
+	var tree string
 	if len(args) > 0 {
 		tree = args[0]
-	} else if scenario.Tree == "" {
+		if tree == "" { // as from a variable that is not set, so the scenario's tree is not meant
+			return nil, nil, errors.New("the name of the tree's file is empty")
+		}
+	}
+	s, settings := scenario.Under(f.settings(tree), s)
+	if settings.Tree == "" {
 		return nil, nil, cmp.Or(wrong, fmt.Errorf("no tree is given; usage: %s", cmd.UseLine()))
 	}
-	scenario = scenario.For(tree, f.main)
-	file, err := f.under(scenario).load(cmd, tree, scenario.Nodes)
+	file, err := loadTree(cmd, settings)
 	if err := errors.Join(err, wrong); err != nil {
 		return nil, nil, err
 	}
-	return file.Root, scenario, nil
-}
-
-func (f *treeFlags) under(scenario *bttest.Scenario) *treeFlags {
-	both := &treeFlags{main: cmp.Or(f.main, scenario.Main), libs: slices.Clone(f.libs)}
-	for _, dir := range scenario.Lib {
-		both.libs = append(both.libs, scenario.Path(dir))
-	}
-	return both
+	return file.Root, s, nil
 }
 
 func warn(cmd *cobra.Command, warnings bough.Errors) {

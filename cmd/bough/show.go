@@ -31,7 +31,7 @@ func showCommand() *cobra.Command {
 }
 
 func (f *showFlags) show(cmd *cobra.Command, args []string) error {
-	doc, err := btxml.ReadFile(args[0], f.options()...)
+	doc, err := load.Loader{Settings: f.settings(args[0])}.Read()
 	if err != nil {
 		return err
 	}

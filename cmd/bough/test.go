@@ -13,7 +13,6 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
@@ -74,7 +73,7 @@ func (f *testFlags) testFile(ctx context.Context, real bttest.Real[any], file st
 	if err != nil {
 		return false, err
 	}
-	root, err := real.Load(s, btxml.Main(cmp.Or(f.main, s.Main)), btxml.Lib(f.libs...))
+	root, err := real.Load(s, f.options()...)
 	if err != nil {
 		return false, err
 	}

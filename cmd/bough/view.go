@@ -76,7 +76,7 @@ func (f *viewFlags) source(cmd *cobra.Command, args []string) (viewer.Source, er
 	case len(args) == 0 && f.scenario == "":
 		return viewer.Source{}, fmt.Errorf("no tree or recording is given; usage: %s", cmd.UseLine())
 	case !slices.ContainsFunc(args, btrecord.IsRecording):
-		return playground.Open(playground.Files{Trees: args, Scenario: f.scenario, Main: f.main, Lib: f.libs})
+		return playground.Open(playground.Files{Trees: args, Scenario: f.scenario, Flags: f.settings("")})
 	case len(args) > 1 || f.scenario != "" || f.main != "" || len(f.libs) > 0:
 		return viewer.Source{}, errors.New("a recording holds its tree and its run: give it alone, without --scenario, --main or --lib")
 	}

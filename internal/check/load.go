@@ -7,6 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/standin"
 )
 
 func (r rule) finding(e *bough.Error) Finding {
@@ -59,7 +60,8 @@ func (c *checker) validate(root *bough.Node, s *standIns) {
 	for _, e := range fault.List(bough.Validate(s.copy(root))) {
 		number := max(e.Pos.Line, 1)
 		n := s.originals[number-1]
-		if s.firstFaulty[n] = cmp.Or(s.firstFaulty[n], number); s.firstFaulty[n] == number {
+		s.firstFaulty[n] = cmp.Or(s.firstFaulty[n], number)
+		if s.firstFaulty[n] == number {
 			c.report(n, ruleLoad, "%v", e.Err)
 		}
 	}
@@ -76,8 +78,6 @@ type standIns struct {
 	firstFaulty map[*bough.Node]int  // a node has a copy for each call, and one speaks for all
 }
 
-var anyLeaf, anyParent = bough.AlwaysSuccess(), bough.Sequence()
-
 func (s *standIns) copy(n *bough.Node) *bough.Node {
 	s.originals = append(s.originals, n)
 	made := n.Over(make([]*bough.Node, len(n.Children))...)
@@ -85,24 +85,12 @@ func (s *standIns) copy(n *bough.Node) *bough.Node {
 	if isCall(n) {
 		// Subtrees may fan out exponentially, so in a large tree each is entered once.
 		if s.expanded[n.Children[0]] && len(s.originals) > expandInFull {
-			return made.Over(anyLeaf)
+			return made.Over(bough.AlwaysSuccess())
 		}
 		s.expanded[n.Children[0]] = true
 	}
 	for i, child := range n.Children {
 		made.Children[i] = s.copy(child)
 	}
-	if n.Def == nil {
-		standIn := anyLeaf
-		if len(n.Children) > 0 {
-			standIn = anyParent
-		}
-		made.Def, made.Kind, made.Attrs = standIn.Def, standIn.Kind, nil
-		for _, attr := range n.Attrs {
-			if n.IsScript(attr.Name) {
-				made.Attrs = append(made.Attrs, attr)
-			}
-		}
-	}
-	return made
+	return standin.Fill(made)
 }

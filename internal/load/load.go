@@ -1,13 +1,18 @@
 // Package load opens a tree file for a tool, and makes the tree runnable without
 // the code of its own nodes.
+//
+// The command line and a scenario each give [Settings], which [Settings.Over] joins.
+// A [Loader] reads the file that they name, and [WithStandIns] fills in its nodes.
 package load
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/standin"
 )
 
 // File is a tree file with its main tree.
@@ -17,59 +22,60 @@ type File struct {
 	Root *bough.Node
 }
 
-// Loader holds what a tree will be compiled with. Every field may be left out.
+// Loader holds a tree's settings and, if a Go program loads it, what only that can give.
 type Loader struct {
+	Settings
 	// Registry is [Registry] by default.
 	Registry *btxml.Registry
-	// Nodes are the stand-ins for control nodes, as for [WithStandIns].
-	Nodes   map[string]string
-	Compile []bough.CompileOption
+	Compile  []bough.CompileOption
+	// Overrides win over the settings.
+	Overrides []btxml.Option
 }
 
-// Load reads a file and resolves its main tree. If that fails, the error
-// also has what compiling the rest of the tree would find.
-func (l Loader) Load(path string, options ...btxml.Option) (file File, err error) {
-	if file.Doc, err = btxml.ReadFile(path, options...); err != nil {
-		return File{}, err
-	}
-	main, err := file.Doc.Main()
+// Load is [Loader.Read] and then [Loader.Resolve].
+func (l Loader) Load() (File, error) {
+	doc, err := l.Read()
 	if err != nil {
 		return File{}, err
 	}
-	if file.Root, err = file.Doc.Resolve(main, cmp.Or(l.Registry, Registry())); err != nil {
-		return File{}, fault.ByLine(append(fault.List(err), l.otherFaults(file.Root)...))
+	root, err := l.Resolve(doc)
+	return File{doc, root}, err
+}
+
+// Read reads the tree's file, with its includes and lib folders.
+func (l Loader) Read() (*btxml.Document, error) {
+	// The last Main wins, and the first Lib.
+	main, lib := []btxml.Option{btxml.Main(l.Main)}, []btxml.Option{btxml.Lib(l.Lib...)}
+	return btxml.ReadFile(l.Tree, slices.Concat(main, l.Overrides, lib)...)
+}
+
+// Resolve describes a document's main tree. If that fails, the error also has
+// what compiling the rest of the tree would find.
+func (l Loader) Resolve(doc *btxml.Document) (*bough.Node, error) {
+	main, err := doc.Main()
+	if err != nil {
+		return nil, err
 	}
-	ConnectModelled(file.Root, file.Doc)
-	return file, nil
+	root, err := doc.Resolve(main, cmp.Or(l.Registry, Registry()))
+	if err != nil {
+		return nil, fault.ByLine(append(fault.List(err), l.otherFaults(root)...))
+	}
+	connectModelled(root, doc)
+	return root, nil
 }
 
 func (l Loader) otherFaults(root *bough.Node) bough.Errors {
 	if root == nil {
 		return nil
 	}
-	anyLeaf := bough.Action("Leaf", unknownLeaf{}).Def
-	root, unknown := WithStandIns(root.Rewrite(mend), l.Nodes, func(n *bough.Node) *bough.Def {
-		if n.Def == nil {
-			return anyLeaf
+	// What Resolve has reported is filled in: a call that found no tree, and a tree with
+	// several roots. So are unknown leaves, but an unknown control node is a fault.
+	root = root.Rewrite(func(n *bough.Node) *bough.Node {
+		if IsLeaf(n) || n.Kind == bough.KindSubTree || n.ID == "BehaviorTree" {
+			return standin.Fill(n)
 		}
-		return nil
+		return n
 	})
+	root, unknown := WithStandIns(root, l.Nodes, func(*bough.Node) *bough.Def { return nil })
 	return fault.List(unknown, bough.Validate(root, l.Compile...))
 }
-
-// mend fills the gaps that Resolve has reported: a call that found no tree, and a tree with several roots.
-func mend(n *bough.Node) *bough.Node {
-	switch {
-	case n.Def != nil:
-	case n.Kind == bough.KindSubTree:
-		call := bough.SubTree(n.ID, bough.AlwaysSuccess())
-		n.Def, n.Children = call.Def, call.Children
-	case n.ID == "BehaviorTree":
-		return bough.Sequence(append(n.Children, bough.AlwaysSuccess())...)
-	}
-	return n
-}
-
-type unknownLeaf struct{ Ports bough.AnyPorts }
-
-func (unknownLeaf) Tick(bough.Tick, any) bough.Status { return bough.Success }

@@ -46,12 +46,12 @@ func Connect(n *bough.Node, files ...*btxml.Document) {
 	}
 }
 
-// ConnectModelled connects, in place, each leaf that a file's models alone declare.
-func ConnectModelled(n *bough.Node, file *btxml.Document) {
+// connectModelled connects, in place, each leaf that a file's models alone declare.
+func connectModelled(n *bough.Node, file *btxml.Document) {
 	if n.Def == nil && IsLeaf(n) {
 		Connect(n, file)
 	}
 	for _, child := range n.Children {
-		ConnectModelled(child, file)
+		connectModelled(child, file)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/standin"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/nav2"
 )
@@ -100,11 +100,6 @@ func replaceControl(n *bough.Node, with string, reported bool) (err error) {
 		err = fmt.Errorf("unknown control node %q (a scenario can give it a stand-in, as in nodes: {%s: Sequence})%s",
 			n.ID, n.ID, plain.Hint(n.ID, controlIDs()))
 	}
-	n.Def = cmp.Or(def, Registry().Lookup("Sequence"))
-	n.Kind = n.Def.Kind
-	n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a bough.Attr) bool {
-		isPort := func(p bough.Port) bool { return p.Name == a.Name }
-		return !strings.HasPrefix(a.Name, "_") && !slices.ContainsFunc(n.Def.Ports, isPort)
-	})
+	standin.Become(n, cmp.Or(def, Registry().Lookup("Sequence")))
 	return err
 }

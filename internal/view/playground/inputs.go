@@ -7,6 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/view/calls"
 	"github.com/bough/bough/internal/view/viewer"
@@ -26,7 +27,7 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 	for _, in := range p.inputsFor(p.trees[0]) {
 		state := inputState{Key: in.key, Label: plain.Text(in.key), Condition: in.condition}
 		if len(in.script.Runs) == 0 {
-			state.Result = strings.ToLower(nth(in.script.Ticks, int(max(q.Tick, 0)))[0].Status.String())
+			state.Result = strings.ToLower(load.Nth(in.script.Ticks, int(max(q.Tick, 0)))[0].Status.String())
 		}
 		states = append(states, state)
 	}
@@ -60,7 +61,7 @@ func past(in input, count int) [][]bttest.Result {
 	}
 	ticks := make([][]bttest.Result, count)
 	for i := range ticks {
-		ticks[i] = nth(in.script.Ticks, i)
+		ticks[i] = load.Nth(in.script.Ticks, i)
 	}
 	return ticks
 }
@@ -73,20 +74,15 @@ func pastOfRuns(in input, count int) [][]bttest.Result {
 		return ticks
 	}
 	var reader calls.Reader
-	type position struct{ run, step int }
-	at, starts := map[int]position{}, 0
+	script, cursors := load.Script[bttest.Result]{Runs: in.script.Runs}, make([]load.Cursor, len(in.places))
 	for i := range min(count, in.tree.sound) {
 		trace, _ := player.Tick()
 		var results []bttest.Result
 		for _, call := range reader.Read(trace) {
-			place := call.Node.Index
-			if _, ours := slices.BinarySearch(in.places, place); !ours || call.Kind != bough.Start && call.Kind != bough.Resume {
-				continue
+			leaf, ours := slices.BinarySearch(in.places, call.Node.Index)
+			if ours && (call.Kind == bough.Start || call.Kind == bough.Resume) {
+				results = append(results, script.Next(&cursors[leaf], i+1, call.Kind == bough.Start))
 			}
-			if at[place] = (position{at[place].run, at[place].step + 1}); call.Kind == bough.Start {
-				at[place], starts = position{run: starts}, starts+1
-			}
-			results = append(results, nth(nth(in.script.Runs, at[place].run), at[place].step))
 		}
 		if results != nil {
 			ticks[i] = results
@@ -94,6 +90,3 @@ func pastOfRuns(in input, count int) [][]bttest.Result {
 	}
 	return ticks
 }
-
-// nth returns an item of a script's list, whose last item repeats.
-func nth[T any](list []T, i int) T { return list[min(i, len(list)-1)] }

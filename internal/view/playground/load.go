@@ -6,25 +6,26 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
-	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/check"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/scenario"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/view/render"
 )
 
 // tree is one of the files that are played.
 type tree struct {
-	side       int // its place among them
-	name, path string
-	given      *bttest.Scenario // the scenario, or its variant for this tree
-	root       *bough.Node      // nil if it does not load
-	written    render.Tree
-	findings   []check.Finding
+	side     int // its place among them
+	name     string
+	settings load.Settings
+	given    *bttest.Scenario // the scenario, or its variant for this tree
+	root     *bough.Node      // nil if it does not load
+	written  render.Tree
+	findings []check.Finding
 
 	// From the last replay:
 	played *bttest.Scenario // given, with the edits
@@ -48,7 +49,7 @@ func (p *playground) load() error {
 	}
 	trees, errs := make([]*tree, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
-		trees[i], errs[i] = p.readTree(i, path, given.For(path, p.files.Main))
+		trees[i], errs[i] = p.readTree(i, path, given)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -69,21 +70,15 @@ func (p *playground) readScenario() (*bttest.Scenario, error) {
 	return bttest.ReadFile(p.files.Scenario)
 }
 
-func (p *playground) libs(given *bttest.Scenario) []string {
-	dirs := slices.Clone(p.files.Lib)
-	for _, dir := range given.Lib {
-		dirs = append(dirs, given.Path(dir))
-	}
-	return dirs
-}
-
 func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*tree, error) {
+	given, settings := scenario.Under(load.Settings{Tree: path}.Over(p.files.Flags), given)
 	if given.Ticks > maxTicks {
 		return nil, fmt.Errorf("%s has %d ticks, and the playground plays at most %d: record it with bough run --record, and view that", given.File, given.Ticks, maxTicks)
 	}
-	p.watcher.add(path)
-	p.watcher.add(p.libs(given)...)
-	doc, err := btxml.ReadFile(path, btxml.Main(cmp.Or(p.files.Main, given.Main)), btxml.Lib(p.libs(given)...))
+	p.watcher.add(settings.Tree)
+	p.watcher.add(settings.Lib...)
+	loader := load.Loader{Settings: settings}
+	doc, err := loader.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -91,14 +86,12 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 	if err != nil {
 		return nil, err
 	}
-	root, findings := check.Tree(doc, main, load.Registry())
-	t := &tree{side: side, path: path, given: given, written: render.Of("", root), findings: findings}
-	if _, err := doc.Resolve(main, load.Registry()); err == nil {
-		load.ConnectModelled(root, doc)
-		t.root = root
-	} else {
-		p.watcher.add(filepath.Dir(path)) // where a missing include may arrive
+	root, err := loader.Resolve(doc)
+	if err != nil { // the findings say why
+		p.watcher.add(filepath.Dir(settings.Tree)) // where a missing include may arrive
 	}
+	checked, findings := check.Tree(doc, main, load.Registry())
+	t := &tree{side: side, settings: settings, given: given, root: root, written: render.Of("", cmp.Or(root, checked)), findings: findings}
 	p.watchParts(doc, t)
 	return t, nil
 }
@@ -122,12 +115,12 @@ func (p *playground) watchParts(doc *btxml.Document, t *tree) {
 // nameApart names trees by their files, with the folders where those are alike.
 func nameApart(trees []*tree) {
 	for _, t := range trees {
-		t.name = plain.Text(filepath.Base(t.path))
+		t.name = plain.Text(filepath.Base(t.settings.Tree))
 	}
 	if len(trees) < 2 || trees[0].name != trees[1].name {
 		return
 	}
-	trees[0].name, trees[1].name = plain.Text(trees[0].path), plain.Text(trees[1].path)
+	trees[0].name, trees[1].name = plain.Text(trees[0].settings.Tree), plain.Text(trees[1].settings.Tree)
 	if trees[0].name == trees[1].name {
 		trees[1].name += " (2)"
 	}

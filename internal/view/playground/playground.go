@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/view/viewer"
 )
 
@@ -21,9 +22,8 @@ type Files struct {
 	Trees []string
 	// Scenario is optional. Without one, conditions fail and actions run until told otherwise.
 	Scenario string
-	// Main and Lib win over the scenario's.
-	Main string
-	Lib  []string
+	// Flags win over the scenario's settings.
+	Flags load.Settings
 }
 
 type playground struct {

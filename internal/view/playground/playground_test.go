@@ -10,6 +10,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/view/viewer"
 )
 
@@ -258,7 +259,7 @@ func TestWarningsDoNotCrowdOutAnError(t *testing.T) {
 
 func TestLibFilesAreWatchedAndSaved(t *testing.T) {
 	part := func(leaf string) string { return strings.Replace(treeFile("<"+leaf+"/>"), "Main", "Part", 1) }
-	f := open(t, Files{Trees: []string{"trees/a.xml"}, Lib: []string{"lib"}}, "trees/a.xml", treeFile(`<SubTree ID="Part"/>`), "lib/part.xml", part("Walk"))
+	f := open(t, Files{Trees: []string{"trees/a.xml"}, Flags: load.Settings{Lib: []string{"lib"}}}, "trees/a.xml", treeFile(`<SubTree ID="Part"/>`), "lib/part.xml", part("Walk"))
 	f.tick(0)
 	f.write("lib/part.xml", part("Gallop"))
 	f.plays(0, "Gallop")

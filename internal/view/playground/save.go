@@ -1,7 +1,6 @@
 package playground
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -30,7 +29,7 @@ func (p *playground) save(q viewer.Request) (any, error) {
 		}
 		var text strings.Builder
 		err := p.portable(t, ticks).Write(&text)
-		file := filepath.Base(t.path)
+		file := filepath.Base(t.settings.Tree)
 		return download{strings.TrimSuffix(file, filepath.Ext(file)) + ".played.yaml", text.String()}, err
 	}
 	return nil, errors.New("there is no such tree")
@@ -38,9 +37,9 @@ func (p *playground) save(q viewer.Request) (any, error) {
 
 func (p *playground) portable(t *tree, ticks int) *bttest.Scenario {
 	s := *t.played
-	s.Tree, s.Main, s.Lib, s.Ticks = filepath.Base(t.path), cmp.Or(p.files.Main, s.Main), nil, ticks
-	for _, dir := range p.libs(t.given) {
-		s.Lib = append(s.Lib, relative(filepath.Dir(t.path), dir))
+	s.Tree, s.Main, s.Lib, s.Ticks = filepath.Base(t.settings.Tree), t.settings.Main, nil, ticks
+	for _, dir := range t.settings.Lib {
+		s.Lib = append(s.Lib, relative(filepath.Dir(t.settings.Tree), dir))
 	}
 	// A run that ends in an error, or is very long, is saved for replay alone.
 	if seen, err := (bttest.Real[any]{}).Observe(context.Background(), t.root, &s); err == nil {
