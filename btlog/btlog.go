@@ -1,6 +1,6 @@
 // Package btlog writes an instance's events to a [slog.Logger].
 //
-//	Error  an error that ended a tick
+//	Error  an error that ended a tick, and records that were dropped
 //	Warn   an action that failed
 //	Info   an action that started, succeeded, was skipped or was halted
 //	Debug  every other event, and each tick's status
@@ -15,23 +15,33 @@ import (
 
 // Listener returns a listener that logs to logger, or to [slog.Default] if that is nil.
 // Instances may share it. Records have the instance's time and the context of its Run.
+//
+// The handler runs on another goroutine, so a slow or stalled one holds up no tree: a tick
+// waits 10 ms for it at most, and later ones not at all until it has caught up. See [Flush].
 func Listener(logger *slog.Logger) bough.Listener {
+	q := new(queue)
 	return func(t *bough.Trace) {
 		to := logger
 		if to == nil {
 			to = slog.Default()
 		}
-		tickLog{t, t.Context(), to.Handler()}.write()
+		l := tickLog{trace: t, ctx: t.Context(), handler: to.Handler()}
+		l.write()
+		if len(l.records) > 0 {
+			q.send(&batch{ctx: l.ctx, handler: l.handler, records: l.records})
+		}
 	}
 }
 
+// tickLog makes the records of one trace.
 type tickLog struct {
 	trace   *bough.Trace
 	ctx     context.Context
 	handler slog.Handler
+	records []slog.Record
 }
 
-func (l tickLog) write() {
+func (l *tickLog) write() {
 	t, least := l.trace, l.leastLevel()
 	if least <= slog.LevelWarn {
 		for i, e := range t.Events {
@@ -53,7 +63,7 @@ func (l tickLog) write() {
 }
 
 // leastLevel asks the handler once a tick what it wants, rather than once an event.
-func (l tickLog) leastLevel() slog.Level {
+func (l *tickLog) leastLevel() slog.Level {
 	for _, level := range [...]slog.Level{slog.LevelDebug, slog.LevelInfo, slog.LevelWarn, slog.LevelError} {
 		if l.handler.Enabled(l.ctx, level) {
 			return level
@@ -72,7 +82,7 @@ func levelOf(n *bough.NodeInfo, e bough.Event) slog.Level {
 	return slog.LevelInfo
 }
 
-func (l tickLog) event(level slog.Level, index int) {
+func (l *tickLog) event(level slog.Level, index int) {
 	e, cause := l.trace.Events[index], l.trace.Why(index)
 	attrs := append(make([]slog.Attr, 0, 4), slog.String("path", cause.Node.Path()))
 	if e.Status != 0 {
@@ -90,9 +100,9 @@ func (l tickLog) event(level slog.Level, index int) {
 }
 
 // log keeps users' text out of the message, which not every handler quotes.
-func (l tickLog) log(level slog.Level, message string, attrs ...slog.Attr) {
+func (l *tickLog) log(level slog.Level, message string, attrs ...slog.Attr) {
 	record := slog.NewRecord(l.trace.Time(), level, message, 0)
 	record.AddAttrs(slog.Int64("tick", l.trace.Tick))
 	record.AddAttrs(attrs...)
-	_ = l.handler.Handle(l.ctx, record) // as a Logger does: there is nowhere to report it
+	l.records = append(l.records, record)
 }

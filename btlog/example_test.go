@@ -1,6 +1,7 @@
 package btlog_test
 
 import (
+	"context"
 	"errors"
 	"log"
 	"log/slog"
@@ -44,6 +45,7 @@ func ExampleListener() {
 	m.Tick()
 	r.emergency = true
 	m.Tick()
+	btlog.Flush(context.Background())
 	// Output:
 	// level=INFO msg=start tick=1 path=Patrol/Move/Plan cause="Plan started because IsEmergency failed"
 	// level=WARN msg=finish tick=1 path=Patrol/Move/Plan status=FAILURE error="no map"
