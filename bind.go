@@ -21,6 +21,8 @@ type binder struct {
 	errors Errors
 	// reported keeps a subtree's fault from being listed once for each call.
 	reported map[fault]bool
+
+	childrenOf func(*Node) []*Node // with any rewrite applied
 }
 
 type fault struct {
@@ -39,6 +41,8 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		arena:    make([]node, 0, size.Nodes),
 		uses:     map[int][]portUse{},
 		reported: map[fault]bool{},
+
+		childrenOf: recheckedChildren,
 	}
 	for _, option := range options {
 		if option != nil {
@@ -72,7 +76,7 @@ func (b *binder) expand(described *Node, parent *node, s *scope) *node {
 	if described.Kind == KindSubTree {
 		s = newScope(s, n)
 	}
-	children := recheckedChildren(described)
+	children := b.childrenOf(described)
 	n.Children = make([]*node, 0, len(children))
 	for _, child := range children {
 		if child != nil {

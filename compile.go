@@ -35,6 +35,19 @@ func Validate(root *Node, options ...CompileOption) error {
 	return err
 }
 
+// Outline lays a tree out just as it is described, for a [Trace] that was recorded. It checks
+// only the tree's size, and applies no rewrite. The program can be read, and cannot be ticked.
+func Outline(root *Node) (*Program, error) {
+	if _, err := measure(root); err != nil {
+		return nil, err
+	}
+	p := &Program{root: root}
+	b := &binder{Program: p, childrenOf: func(n *Node) []*Node { return n.Children }}
+	b.expand(root, nil, &scope{})
+	p.whyTree = sync.OnceValue(p.makeWhyTree)
+	return p, nil
+}
+
 // New makes an instance of the tree for one agent.
 func (t *Tree[A]) New(agent A, options ...Option) *Instance {
 	return t.newInstance(agent, options)

@@ -94,7 +94,8 @@ func failsLate(n *node) bool { return whyRoles[n.Node.Def].FailsLate() }
 func (p *Program) makeWhyTree() why.Tree {
 	tree := make(why.Tree, len(p.nodes))
 	for i, n := range p.nodes {
-		tree[i] = why.Node{Label: n.Label(), Parent: why.None, End: n.End, Role: whyRoles[n.Node.Def], Concurrent: n.isParallel()}
+		def := n.Node.Def // nil in the outline of a node that nothing defines
+		tree[i] = why.Node{Label: n.Label(), Parent: why.None, End: n.End, Role: whyRoles[def], Concurrent: def != nil && def.Shape.Concurrent}
 		if n.Parent != nil {
 			tree[i].Parent = n.Parent.Index
 		}

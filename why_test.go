@@ -51,3 +51,17 @@ func TestWhyFailed(t *testing.T) {
 	_, err = expect(t, open, "-> FAILURE").WhyFailed()
 	equal(t, err, bough.ErrNotExplained)
 }
+
+func TestOutlineExplainsATreeThatDoesNotCompile(t *testing.T) {
+	unknown := &bough.Node{ID: "Fly"}
+	leg := bough.SubTree("Leg", bough.Sequence(is("IsClear", "S"), unknown.SkipIf("((("))).With("to", "{goal}")
+	outline := must(bough.Outline(bough.ReactiveFallback(leg.Children[0], leg).RecheckGuards()))
+	equal(t, len(outline.Nodes()), 8)
+	owner, name := outline.Nodes()[7].Entry("to")
+	equal(t, owner == nil && name == "goal", true)
+	trace := bough.Trace{Program: outline, Events: []bough.Event{{Node: 2, Kind: bough.Finish, Status: bough.Success}, {Node: 3, Kind: bough.Start}}}
+	equal(t, trace.Why(1).Text, "Fly started because IsClear succeeded")
+
+	_, m := start(t, act("Walk", "R"))
+	mentions(t, m.Swap(outline), "compiled for")
+}
