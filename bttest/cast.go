@@ -25,7 +25,8 @@ func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
 	root, err := load.WithStandIns(root, c.scenario.Nodes, c.standIn)
 	c.add(err)
 	tree, err := bough.Compile[A](root, c.options...)
-	if c.add(err); err == nil {
+	c.add(err)
+	if err == nil {
 		tree, err = c.assignScripts(tree)
 		c.add(err)
 	}
@@ -78,9 +79,11 @@ func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) 
 				leaf := c.scenario.Leaves[key]
 				tallies[shared] = &tally{load.Script[Result]{Ticks: leaf.Ticks, Runs: leaf.Runs}, leaf.Outputs}
 			}
-			c.parts[n.Index].tally, again = tallies[shared], again || n.Node.Def != c.def
+			c.parts[n.Index].tally = tallies[shared]
+			again = again || n.Node.Def != c.def
 		} else if n.Node.Def == c.def && !unlisted[n.Label()] {
-			unlisted[n.Label()], c.unlisted = true, append(c.unlisted, n.Label())
+			unlisted[n.Label()] = true
+			c.unlisted = append(c.unlisted, n.Label())
 		}
 	}
 	if again {

@@ -61,7 +61,8 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 			return nil
 		}
 		last.add(trace)
-		if judge.tick(trace); player.Done() && len(judge.failures) == 0 {
+		judge.tick(trace)
+		if player.Done() && len(judge.failures) == 0 {
 			judge.end(trace)
 		}
 		if len(judge.failures) > 0 {

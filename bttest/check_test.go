@@ -72,7 +72,8 @@ func TestRealLeavesInAFile(t *testing.T) {
 	path := save(t, dir, "s.yaml", "tree: t.xml\nleaves: {IsCharged: F, Dock: [R, S]}\nexpect: {order: [Beep SUCCESS, Dock SUCCESS]}")
 	r := &robot{battery: 100}
 	registry := btxml.NewRegistry(bough.If("IsCharged", (*robot).IsCharged), bough.Do("Beep", (*robot).Beep))
-	if (bttest.Real[*robot]{Agent: r, Registry: registry}).Run(t, path); r.beeps != 1 {
+	(bttest.Real[*robot]{Agent: r, Registry: registry}).Run(t, path)
+	if r.beeps != 1 {
 		t.Errorf("the real leaf ran %d times, want 1", r.beeps)
 	}
 }

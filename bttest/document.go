@@ -112,7 +112,8 @@ func checkSize(file string, n *yaml.Node, depth int, budget *int) error {
 	if depth > maxDepth {
 		return errorIn(file, n.Line, "values are nested too deep, or an alias holds itself: the limit is %d", maxDepth)
 	}
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return errorIn(file, n.Line, "the scenario has over %d values once its aliases are expanded", maxValues)
 	}
 	for _, child := range target(n).Content {

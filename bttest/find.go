@@ -26,7 +26,8 @@ func Find(paths ...string) ([]string, error) {
 		}
 		for _, file := range found {
 			if !seen[filepath.Clean(file)] {
-				seen[filepath.Clean(file)], files = true, append(files, file)
+				seen[filepath.Clean(file)] = true
+				files = append(files, file)
 			}
 		}
 	}

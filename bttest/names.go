@@ -35,7 +35,8 @@ type step struct {
 func namesOf(program *bough.Program, keep func(*bough.Node) bool) *names {
 	x := &names{root: program.Nodes()[0], all: program.Nodes(), keep: keep}
 	for _, n := range x.all {
-		if x.longest = max(x.longest, len(n.Label())); keep(n.Node) {
+		x.longest = max(x.longest, len(n.Label()))
+		if keep(n.Node) {
 			x.nodes = append(x.nodes, n)
 		}
 	}
@@ -103,7 +104,8 @@ func (x *names) child(parent *bough.NodeInfo, label string) *bough.NodeInfo {
 
 // hint suggests a spelling for a key that find did not know.
 func (x *names) hint(key string) string {
-	if x.hints++; x.hints > maxHints {
+	x.hints++
+	if x.hints > maxHints {
 		return ""
 	}
 	if hint := plain.Hint(key, maps.Keys(x.byName)); hint != "" || !strings.Contains(key, "/") {
@@ -115,7 +117,8 @@ func (x *names) hint(key string) string {
 	}
 	var paths []string
 	for _, n := range x.byName[last] {
-		if paths = append(paths, n.Path()); len(paths) == maxHints {
+		paths = append(paths, n.Path())
+		if len(paths) == maxHints {
 			break
 		}
 	}

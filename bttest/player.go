@@ -93,7 +93,8 @@ func (p *Player) Done() bool {
 // Tick plays the next tick, even past the scenario's end. The trace is good until
 // the next call. It is nil only if an error kept the tree from being ticked.
 func (p *Player) Tick() (trace *bough.Trace, err error) {
-	if p.ticks++; p.ticks > 1 {
+	p.ticks++
+	if p.ticks > 1 {
 		p.now = p.now.Add(cmp.Or(p.scenario.Period, DefaultPeriod))
 	}
 	p.last = nil
@@ -118,7 +119,8 @@ func (p *Player) Play(ctx context.Context, each func(*bough.Trace) error) (bough
 			break
 		}
 		var trace *bough.Trace
-		if trace, err = p.Tick(); trace != nil && each != nil {
+		trace, err = p.Tick()
+		if trace != nil && each != nil {
 			err = cmp.Or(err, each(trace))
 		}
 	}

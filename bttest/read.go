@@ -61,7 +61,8 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 		},
 		"variant": func(n *yaml.Node) {
 			r.lines = map[place]int{}
-			if s.Variant, r.lines = r.scenario(n), s.lines; !s.Variant.Expect.IsZero() {
+			s.Variant, r.lines = r.scenario(n), s.lines
+			if !s.Variant.Expect.IsZero() {
 				r.fail(n, "a variant's expect would never be checked: give it a file of its own")
 			}
 		},

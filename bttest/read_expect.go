@@ -35,7 +35,8 @@ func (r *reader) events(n *yaml.Node) []Event {
 	events := []Event{}
 	for _, item := range items(n) {
 		event := parseEvent(r.text(item, `an event, such as "start Drive",`))
-		if event.line = item.Line; event.Kind == bough.Halt && event.Status != 0 {
+		event.line = item.Line
+		if event.Kind == bough.Halt && event.Status != 0 {
 			r.fail(item, "a halt has no status")
 		}
 		events = append(events, event)

@@ -29,7 +29,8 @@ func syntaxFault(file string, data []byte, err error) error {
 			return errorIn(file, 1+bytes.Count(before, []byte("\n")), "a no-break space follows the colon: type a plain space")
 		}
 		text := lines[found]
-		switch line = found + 1; {
+		line = found + 1
+		switch {
 		case !utf8.Valid(text):
 			return errorIn(file, line, "the line is not valid UTF-8: save the file in that encoding")
 		case bytes.HasPrefix(text, []byte("```")):

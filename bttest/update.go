@@ -51,7 +51,8 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 		board := player.instance.Blackboard()
 		if all || len(old.Ticks) > 0 {
 			tick := TickExpect{trace.Status, leafEvents(reader.Read(trace)), entries(board, old.Ticks[player.ticks].Blackboard)}
-			if size += 6 + len(tick.Events); size > maxValues/8 {
+			size += 6 + len(tick.Events)
+			if size > maxValues/8 {
 				return errorIn(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
 			}
 			seen.Ticks[player.ticks] = tick
@@ -60,7 +61,8 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 			if all {
 				old.Blackboard = maps.Collect(board.All())
 			}
-			if seen.Blackboard = entries(board, old.Blackboard); all || old.Status != 0 {
+			seen.Blackboard = entries(board, old.Blackboard)
+			if all || old.Status != 0 {
 				seen.Status = trace.Status
 			}
 		}
@@ -83,7 +85,8 @@ func leafEvents(made []calls.Call) []Event {
 func entries(board *bough.Blackboard, given map[string]any) map[string]any {
 	values := map[string]any{}
 	for key, want := range given {
-		if values[key], _ = board.Get(entryName(key)); sameValue(values[key], want) {
+		values[key], _ = board.Get(entryName(key))
+		if sameValue(values[key], want) {
 			values[key] = want
 		}
 	}

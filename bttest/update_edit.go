@@ -73,7 +73,8 @@ func editLines(data []byte, expect *yaml.Node) []byte {
 // linesOfExpect leaves out the comments and blank lines that follow.
 func linesOfExpect(top *yaml.Node, lines [][]byte) (from, to int) {
 	i := indexOf(top, "expect")
-	if to = len(lines); i < 0 {
+	to = len(lines)
+	if i < 0 {
 		return to, to
 	}
 	if i+2 < len(top.Content) {
@@ -105,7 +106,8 @@ func editDocument(data []byte, expect *yaml.Node) []byte {
 		}
 	}
 	for _, comment := range comments(&original) {
-		if kept[comment]--; kept[comment] < 0 {
+		kept[comment]--
+		if kept[comment] < 0 {
 			out.WriteString("  " + comment + "\n")
 		}
 	}
@@ -175,7 +177,8 @@ func sameYAML(a, b *yaml.Node) bool {
 // comments returns each line of comment on a node and beneath it.
 func comments(n *yaml.Node) (lines []string) {
 	for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -51,7 +51,8 @@ func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.No
 	seen := map[string]bool{}
 	// Mappings that "<<" merges in join the queue, and yield to the keys before them.
 	for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
-		if n = queue[0]; n.Kind != yaml.MappingNode {
+		n = queue[0]
+		if n.Kind != yaml.MappingNode {
 			if !isNull(n) {
 				r.fail(n, "%s must be a mapping of the form key: value, not %s", what, describe(n))
 			}
@@ -68,7 +69,8 @@ func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.No
 			case own[key.Value] != 0:
 				r.fail(key, "%q is given twice in %s: also on line %d", key.Value, what, own[key.Value])
 			default:
-				if own[key.Value] = key.Line; !seen[key.Value] {
+				own[key.Value] = key.Line
+				if !seen[key.Value] {
 					seen[key.Value] = true
 					visit(key, value)
 				}
@@ -130,7 +132,8 @@ func (r *reader) number(n *yaml.Node, what string, least int) int {
 var statusLetters = map[string]bough.Status{"S": bough.Success, "F": bough.Failure, "R": bough.Running, "K": bough.Skipped}
 
 func parseStatus(text string) (status bough.Status, ok bool) {
-	if status, ok = statusLetters[strings.ToUpper(strings.TrimSpace(text))]; ok {
+	status, ok = statusLetters[strings.ToUpper(strings.TrimSpace(text))]
+	if ok {
 		return status, true
 	}
 	return status, status.UnmarshalText([]byte(text)) == nil

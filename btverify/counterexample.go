@@ -59,7 +59,8 @@ func (c *Counterexample) Replay(ctx context.Context, tree int, each func(*bough.
 		if trace == nil {
 			return failure
 		}
-		if err = each(trace); err == nil {
+		err = each(trace)
+		if err == nil {
 			err = ctx.Err()
 		}
 	}
@@ -72,7 +73,8 @@ func (c *Counterexample) confirm(ctx context.Context, o *explore.Outcome) error 
 		ticks := 0
 		err := c.Replay(ctx, side, func(trace *bough.Trace) error {
 			want := o.Run[ticks].Sides[side]
-			if ticks++; trace.Status != want.Status || !o.Matches(side, want.Events, trace.Events) || !hasEntries(trace.Instance().Blackboard(), want.Blackboard) {
+			ticks++
+			if trace.Status != want.Status || !o.Matches(side, want.Events, trace.Events) || !hasEntries(trace.Instance().Blackboard(), want.Blackboard) {
 				return fmt.Errorf("tick %d goes another way", ticks)
 			}
 			return nil

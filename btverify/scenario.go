@@ -115,7 +115,8 @@ func (w scribe) choices() map[string][]int {
 		for _, tick := range w.Run {
 			for _, pick := range tick.Sides[side].Picks {
 				path := pick.Node.Path()
-				if choices[path] = append(choices[path], pick.Child+1); len(choices[path]) > len(longest[path]) {
+				choices[path] = append(choices[path], pick.Child+1)
+				if len(choices[path]) > len(longest[path]) {
 					longest[path] = choices[path]
 				}
 			}

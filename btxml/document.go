@@ -120,7 +120,8 @@ func (d *Document) candidates() []*Tree {
 		})
 	}
 	first := trees[0]
-	if trees = slices.DeleteFunc(trees, func(t *Tree) bool { return called[t.ID] }); len(trees) == 0 {
+	trees = slices.DeleteFunc(trees, func(t *Tree) bool { return called[t.ID] })
+	if len(trees) == 0 {
 		return []*Tree{first} // they call each other, and resolving names the cycle
 	}
 	return trees

@@ -40,7 +40,10 @@ func readLibrary(from source, dirs []string) (lib library, err error) {
 		for name, err := range xmldoc.Files(from, dir) {
 			if err != nil && name == dir {
 				missing.addError(bough.Pos{File: dir}, cause(err))
-			} else if err = cmp.Or(cause(err), r.readFound(name)); !errors.Is(err, ErrNotTree) {
+				continue
+			}
+			err = cmp.Or(cause(err), r.readFound(name))
+			if !errors.Is(err, ErrNotTree) {
 				lib.broken.addError(bough.Pos{File: name}, err)
 			}
 		}

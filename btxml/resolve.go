@@ -30,7 +30,8 @@ func (d *Document) ResolveAll(trees []*Tree, registry *Registry) ([]*bough.Node,
 	roots, whole := make([]*bough.Node, len(trees)), make([]*bough.Node, 0, len(trees))
 	for i, tree := range trees {
 		r.stopped = false
-		if roots[i] = r.tree(tree, 1); roots[i] != nil {
+		roots[i] = r.tree(tree, 1)
+		if roots[i] != nil {
 			whole = append(whole, roots[i])
 		}
 	}
@@ -89,7 +90,8 @@ func (r *resolver) nodes(f *file, elements []*xmldoc.Element, depth int) []*boug
 		r.stop(f.pos(elements[0]), "nodes are nested too deep: the limit is %d", bough.MaxDepth)
 		return nil
 	}
-	if r.count += len(elements); r.count > bough.MaxNodes {
+	r.count += len(elements)
+	if r.count > bough.MaxNodes {
 		r.stop(f.pos(elements[0]), "the tree has more than %d nodes", bough.MaxNodes)
 		return nil
 	}
@@ -192,7 +194,8 @@ func (r *resolver) applyDefaults(n *bough.Node, model *Model) {
 	if autoremap, _ := n.Attr(autoremapAttr); isTrue(autoremap) {
 		return
 	}
-	if r.ports += len(model.Ports); r.ports > bough.MaxNodes {
+	r.ports += len(model.Ports)
+	if r.ports > bough.MaxNodes {
 		r.stop(n.Pos, "the subtree calls have over %d ports in all", bough.MaxNodes)
 		return
 	}

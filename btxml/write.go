@@ -186,7 +186,8 @@ func (b *builder) subTree(n *bough.Node) string {
 }
 
 func (b *builder) freeID(id string) string {
-	if b.uses[id]++; b.uses[id] == 1 {
+	b.uses[id]++
+	if b.uses[id] == 1 {
 		return id
 	}
 	return b.freeID(fmt.Sprintf("%s_%d", id, b.uses[id]))

@@ -57,7 +57,8 @@ func TestAgentIsMadeForTheMissionAndItsErrorsAreRetried(t *testing.T) {
 	r := new(robot)
 	config := configOf(r, step("A"))
 	config.Agent = func(_ context.Context, mission string) (*robot, error) {
-		if r.note(mission); len(r.diary()) == 1 {
+		r.note(mission)
+		if len(r.diary()) == 1 {
 			return nil, errors.New("no link")
 		}
 		return r, nil

@@ -107,7 +107,8 @@ func TestActionIsStoppedOnlyWhenTheRunIsFull(t *testing.T) {
 			second := simulate(t, configOf(again, config.Tree.Root()))
 			second.growHistory(fillingHistory, again, "driving")
 			second.SetOnActivityHeartbeatListener(func(*activity.Info, converter.EncodedValues) {
-				if again.note("beat"); again.count("beat") > 3 && again.count("driving") > 0 {
+				again.note("beat")
+				if again.count("beat") > 3 && again.count("driving") > 0 {
 					second.SignalWorkflow(temporal.SetName, entries{"done": true})
 				}
 			})

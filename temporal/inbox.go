@@ -88,10 +88,12 @@ func (m *mission) applyNextWrite() bool {
 	}
 	u := in.updates[0]
 	in.updates = in.updates[1:]
-	if u.done = true; slices.Contains(in.Applied, u.id) {
+	u.done = true
+	if slices.Contains(in.Applied, u.id) {
 		return false
 	}
-	if u.err = m.program.entries.write(m.tree.Blackboard(), u.values); u.err != nil {
+	u.err = m.program.entries.write(m.tree.Blackboard(), u.values)
+	if u.err != nil {
 		return false
 	}
 	in.Applied = append(in.Applied[max(len(in.Applied)-updatesRemembered+1, 0):], u.id)

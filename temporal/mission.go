@@ -53,7 +53,8 @@ func (f *Fleet) workflow(ctx workflow.Context, blackboard json.RawMessage, from 
 		return nil, err
 	}
 	halted := err == nil && m.status == bough.Running
-	switch err = m.windDown(err); {
+	err = m.windDown(err)
+	switch {
 	case err != nil:
 		return nil, fatal(err)
 	case halted:
@@ -136,7 +137,8 @@ func (m *mission) windDown(err error) error {
 	err = errors.Join(err, m.tree.Halt())
 	for {
 		_, fault := m.tree.Settle()
-		if err = errors.Join(err, fault); !m.jobs.has(m.jobs.withinGrace) {
+		err = errors.Join(err, fault)
+		if !m.jobs.has(m.jobs.withinGrace) {
 			break
 		}
 		m.jobs.launch(anyJob)

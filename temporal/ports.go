@@ -20,7 +20,8 @@ func (c catalog) encodePorts(def *bough.Def, params any, direction bough.Directi
 		if err != nil {
 			return nil, fmt.Errorf("port %s: %w", name, err)
 		}
-		if size += len(data); size > maxPayload {
+		size += len(data)
+		if size > maxPayload {
 			return nil, fmt.Errorf("port %s: the ports come to %d bytes, and the limit is %d", name, size, maxPayload)
 		}
 		encoded[name] = data

@@ -34,7 +34,8 @@ func orders() *bough.Tree[clerk] {
 	task := func(id string, add int, succeeds func(order) bool) *bough.Node {
 		return bough.Task(id, func(report clerk, ctx context.Context, o *order) error {
 			report(ctx, id)
-			if o.Total += add; !succeeds(*o) {
+			o.Total += add
+			if !succeeds(*o) {
 				return errors.New("declined")
 			}
 			return nil
@@ -140,7 +141,8 @@ func TestServerMissionsOutliveAKilledWorker(t *testing.T) {
 		if a.Number > last || seen[a] {
 			t.Errorf("%+v ran though the end of attempt %d was recorded", a, last)
 		}
-		if seen[a] = true; a.Hangs && a.Number == last {
+		seen[a] = true
+		if a.Hangs && a.Number == last {
 			t.Errorf("%+v was killed, and did not run again", a)
 		}
 	}

@@ -64,10 +64,12 @@ func (m *mission) settle() error {
 }
 
 func (m *mission) tick() (err error) {
-	if m.ticks++; m.ticks%m.burst() == 0 {
+	m.ticks++
+	if m.ticks%m.burst() == 0 {
 		yield(m.ctx)
 	}
-	if m.status, err = m.tree.Tick(); m.status == bough.Failure {
+	m.status, err = m.tree.Tick()
+	if m.status == bough.Failure {
 		if cause, err := m.tree.WhyFailed(); err == nil {
 			m.why = cause.String()
 		}
@@ -77,7 +79,8 @@ func (m *mission) tick() (err error) {
 
 // nextTick is the tree's own, or the end of its rest if that comes first.
 func (m *mission) nextTick() (wait time.Duration, ok bool) {
-	if wait, ok = m.tree.NextTick(); m.rest > 0 && (!ok || m.rest < wait) {
+	wait, ok = m.tree.NextTick()
+	if m.rest > 0 && (!ok || m.rest < wait) {
 		return m.rest, true
 	}
 	return wait, ok

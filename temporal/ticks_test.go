@@ -61,7 +61,8 @@ func TestEndlessLoopOfInstantRoundsGoesOnWhileTheyChangeAnything(t *testing.T) {
 	} {
 		s := simulate(t, configOf(nil, bough.Timeout(time.Hour, loop)))
 		start := s.Now()
-		if s.run(entries{"n": 0, "done": false}); s.Now() != start {
+		s.run(entries{"n": 0, "done": false})
+		if s.Now() != start {
 			t.Errorf("%s: the loop stalled for %v", name, s.Now().Sub(start))
 		}
 	}

@@ -88,7 +88,8 @@ func (s schema) typed(name string, data json.RawMessage) (any, error) {
 		if value, err = decodeAs(typ, data, loose); err != nil {
 			continue
 		}
-		if err = fitsAll(value.Interface(), types); err == nil {
+		err = fitsAll(value.Interface(), types)
+		if err == nil {
 			return value.Interface(), nil
 		}
 	}

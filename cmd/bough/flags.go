@@ -55,7 +55,8 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string { return strings.Join(c.words, "|") }
 
 func (c choice) Set(word string) error {
-	if *c.value = strings.ToLower(word); !slices.Contains(c.words, *c.value) {
+	*c.value = strings.ToLower(word)
+	if !slices.Contains(c.words, *c.value) {
 		return fmt.Errorf("it takes %s%s", strings.Join(c.words, ", "), plain.Hint(word, slices.Values(c.words)))
 	}
 	return nil

@@ -23,7 +23,8 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 	var roots []*bough.Node
 	for i, path := range paths {
 		file, failure := f.tree(i).load(cmd, path, options.Nodes)
-		if err = errors.Join(err, failure); failure == nil {
+		err = errors.Join(err, failure)
+		if failure == nil {
 			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
 		}
 	}

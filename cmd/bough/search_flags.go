@@ -80,7 +80,8 @@ func readPairs[V any](flag string, uses []string, read func(string) (V, error)) 
 		} else if !found || name == "" {
 			err = errors.New("it takes a name, then =, then a value")
 		}
-		if pairs[name] = value; err != nil {
+		pairs[name] = value
+		if err != nil {
 			faults = append(faults, fmt.Errorf("--%s %s: %v", flag, use, err))
 		}
 	}

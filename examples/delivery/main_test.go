@@ -14,7 +14,8 @@ func inOrder(t *testing.T, text string, lines ...string) {
 	rest := text
 	for _, line := range lines {
 		var found bool
-		if _, rest, found = strings.Cut(rest, line); !found {
+		_, rest, found = strings.Cut(rest, line)
+		if !found {
 			t.Fatalf("missing, or out of order: %q in\n%s", line, text)
 		}
 	}

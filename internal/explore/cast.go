@@ -55,7 +55,8 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 			l.results = append(l.results, status)
 		}
 	}
-	if c.leaves[n] = l; isCondition {
+	c.leaves[n] = l
+	if isCondition {
 		return c.condition
 	}
 	return c.action

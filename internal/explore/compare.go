@@ -38,7 +38,8 @@ func (c *comparer) acted(s *side, l *leaf, kind bough.EventKind) {
 
 func (c *comparer) conclude(end *ending) {
 	a, b := c.sides[0], c.sides[1]
-	if end.finding = c.differs || len(c.owed) > 0 || a.status != b.status; a.status == 0 {
+	end.finding = c.differs || len(c.owed) > 0 || a.status != b.status
+	if a.status == 0 {
 		end.err = a.err
 	}
 	c.owed, c.differs = c.owed[:0], false

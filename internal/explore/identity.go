@@ -79,7 +79,8 @@ func (s *side) identifyEntry(l *leaf, port string, part int, key string, private
 	if hasLiteral && !use.written && use.output == nil && len(domain) == 0 {
 		return literal
 	}
-	if entry := s.stepper.Entry(l.node, key); use.written || hasLiteral || given || len(domain) > 0 {
+	entry := s.stepper.Entry(l.node, key)
+	if use.written || hasLiteral || given || len(domain) > 0 {
 		if direction != bough.Output {
 			l.varying = append(l.varying, make([]*board.Entry, part+1-len(l.varying))...)
 			l.varying[part] = entry

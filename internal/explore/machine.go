@@ -86,7 +86,8 @@ func (m *machine) move() *ending {
 	}
 	for s := m.nextSide(); ; {
 		s.step()
-		if s = m.nextSide(); s == nil {
+		s = m.nextSide()
+		if s == nil {
 			return m.endTick()
 		}
 		if !s.decided() {
@@ -126,7 +127,8 @@ func (m *machine) endTick() *ending {
 			m.record.Sides[s.index].conclude(s)
 		}
 		s.progress = progress{at: begun}
-		if s.stepper.Advance(m.Period); m.loose {
+		s.stepper.Advance(m.Period)
+		if m.loose {
 			s.stepper.LoosenTimers(func() bool { return m.choices.choose(2) == 1 })
 		}
 	}

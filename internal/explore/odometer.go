@@ -25,7 +25,8 @@ func (o *odometer) choose(n int) int {
 func (o *odometer) next() bool {
 	o.at = 0
 	for last := len(o.wheels) - 1; last >= 0; last-- {
-		if o.wheels[last].value++; o.wheels[last].value < o.wheels[last].size {
+		o.wheels[last].value++
+		if o.wheels[last].value < o.wheels[last].size {
 			return true
 		}
 		o.wheels = o.wheels[:last]

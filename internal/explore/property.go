@@ -63,7 +63,8 @@ func (v *verifier) compile(source string, env script.Env) (faults []error) {
 	}
 	faults = v.checkKeys(v.entriesRead(found))
 	compiled, err := script.Compile(source, env)
-	if v.scripts = append(v.scripts, compiled); err != nil {
+	v.scripts = append(v.scripts, compiled)
+	if err != nil {
 		return append(faults, err)
 	}
 	for _, call := range found.Calls {
@@ -105,7 +106,8 @@ func (v *verifier) watch(function, name string) error {
 		return err
 	}
 	if function == "holds" {
-		if nodes = slices.DeleteFunc(nodes, v.isDeclaredAction); len(nodes) == 0 {
+		nodes = slices.DeleteFunc(nodes, v.isDeclaredAction)
+		if len(nodes) == 0 {
 			return errors.New(name + " is an action, and holds takes a condition: ask whether it succeeded")
 		}
 	}
@@ -126,7 +128,8 @@ func (v *verifier) find(name string) ([]*bough.NodeInfo, error) {
 	var nodes []*bough.NodeInfo
 	known := map[string]bool{}
 	for _, n := range v.program.Nodes() {
-		if known[n.Label()], known[n.Node.ID] = true, true; isNamed(n.Node, name) {
+		known[n.Label()], known[n.Node.ID] = true, true
+		if isNamed(n.Node, name) {
 			nodes = append(nodes, n)
 		}
 	}

@@ -61,7 +61,8 @@ func randomTree(r *rand.Rand, leaves int) (n *bough.Node) {
 		if r.IntN(5) == 0 {
 			children = append(children, randomTree(r, 1))
 		}
-		if n = pick(r, controls)(children...); r.IntN(3) == 0 {
+		n = pick(r, controls)(children...)
+		if r.IntN(3) == 0 {
 			n = n.Named("G")
 		}
 	case name == "Sleep":

@@ -45,7 +45,8 @@ func (s *search) run() (*Outcome, error) {
 	if s.m.forgotTooSoon {
 		s.Finding, s.Err = false, nil // the run may be one that cannot happen
 	}
-	if s.States = s.states.len(); !s.Finding && s.Err == nil {
+	s.States = s.states.len()
+	if !s.Finding && s.Err == nil {
 		return &s.Outcome, nil
 	}
 	s.walker = walker{}
@@ -62,7 +63,8 @@ func (s *search) shortcut(start []byte) bool {
 	whole := s.budget
 	defer func() { s.budget, s.lastMove, s.m.loose = whole, 0, false }()
 	s.lastMove = patience
-	if s.settle(start); s.Limit != impatient || s.Err != nil {
+	s.settle(start)
+	if s.Limit != impatient || s.Err != nil {
 		return s.Limit != impatient
 	}
 	s.lastMove, s.m.loose, s.budget.Time = 0, true, whole.Time/2
@@ -117,11 +119,13 @@ func (s *search) expand(state int) bool {
 			}
 		case s.Err == nil:
 			// The search goes on, since a finding would be the better answer.
-			if s.Err, s.culprit = end.err, state; s.m.loose {
+			s.Err, s.culprit = end.err, state
+			if s.m.loose {
 				return stop
 			}
 		}
-		if s.Limit = s.exceeded(); s.Limit != "" {
+		s.Limit = s.exceeded()
+		if s.Limit != "" {
 			return stop
 		}
 		return follow
@@ -130,7 +134,8 @@ func (s *search) expand(state int) bool {
 
 // exceeded names the part of the budget that has run out, if any.
 func (s *search) exceeded() string {
-	switch s.moves++; {
+	s.moves++
+	switch {
 	case s.moves == s.lastMove:
 		return impatient
 	case s.states.len() > s.budget.States:

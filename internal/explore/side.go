@@ -74,7 +74,8 @@ func (s *side) decided() bool {
 
 // step runs the tree to its next leaf, or to the end of the tick.
 func (s *side) step() {
-	if s.origin = nil; s.at >= 0 {
+	s.origin = nil
+	if s.at >= 0 {
 		s.origin = s.leaves[s.at].node
 	}
 	called := s.origin
@@ -94,7 +95,8 @@ func (s *side) step() {
 		}
 		return
 	}
-	if s.at = next.Index; !s.atAction() {
+	s.at = next.Index
+	if !s.atAction() {
 		s.cameTo(next)
 	}
 }

@@ -137,7 +137,8 @@ func (p Property) fault(err error) *bough.Error {
 
 func (v *verifier) unreached() (nodes []*bough.NodeInfo) {
 	for i := 0; i < len(v.leaves); i++ {
-		if n := v.leaves[i].node; !v.started[i] {
+		n := v.leaves[i].node
+		if !v.started[i] {
 			nodes, i = append(nodes, n), n.End-1
 		}
 	}

@@ -30,7 +30,8 @@ func (w *walker) walk(start []byte, visit func(from int, end *ending) turn) bool
 	for len(w.stack) > 0 {
 		rest := len(w.stack) - 1
 		from, state := w.stack[rest], start
-		if w.stack = w.stack[:rest]; from >= 0 {
+		w.stack = w.stack[:rest]
+		if from >= 0 {
 			state = w.seen.at(from)
 		}
 		for more := true; more; more = w.m.choices.next() {
@@ -41,7 +42,8 @@ func (w *walker) walk(start []byte, visit func(from int, end *ending) turn) bool
 				w.m.choices.reset()
 				return false
 			case turn == follow && end == nil:
-				if w.buf = w.m.save(w.buf[:0]); w.seen.add(w.buf) {
+				w.buf = w.m.save(w.buf[:0])
+				if w.seen.add(w.buf) {
 					w.stack = append(w.stack, w.seen.len()-1)
 				}
 			}

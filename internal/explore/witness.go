@@ -31,7 +31,8 @@ func (s *search) retrace() error {
 		if len(s.Run) == 0 && !s.Finding {
 			s.Err = s.m.end.err
 		}
-		if s.Run = append(s.Run, *tick); state == 0 {
+		s.Run = append(s.Run, *tick)
+		if state == 0 {
 			slices.Reverse(s.Run)
 			return nil
 		}
@@ -57,7 +58,8 @@ func (m *machine) findTick(start []byte, goal func(*ending) bool, agreeable bool
 		if len(trails) < w.seen.len() {
 			trails[len(trails)] = last
 		}
-		switch last = (&trail{m.record, trails[from]}); {
+		last = &trail{m.record, trails[from]}
+		switch {
 		case agreeable && w.seen.len() > agreeableStates:
 			return stop
 		case agreeable && !last.agrees():

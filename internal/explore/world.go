@@ -71,7 +71,8 @@ func (m *machine) connect() error {
 	names, atRoot, leafWrites := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, s := range m.sides {
 		for _, use := range s.uses.list {
-			if names[use.name] = true; use.subtree == nil {
+			names[use.name] = true
+			if use.subtree == nil {
 				atRoot[use.name], leafWrites[use.name] = true, leafWrites[use.name] || use.output != nil
 			}
 			if use.read {

@@ -27,10 +27,12 @@ func Ports(n *bough.Node, files ...*btxml.Document) (ports []bough.Port) {
 // Key returns the key that a declared port refers to, if any.
 func Key(n *bough.Node, port bough.Port) (key string, ok bool) {
 	value, _ := n.Attr(port.Name)
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return board.ParseKey(port.Name, port.Default)
 	}
-	if key, ok = board.ParseKey(port.Name, value); !ok && port.Direction == bough.Output {
+	key, ok = board.ParseKey(port.Name, value)
+	if !ok && port.Direction == bough.Output {
 		return value, true
 	}
 	return key, ok

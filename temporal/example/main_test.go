@@ -27,7 +27,8 @@ func TestDeliveryHoldsUntilTheEmergencyIsOver(t *testing.T) {
 	fleet.Register(env)
 	var started []string
 	env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) {
-		if started = append(started, info.ActivityType.Name); len(started) == 1 {
+		started = append(started, info.ActivityType.Name)
+		if len(started) == 1 {
 			env.SignalWorkflow(temporal.SetName, map[string]any{"emergency": false})
 		}
 	})

@@ -13,7 +13,8 @@ func (r *Reader) Next() (number uint64) {
 	for shift := 0; ; shift += 7 {
 		b := r.Bytes[r.at]
 		r.at++
-		if number |= uint64(b&0x7f) << shift; b < 0x80 {
+		number |= uint64(b&0x7f) << shift
+		if b < 0x80 {
 			return number
 		}
 	}

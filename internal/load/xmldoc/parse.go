@@ -223,7 +223,8 @@ func (p *parser) content(e *Element, depth int) {
 		switch p.kind {
 		case xml.StartTagToken:
 			child := p.element(depth + 1)
-			child.Before, asides, lastLine = asides, nil, p.line
+			child.Before = asides
+			asides, lastLine = nil, p.line
 			p.pending = append(p.pending, child)
 		case xml.TextToken:
 			if text.Len() > 0 || strings.Trim(p.token, space) != "" {
@@ -244,8 +245,10 @@ func (p *parser) content(e *Element, depth int) {
 			return
 		default:
 			beside := p.kind == xml.CommentToken && p.line == lastLine && len(asides) == 0
-			if asides = p.aside(asides); beside {
-				p.pending[len(p.pending)-1].Beside, asides, lastLine = asides[0], nil, 0
+			asides = p.aside(asides)
+			if beside {
+				p.pending[len(p.pending)-1].Beside = asides[0]
+				asides, lastLine = nil, 0
 			}
 		}
 	}

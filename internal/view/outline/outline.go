@@ -84,7 +84,8 @@ func details(n *bough.Node, repeated bool) string {
 }
 
 func (p printer) paint(code, text string) string {
-	if text = plain.Text(text); !p.color || text == "" {
+	text = plain.Text(text)
+	if !p.color || text == "" {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"

@@ -136,7 +136,8 @@ func (p *playground) inputsFor(own *tree) (inputs []input) {
 	for _, t := range append([]*tree{own}, p.trees...) {
 		for _, in := range t.inputs {
 			if !listed[in.key] {
-				listed[in.key], inputs = true, append(inputs, in)
+				listed[in.key] = true
+				inputs = append(inputs, in)
 			}
 		}
 	}

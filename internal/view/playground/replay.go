@@ -43,12 +43,14 @@ func (p *playground) replay() {
 func (p *playground) cast() (takes []*take) {
 	for _, t := range p.trees {
 		next := &take{tree: t, recorder: btrecord.NewRecorder(maxTicks)}
-		takes, t.inputs, t.sound = append(takes, next), nil, -1
+		takes = append(takes, next)
+		t.inputs, t.sound = nil, -1
 		if t.root == nil {
 			continue
 		}
 		var program *bough.Program
-		if program, next.err = t.survey(); next.err == nil {
+		program, next.err = t.survey()
+		if next.err == nil {
 			t.inputs = p.findInputs(t, program)
 		}
 	}
@@ -57,7 +59,8 @@ func (p *playground) cast() (takes []*take) {
 			continue
 		}
 		t.played = p.compose(t.tree)
-		if t.player, t.err = bttest.NewPlayer(t.root, t.played, bough.WithListener(t.recorder.Record)); t.err == nil {
+		t.player, t.err = bttest.NewPlayer(t.root, t.played, bough.WithListener(t.recorder.Record))
+		if t.err == nil {
 			t.sound = 0
 		}
 	}
@@ -91,7 +94,8 @@ type deed struct {
 
 func (t *take) tick() []deed {
 	trace, err := t.player.Tick()
-	if t.err = err; err != nil {
+	t.err = err
+	if err != nil {
 		return nil
 	}
 	t.sound++

@@ -29,7 +29,8 @@ func (w watcher) add(paths ...string) {
 // changed reports whether any file has changed since it last looked.
 func (w watcher) changed() (changed bool) {
 	for path, before := range w {
-		if w[path] = stampOf(path); w[path] != before {
+		w[path] = stampOf(path)
+		if w[path] != before {
 			changed = true
 		}
 	}

@@ -121,7 +121,8 @@ func (l *layout) measureRows(b *box, depth int) {
 // a row. Going right, children follow their parent closely, as names differ much in width.
 func (l *layout) setLevels(b *box, depth, start int) {
 	_, along, _, length := l.axes(b)
-	if *along = start; l.direction == Down && len(b.children) > 0 {
+	*along = start
+	if l.direction == Down && len(b.children) > 0 {
 		length = l.rows[depth]
 	}
 	_, gap := l.gaps()
@@ -135,7 +136,8 @@ func (l *layout) setLevels(b *box, depth, start int) {
 // A parent broader than its children leaves in shifts how far they must move over.
 func (l *layout) fill(b *box, start int, shifts map[*box]int) (end int) {
 	across, _, breadth, _ := l.axes(b)
-	if *across = start; len(b.children) == 0 {
+	*across = start
+	if len(b.children) == 0 {
 		return start + breadth
 	}
 	gap, _ := l.gaps()

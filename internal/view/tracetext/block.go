@@ -112,7 +112,8 @@ func (g *grid) timeline(n *bough.NodeInfo, columns []*column, widths []int) stri
 			text = append(text, fill)
 		}
 	}
-	if delete(g.running, n); runs {
+	delete(g.running, n)
+	if runs {
 		g.running[n] = true
 		text = text[:len(text)-1]
 	}
@@ -121,7 +122,8 @@ func (g *grid) timeline(n *bough.NodeInfo, columns []*column, widths []int) stri
 
 func (g *grid) line(label string, margin int, marks string) line {
 	l := line{label, screen.StringWidth(label)}
-	if marks = strings.TrimRight(marks, " "); marks == "" {
+	marks = strings.TrimRight(marks, " ")
+	if marks == "" {
 		return l
 	}
 	for i := range len(marks) {

@@ -55,7 +55,8 @@ func newColumn(trace *bough.Trace, made []calls.Call) *column {
 		}
 		c.add(call)
 		if call.Kind == bough.Halt {
-			if halts++; halts <= maxHalts {
+			halts++
+			if halts <= maxHalts {
 				c.notes = append(c.notes, plain.Text(trace.Why(call.Event).Text))
 			}
 		}

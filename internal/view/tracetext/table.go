@@ -70,7 +70,8 @@ func (t *Table) Add(trace *bough.Trace) error {
 	if t.grid == nil || t.grid.program != trace.Program {
 		t.begin(trace.Program)
 	}
-	if t.ticks = trace.Tick; trace.Instance() != nil {
+	t.ticks = trace.Tick
+	if trace.Instance() != nil {
 		t.board = trace.Instance().Blackboard()
 	}
 	if t.pending != nil && t.status == trace.Status && slices.Equal(t.events, trace.Events) {
