@@ -46,12 +46,6 @@ func (g *guards) named(attribute string) **code {
 	return [len(guardAttrs)]**code{&g.failureIf, &g.successIf, &g.skipIf, &g.while, &g.onSuccess, &g.onFailure, &g.post, &g.onHalted}[i]
 }
 
-// ReservedAttrs returns the attributes beginning with an underscore that mean
-// something to the engine. It keeps and ignores the others.
-func ReservedAttrs() []string {
-	return append(slices.Clone(guardAttrs[:]), autoremap, sharePrivate, urgentAttr, scoreAttr, weightAttr)
-}
-
 // IsScript reports whether the named attribute of the node holds a script.
 func (n *Node) IsScript(attribute string) bool {
 	if slices.Contains(guardAttrs[:], attribute) || attribute == scoreAttr || attribute == weightAttr {

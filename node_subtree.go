@@ -2,11 +2,7 @@ package bough
 
 import "github.com/bough/bough/internal/analysis/facts"
 
-const (
-	autoremap = "_autoremap"
-	// sharePrivate makes autoremap take in the names that begin with an underscore, as version 3 did.
-	sharePrivate = "_sharePrivate"
-)
+const autoremap, sharePrivate = facts.Autoremap, facts.SharePrivate
 
 // SubTree runs root with a blackboard of its own. On the node that it returns,
 // With("goal", "{target}") connects an inner entry to an outer one, and

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/plain"
 )
 
@@ -128,23 +129,17 @@ func (t *covered) lack(n *bough.NodeInfo) string {
 	return strings.Join(names, ", never ")
 }
 
-var cannot = map[string]deeds{
-	"AlwaysSuccess": failed | halted, "Script": failed | halted, "SetBlackboard": failed | halted, "UnsetBlackboard": failed | halted,
-	"AlwaysFailure": succeeded | halted, "Sleep": failed,
-	"ForceSuccess": failed, "ForceFailure": succeeded, "KeepRunningUntilFailure": succeeded,
-}
-
 // excused is what a node cannot do. A halt is asked of actions alone, since it reaches them through their parents.
 func excused(n *bough.Node) (set deeds) {
-	if n.IsCondition() || len(n.Children) > 0 {
-		set = halted
+	possible := analysis.Possible(n)
+	if !possible.Has(facts.Success) {
+		set |= succeeded
 	}
-	if n.Def.Builtin {
-		set |= cannot[n.Def.ID]
+	if !possible.Has(facts.Failure) {
+		set |= failed
 	}
-	value, _ := n.Attr("value")
-	if _, copies := board.ParseKey("value", value); copies && n.Def.ID == "SetBlackboard" {
-		set &^= failed // the entry may be unset
+	if !possible.Has(facts.Running) || n.IsCondition() || len(n.Children) > 0 {
+		set |= halted
 	}
 	return set
 }

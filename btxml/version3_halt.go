@@ -1,8 +1,9 @@
 package btxml
 
 import (
-	"github.com/bough/bough/internal/halts"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/load/xmldoc"
+	"github.com/bough/bough/nav2"
 )
 
 // warnOfHalts warns of each SequenceStar that another node of the file may halt.
@@ -15,12 +16,18 @@ func (f *file) warnOfHalts(stars []*xmldoc.Element) {
 	for tree := range f.xml.Root.Named(treeTag) {
 		trees[trimmed(tree, idAttr)] = tree
 	}
+	known := NewRegistry(nav2.Nodes()...)
 	var pending []*xmldoc.Element
-	walkNodes(f.xml.Root, func(e *xmldoc.Element) { pending = append(pending, halts.Children(nodeID(e), e.Children)...) })
+	walkNodes(f.xml.Root, func(e *xmldoc.Element) {
+		if def := known.Lookup(nodeID(e)); def != nil {
+			pending = append(pending, facts.Halted(def.Facts, e.Children)...)
+		}
+	})
 	halted := map[*xmldoc.Element]bool{nil: true}
 	for i := 0; i < len(pending); i++ {
 		if e := pending[i]; !halted[e] {
-			halted[e], pending = true, append(pending, e.Children...)
+			halted[e] = true
+			pending = append(pending, e.Children...)
 			if e.Name == subTreeTag {
 				pending = append(pending, trees[nodeID(e)])
 			}

@@ -7,17 +7,19 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/plain"
 )
 
 // specialAttrs are the attributes, other than ports, that change what a node does.
-var specialAttrs = bough.ReservedAttrs()
+var specialAttrs = facts.Reserved()
 
 var specialLookalikes = lookalikesOf(slices.Values(specialAttrs))
 
 // meantSpecial returns the special attribute that a name is likely a slip for, or "".
 func meantSpecial(name string) string {
-	if !isPort(name) {
+	if !analysis.IsPort(name) {
 		if slices.Contains(specialAttrs, name) {
 			return ""
 		}
@@ -39,18 +41,18 @@ func (l *linter) checkAttrs(n *bough.Node) {
 		switch meant := meantSpecial(attr.Name); {
 		case meant != "" && !l.hasPort(n, attr.Name):
 			l.report(n, ruleIgnoredAttr, "%s is not acted on; did you mean %q?", attr.Name, meant)
-		case attr.Name == "__shared_blackboard" && is(n, attr.Name, true):
-			l.report(n, ruleIgnoredAttr, "%s is not acted on in version 4, so the subtree sees none of its caller's entries; write %s=\"true\"", attr.Name, autoremap)
-		case attr.Name == autoremap && n.Kind != bough.KindSubTree && is(n, attr.Name, true):
-			l.report(n, ruleIgnoredAttr, "%s is acted on only on a SubTree; remove it, or move it there", autoremap)
-		case isPort(attr.Name) && !n.IsScript(attr.Name) && strings.ContainsAny(attr.Value, "{}"):
+		case attr.Name == "__shared_blackboard" && analysis.Is(n, attr.Name, true):
+			l.report(n, ruleIgnoredAttr, "%s is not acted on in version 4, so the subtree sees none of its caller's entries; write %s=\"true\"", attr.Name, facts.Autoremap)
+		case attr.Name == facts.Autoremap && n.Kind != bough.KindSubTree && analysis.Is(n, attr.Name, true):
+			l.report(n, ruleIgnoredAttr, "%s is acted on only on a SubTree; remove it, or move it there", facts.Autoremap)
+		case analysis.IsPort(attr.Name) && !n.IsScript(attr.Name) && strings.ContainsAny(attr.Value, "{}"):
 			if match := brokenKey.FindStringSubmatch(attr.Value); match != nil {
 				l.report(n, ruleBraces, "%s=%q does not refer to the entry; write \"{%s}\"", attr.Name, attr.Value, strings.Join(match[1:], ""))
 			}
 		}
 	}
 	for _, name := range silenced(n) {
-		if !slices.Contains(ruleNames, name) {
+		if !slices.Contains(ruleNames, name) && !slices.Contains(retiredRules, name) {
 			l.report(n, ruleIgnoredAttr, "nolint silences nothing, since there is no rule %q%s", name, cmp.Or(plain.Hint(name, slices.Values(ruleNames)), "; remove it"))
 		}
 	}

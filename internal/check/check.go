@@ -15,7 +15,6 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/script"
 )
 
 // Tree resolves one of a document's trees and checks it, with those that it calls.
@@ -48,7 +47,6 @@ type checker struct {
 	unwritten map[reading]bool // those that have been reported
 
 	// Answers that are worked out once.
-	scripts        map[string]script.Uses
 	roles          map[string]role
 	working        map[*bough.Node]bool // see markWork
 	declarations   map[*btxml.Model]*declaration
@@ -58,7 +56,7 @@ type checker struct {
 func newChecker(doc *btxml.Document, config Config) *checker {
 	c := &checker{
 		Config: config, doc: doc, unwritten: map[reading]bool{},
-		scripts: map[string]script.Uses{}, roles: map[string]role{}, working: map[*bough.Node]bool{},
+		roles: map[string]role{}, working: map[*bough.Node]bool{},
 		declarations: map[*btxml.Model]*declaration{},
 	}
 	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.knownIDs) })

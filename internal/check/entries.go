@@ -4,17 +4,20 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
 // entry is how a tree, with those that it calls, uses one blackboard entry.
 type entry struct {
-	key     string
-	reader  *bough.Node   // the first node that surely reads it
-	written bool          // some node surely writes it
-	touched bool          // some node may: its ports are not known
-	users   []*bough.Node // the first two nodes whose ports refer to it in an unknown direction
-	cppType string        // as the first port that is known to have one reads it
+	key       string
+	reader    *bough.Node   // the first node that surely reads it
+	holdsName bool          // the reader takes from it the name of the entry to set
+	written   bool          // some node surely writes it
+	touched   bool          // some node may: its ports are not known
+	users     []*bough.Node // the first two nodes whose ports refer to it in an unknown direction
+	cppType   string        // as the first port that is known to have one reads it
 }
 
 func (e *entry) unwritten() bool { return e.reader != nil && !e.written && !e.touched }
@@ -40,7 +43,7 @@ func (b *blackboard) entry(key string) *entry {
 func (b *blackboard) add(key string, use entry) {
 	e := b.entry(key)
 	if e.reader == nil {
-		e.reader = use.reader
+		e.reader, e.holdsName = use.reader, use.holdsName
 	}
 	if len(e.users) < 2 {
 		e.users = append(e.users, use.users...)
@@ -66,20 +69,14 @@ func (l *linter) blackboardOf(root *bough.Node) *blackboard {
 }
 
 func (l *linter) gather(b *blackboard, n *bough.Node) {
-	for _, attr := range n.Attrs {
-		_, isKey := board.ParseKey(attr.Name, attr.Value)
-		switch {
-		case n.IsScript(attr.Name) && !isKey:
-			l.gatherScript(b, n, attr.Value)
-		case isPort(attr.Name) && !isCall(n):
-			l.gatherPort(b, n, attr)
-		}
+	for _, use := range l.entriesOf(n) {
+		l.gatherUse(b, n, use)
 	}
 	switch {
 	case isCall(n):
 		l.gatherCall(b, n)
 	case n.Kind == bough.KindSubTree:
-		b.open = b.open || is(n, autoremap, true)
+		b.open = b.open || analysis.Is(n, facts.Autoremap, true)
 	default:
 		for _, child := range n.Children {
 			l.gather(b, child)
@@ -87,45 +84,45 @@ func (l *linter) gather(b *blackboard, n *bough.Node) {
 	}
 }
 
-func (l *linter) gatherScript(b *blackboard, n *bough.Node, source string) {
-	uses := l.uses(source)
-	for _, key := range uses.Reads {
-		// Capitals are the custom for enums, which the program registers.
-		if key != strings.ToUpper(key) || key == strings.ToLower(key) {
-			b.add(key, entry{reader: n})
+// entriesOf is [analysis.Entries], with the directions that the file's model gives the node's ports.
+func (l *linter) entriesOf(n *bough.Node) (uses []analysis.Use) {
+	if n.Def != nil {
+		return analysis.Entries(n)
+	}
+	for _, attr := range n.Attrs {
+		if n.IsScript(attr.Name) {
+			uses = append(uses, analysis.ScriptEntries(n, attr.Name, attr.Value)...)
+		} else if analysis.IsPort(attr.Name) {
+			direction, _ := l.portOf(n, attr.Name)
+			uses = append(uses, analysis.PortEntries(n, bough.Port{Name: attr.Name, Direction: direction}, attr.Value)...)
 		}
 	}
-	for _, key := range uses.Tested {
-		b.add(key, entry{touched: true})
-	}
-	// A plain "=" or "+=" fails on an entry that nothing has made.
-	for _, key := range uses.Assigns {
-		b.add(key, entry{reader: n})
-	}
-	for _, key := range uses.Creates {
-		b.add(key, entry{written: true})
+	return uses
+}
+
+func (l *linter) gatherUse(b *blackboard, n *bough.Node, use analysis.Use) {
+	switch use.Access {
+	case analysis.Reads, analysis.ReadsScript:
+		if !use.InScript || !looksLikeEnum(use.Key) {
+			_, cppType := l.portOf(n, use.Port.Name)
+			b.add(use.Key, entry{reader: n, cppType: cppType})
+		}
+	case analysis.ReadsName:
+		b.add(use.Key, entry{reader: n, holdsName: use.Port.Name == analysis.Facts(n).Ports.Sets})
+	case analysis.Assigns:
+		b.add(use.Key, entry{reader: n})
+	case analysis.Writes, analysis.ReadsAndWrites:
+		b.add(use.Key, entry{written: true})
+	case analysis.Tests, analysis.Mentions:
+		b.add(use.Key, entry{touched: true})
+	case analysis.Passes:
+		b.add(use.Key, entry{touched: true, users: []*bough.Node{n}})
 	}
 }
 
-func (l *linter) gatherPort(b *blackboard, n *bough.Node, attr bough.Attr) {
-	direction, cppType := l.portOf(n, attr.Name)
-	key, isKey := board.ParseKey(attr.Name, attr.Value)
-	bare := strings.TrimSpace(attr.Value)
-	switch setsByName := typeOf(n) == "SetBlackboard" && attr.Name == "output_key"; {
-	case setsByName && !isKey, direction == bough.Output && !isKey:
-		b.add(bare, entry{written: true})
-	case !isKey && typeOf(n) != "" && attr.Name == "entry":
-		b.add(bare, entry{reader: n})
-	case !isKey && typeOf(n) == "":
-		b.add(bare, entry{touched: true}) // a user's node may take an entry by name
-	case !isKey:
-	case direction == 0:
-		b.add(key, entry{touched: true, users: []*bough.Node{n}})
-	case direction == bough.Input:
-		b.add(key, entry{reader: n, cppType: cppType})
-	default:
-		b.add(key, entry{written: true})
-	}
+// looksLikeEnum goes by the custom of capitals for enums, which the program registers.
+func looksLikeEnum(name string) bool {
+	return name == strings.ToUpper(name) && name != strings.ToLower(name)
 }
 
 // portOf returns a port's direction and C++ type, as far as they are known.
@@ -146,11 +143,11 @@ func (l *linter) portOf(n *bough.Node, name string) (bough.Direction, string) {
 // gatherCall maps the entries of a called tree to its caller's.
 func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 	b.calls = append(b.calls, call)
-	inner, shares := l.blackboardOf(call.Children[0]), is(call, autoremap, true)
+	inner, shares := l.blackboardOf(call.Children[0]), analysis.Is(call, facts.Autoremap, true)
 	b.open = b.open || inner.open && shares
-	mapped, sharesPrivate := map[string]bool{}, is(call, "_sharePrivate", true)
+	mapped, sharesPrivate := map[string]bool{}, analysis.Is(call, facts.SharePrivate, true)
 	for _, attr := range call.Attrs {
-		if !isPort(attr.Name) {
+		if !analysis.IsPort(attr.Name) {
 			continue
 		}
 		mapped[attr.Name] = true
@@ -168,7 +165,7 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 	for _, e := range inner.entries {
 		switch {
 		case mapped[e.key]:
-		case strings.HasPrefix(e.key, "@"), shares && (isPort(e.key) || sharesPrivate):
+		case strings.HasPrefix(e.key, "@"), shares && (analysis.IsPort(e.key) || sharesPrivate):
 			b.add(e.key, *e)
 		case e.unwritten() && !inner.open:
 			l.reportPrivate(call, inner, e)

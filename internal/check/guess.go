@@ -7,6 +7,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // A file does not say how long a leaf takes, and often not whether it is a
@@ -90,6 +92,8 @@ func (c *checker) roleOf(n *bough.Node) role {
 	return r
 }
 
+func (c *checker) isLong(leaf *bough.Node) bool { return c.roleOf(leaf) == lasting }
+
 func (c *checker) roleOfID(id string) role {
 	r, known := c.roles[id]
 	if !known {
@@ -107,14 +111,14 @@ func (c *checker) roleOfID(id string) role {
 // guard: the last of a reactive node's Sequence that begins with a question,
 // and those that must all succeed side by side.
 func (c *checker) markWork(n *bough.Node) {
-	switch id := typeOf(n); {
-	case id == "ReactiveSequence", id == "ReactiveFallback":
+	switch policy := analysis.Facts(n).Ports.SuccessPolicy; {
+	case isReactive(n, facts.Finished):
 		for _, child := range n.Children {
-			if typeOf(child) == "Sequence" && c.asks(child.Children[0]) {
+			if isSequence(child) && c.asks(child.Children[0]) {
 				c.working[child.Children[len(child.Children)-1]] = true
 			}
 		}
-	case id == "Parallel" && is(n, "success_policy", bough.SuccessAll):
+	case policy != "" && analysis.Is(n, policy, bough.SuccessAll):
 		for _, child := range n.Children {
 			c.working[child] = true
 		}
@@ -130,7 +134,7 @@ func isProduct(port btxml.PortModel) bool {
 
 // asks reports whether a node is a condition, declared or by its name.
 func (c *checker) asks(n *bough.Node) bool {
-	if typeOf(n) == "Inverter" {
+	if known := analysis.Facts(n); known == (facts.Node{OnSuccess: facts.Failure, OnFailure: facts.Success}) {
 		return c.asks(n.Children[0])
 	}
 	return n.IsCondition() || len(n.Children) == 0 && n.Kind == bough.KindUnknown && c.roleOf(n) == question

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // reading is one node's read of one entry.
@@ -21,15 +22,10 @@ func (l *linter) reportUnwritten(e *entry, cure string) {
 		return
 	}
 	l.unwritten[read] = true
-	if namesEntryByKey(e) {
+	if e.holdsName {
 		cure = "as it stands the port takes the name from that entry; leave out the braces to write the entry itself"
 	}
 	l.report(e.reader, ruleUnwrittenKey, "%s needs the entry %q, which nothing sets; %s", e.reader.Label(), e.key, cure)
-}
-
-func namesEntryByKey(e *entry) bool {
-	key, _ := board.ParseKey("output_key", given(e.reader, "output_key"))
-	return typeOf(e.reader) == "SetBlackboard" && key == e.key
 }
 
 // reportPrivate is for an entry of a subtree that its call does not connect.
@@ -40,7 +36,7 @@ func (l *linter) reportPrivate(call *bough.Node, inner *blackboard, e *entry) {
 	cure := fmt.Sprintf("a subtree has a blackboard of its own, so add %s=\"{%[1]s}\" to the call of %s at %s", e.key, call.ID, call.Pos)
 	if meant := inner.meant(e.key); meant != "" {
 		cure = fmt.Sprintf("did you mean %q?", meant)
-	} else if !isPort(e.key) {
+	} else if !analysis.IsPort(e.key) {
 		cure = "a name that begins with an underscore is the subtree's own, so set it there or rename it"
 	}
 	l.reportUnwritten(e, cure)
@@ -76,7 +72,7 @@ func (l *linter) checkKeys(root *bough.Node) {
 		}
 		if meant := top.meant(e.key); meant != "" {
 			l.reportUnwritten(e, fmt.Sprintf("did you mean %q?", meant))
-		} else if l.Inputs != nil || namesEntryByKey(e) {
+		} else if l.Inputs != nil || e.holdsName {
 			l.reportUnwritten(e, "set it before this node, or have the program set it and list it as an input")
 		}
 	}
@@ -85,7 +81,7 @@ func (l *linter) checkKeys(root *bough.Node) {
 // checkCallLiterals finds calls that pass the name of an entry where they mean its value, as version 3 allowed.
 func (l *linter) checkCallLiterals(caller *blackboard, call *bough.Node) {
 	for _, attr := range call.Attrs {
-		if e := caller.byKey[attr.Value]; e != nil && e.written && isPort(attr.Name) {
+		if e := caller.byKey[attr.Value]; e != nil && e.written && analysis.IsPort(attr.Name) {
 			l.report(call, ruleBraces, "%s=%q passes that text, and not the entry of that name; write \"{%[2]s}\"", attr.Name, attr.Value)
 		}
 	}
@@ -94,7 +90,7 @@ func (l *linter) checkCallLiterals(caller *blackboard, call *bough.Node) {
 // checkUnconnected is for ports that no model describes. One that is alone with a
 // subtree's entry, while the caller sets one of that name, likely means to read the caller's.
 func (l *linter) checkUnconnected(caller *blackboard, call *bough.Node) {
-	if is(call, autoremap, true) {
+	if analysis.Is(call, facts.Autoremap, true) {
 		return
 	}
 	inner := l.blackboardOf(call.Children[0])

@@ -1,30 +1,29 @@
 package check
 
 import (
-	"fmt"
-
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
 )
 
 // linter applies the rules to a document's resolved trees.
 type linter struct {
 	*checker
-	ever, atStart *forecast
+	ever, atStart *analysis.Forecast
 	blackboards   map[*bough.Node]*blackboard // by the root of each tree
 	interruptible map[*bough.Node]bool
 	latches       map[*bough.Node]bool // the roots of subtrees that have been looked at for stale guards
 	called        map[string]bool      // the IDs of the trees that some node calls
 	top           string               // the ID of the tree that is being checked, which none calls
-	looped        map[*bough.Node]bool // children of a KeepRunningUntilFailure
+	looped        map[*bough.Node]bool // those that are started again until they fail
 }
 
 // lint checks the trees that no other calls, and with them the rest, as they are called.
 func (c *checker) lint(trees []*btxml.Tree, roots, nodes []*bough.Node) {
 	l := &linter{
 		checker:       c,
-		ever:          &forecast{c, false, make(map[*bough.Node]outcomes, len(nodes)), c.reportUnreachable},
-		atStart:       &forecast{c, true, map[*bough.Node]outcomes{}, func(*bough.Node, string, ...any) {}},
+		ever:          analysis.Ever(c.reportUnreachable),
+		atStart:       analysis.AtStart(c.isLong),
 		blackboards:   map[*bough.Node]*blackboard{},
 		interruptible: map[*bough.Node]bool{},
 		called:        map[string]bool{},
@@ -52,18 +51,17 @@ func (c *checker) lint(trees []*btxml.Tree, roots, nodes []*bough.Node) {
 }
 
 func (l *linter) checkNode(n *bough.Node) {
-	l.ever.of(n) // reports the children that cannot be reached
+	l.ever.Of(n) // reports the children that cannot be reached
 	l.checkID(n)
 	l.checkChildren(n)
 	l.checkPorts(n)
 	l.checkAttrs(n)
 	l.checkStaleGuards(n)
 	l.checkReactiveRestart(n)
-	l.checkParallelRestart(n)
 	l.checkParallelCounts(n)
 	l.checkPeerBugs(n)
 }
 
-func (c *checker) reportUnreachable(n *bough.Node, format string, args ...any) {
-	c.report(n, ruleUnreachable, "%s is never ticked: %s", n.Label(), fmt.Sprintf(format, args...))
+func (c *checker) reportUnreachable(n *bough.Node, reason string) {
+	c.report(n, ruleUnreachable, "%s is never ticked: %s", n.Label(), reason)
 }

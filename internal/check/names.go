@@ -7,6 +7,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/plain"
 )
 
@@ -71,7 +72,7 @@ func (l *linter) checkID(n *bough.Node) {
 	switch meant, sure := l.meantNode(n); {
 	case version3Nodes[n.ID] != "":
 		l.report(n, ruleLoad, "version 4 has no %s; use %s", n.ID, version3Nodes[n.ID])
-	case given(n, "ID") != "" && tags.meant(n.ID) != "":
+	case analysis.Given(n, "ID") != "" && tags.meant(n.ID) != "":
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, tags.meant(n.ID))
 	case sure:
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, meant)
@@ -133,7 +134,7 @@ func (l *linter) checkPorts(n *bough.Node) {
 	}
 	var strays []string
 	for _, attr := range n.Attrs {
-		if isPort(attr.Name) && attr.Name != "ID" && !l.hasPort(n, attr.Name) && meantSpecial(attr.Name) == "" {
+		if analysis.IsPort(attr.Name) && attr.Name != "ID" && !l.hasPort(n, attr.Name) && meantSpecial(attr.Name) == "" {
 			strays = append(strays, attr.Name)
 		}
 	}

@@ -6,17 +6,28 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/halts"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/script"
 )
 
 // These rules find shapes that bough runs as one would expect, and BehaviorTree.CPP 4.10 does not.
 
+// peerID returns the ID of a built-in or Nav2 node, and "" for any other. The faults
+// are in BehaviorTree.CPP's code for these very nodes, so they go by ID and not by facts.
+func peerID(n *bough.Node) string {
+	if !analysis.Facts(n).Known() {
+		return ""
+	}
+	return n.Def.ID
+}
+
 func (l *linter) checkPeerBugs(n *bough.Node) {
-	switch typeOf(n) {
+	switch peerID(n) {
 	case "Precondition":
 		l.checkPrecondition(n)
 	case "IfThenElse", "WhileDoElse":
-		if l.ever.of(n.Children[0]).has(skipped) {
+		if l.ever.Of(n.Children[0]).Has(facts.Skipped) {
 			l.report(n, rulePeerSkip, "BehaviorTree.CPP throws when %s, the condition of this %s, is skipped; make it succeed or fail instead, as _failureIf does",
 				n.Children[0].Label(), n.ID)
 		}
@@ -33,7 +44,7 @@ func (l *linter) checkPeerBugs(n *bough.Node) {
 
 func (l *linter) checkPrecondition(n *bough.Node) {
 	const message = "once %s is %s, BehaviorTree.CPP starts it again without asking this Precondition; put the script in a guard on the child, such as _failureIf"
-	if child := n.Children[0]; l.ever.of(child).has(skipped) {
+	if child := n.Children[0]; l.ever.Of(child).Has(facts.Skipped) {
 		l.report(n, rulePeerPrecondition, message, child.Label(), "skipped")
 	} else if l.interruptible[n] && l.runsLong(child) {
 		l.report(n, rulePeerPrecondition, message, child.Label(), "halted")
@@ -42,8 +53,8 @@ func (l *linter) checkPrecondition(n *bough.Node) {
 
 // markInterruptible marks the nodes under n, at any depth, that it may halt as they run.
 func (l *linter) markInterruptible(n *bough.Node) {
-	halted := halts.Children(typeOf(n), n.Children)
-	if given(n, "_while") != "" {
+	halted := facts.Halted(analysis.Facts(n), n.Children)
+	if analysis.Given(n, "_while") != "" {
 		halted = []*bough.Node{n}
 	}
 	var mark func([]*bough.Node)
@@ -61,10 +72,10 @@ func (l *linter) markInterruptible(n *bough.Node) {
 // checkGuardsOnRestart is for children that their parent ticks again without resetting them.
 func (l *linter) checkGuardsOnRestart(parent *bough.Node, children []*bough.Node) {
 	for _, child := range children {
-		for _, guard := range guards {
-			if given(child, guard.attribute) != "" {
+		for _, guard := range facts.Guards {
+			if analysis.Given(child, guard.Attribute) != "" {
 				l.report(child, rulePeerGuard, "once %s has finished, BehaviorTree.CPP's %s ticks it again without asking its %s; wrap it in a Sequence, which resets it",
-					child.Label(), parent.ID, guard.attribute)
+					child.Label(), parent.ID, guard.Attribute)
 				break
 			}
 		}
@@ -72,13 +83,13 @@ func (l *linter) checkGuardsOnRestart(parent *bough.Node, children []*bough.Node
 }
 
 func (l *linter) checkOnHalted(n *bough.Node) {
-	source := given(n, "_onHalted")
+	source := analysis.Given(n, "_onHalted")
 	if source == "" {
 		return
 	}
-	if uses := l.uses(source); len(uses.Reads) > 0 && overlap(uses.Assigns, uses.Reads) {
+	if uses, _ := script.Inspect(source); overlap(uses.Assigns, uses.Reads) {
 		l.report(n, rulePeerOnHalted, "when the tree is halted, BehaviorTree.CPP runs this _onHalted twice, and also on an idle node; write a script that is safe to repeat")
-	} else if n.Kind == bough.KindControl && l.ever.unguarded(n).has(skipped) {
+	} else if n.Kind == bough.KindControl && l.ever.Unguarded(n).Has(facts.Skipped) {
 		l.report(n, rulePeerOnHalted, "when all its children are skipped, BehaviorTree.CPP runs the _onHalted of %s though nothing ran; move the script to the children", n.Label())
 	}
 }

@@ -4,19 +4,21 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 )
 
 // runsLong reports whether a node is likely to keep running over several ticks.
-func (l *linter) runsLong(n *bough.Node) bool { return l.atStart.of(n).has(running) }
+func (l *linter) runsLong(n *bough.Node) bool { return l.atStart.Of(n).Has(facts.Running) }
 
 // restarts reports whether a node that has succeeded takes long to do so again.
 // A Fallback that first asks whether its work is done does not.
 func (l *linter) restarts(n *bough.Node) bool {
-	return l.runsLong(n) && !l.atStart.of(n).has(success|skipped) && l.ever.of(n).has(success)
+	return l.runsLong(n) && !l.atStart.Of(n).Has(facts.Success|facts.Skipped) && l.ever.Of(n).Has(facts.Success)
 }
 
 func (l *linter) checkReactiveRestart(n *bough.Node) {
-	if typeOf(n) != "ReactiveSequence" {
+	if !isReactive(n, facts.Success) {
 		return
 	}
 	first := slices.IndexFunc(n.Children, l.restarts)
@@ -26,23 +28,12 @@ func (l *linter) checkReactiveRestart(n *bough.Node) {
 	rest := n.Children[first+1:]
 	if second := slices.IndexFunc(rest, l.runsLong); second >= 0 {
 		l.report(n, ruleReactiveRestart, "%s starts again on the tick after it succeeds, and halts %s, which may never finish; put the two in a Sequence",
-			mention(n.Children[first]), mention(rest[second]))
-	}
-}
-
-func (l *linter) checkParallelRestart(n *bough.Node) {
-	if typeOf(n) != "Parallel" || !is(n, "success_policy", bough.SuccessAll) {
-		return
-	}
-	long := slices.DeleteFunc(slices.Clone(n.Children), func(child *bough.Node) bool { return !l.restarts(child) })
-	if len(long) > 1 {
-		l.report(n, ruleParallelRestart, "%s and %s must finish on the same tick, since each starts again when it finishes; write success_count=\"-1\" in place of the policies",
-			mention(long[0]), mention(long[1]))
+			analysis.Mention(n.Children[first]), analysis.Mention(rest[second]))
 	}
 }
 
 func (l *linter) checkStaleGuards(n *bough.Node) {
-	if typeOf(n) != "ReactiveSequence" && typeOf(n) != "ReactiveFallback" || is(n, "recheck_guards", false) || silences(n, ruleStaleGuard) {
+	if !isReactive(n, facts.Finished) || analysis.Is(n, "recheck_guards", false) || silences(n, ruleStaleGuard) {
 		return
 	}
 	for _, child := range n.Children {
@@ -50,7 +41,7 @@ func (l *linter) checkStaleGuards(n *bough.Node) {
 		for isCall(sequence) {
 			sequence = sequence.Children[0]
 		}
-		if !l.latches[sequence] && typeOf(sequence) == "Sequence" {
+		if !l.latches[sequence] && isSequence(sequence) {
 			l.latches[sequence] = sequence != child
 			l.checkStaleGuard(n, sequence, sequence == child)
 		}
@@ -65,7 +56,7 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
 	for direct && leading < len(before) && before[leading].IsCondition() {
 		leading++
 	}
-	if is(parent, "recheck_guards", true) {
+	if analysis.Is(parent, "recheck_guards", true) {
 		before, leading = before[leading:], 0
 	}
 	guard := slices.IndexFunc(before, l.asks)
@@ -80,7 +71,7 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
 		cure = `set recheck_guards="true" on the ` + parent.ID + ` ("false" if that is meant)`
 	}
 	l.report(sequence, ruleStaleGuard, "%s is not asked again while %s runs, since a Sequence resumes at its running child; %s",
-		labelOfCondition(before[guard]), mention(sequence.Children[action]), cure)
+		labelOfCondition(before[guard]), analysis.Mention(sequence.Children[action]), cure)
 }
 
 func labelOfCondition(n *bough.Node) string {

@@ -15,6 +15,9 @@ type rule struct {
 
 var ruleNames []string
 
+// retiredRules find nothing any more, and users' files may still silence them.
+var retiredRules = []string{"parallel-restart"}
+
 func newRule(name string, severity Severity) rule {
 	ruleNames = append(ruleNames, name)
 	return rule{name, severity}
@@ -26,7 +29,6 @@ var (
 
 	ruleStaleGuard      = newRule("stale-guard", Warning)
 	ruleReactiveRestart = newRule("reactive-restart", Warning)
-	ruleParallelRestart = newRule("parallel-restart", Warning)
 	ruleUnreachable     = newRule("unreachable", Warning)
 	ruleNeverSucceeds   = newRule("never-succeeds", Warning)
 

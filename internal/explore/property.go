@@ -61,7 +61,7 @@ func (v *verifier) compile(source string, env script.Env) (faults []error) {
 	if len(found.Assigns) > 0 {
 		return []error{fmt.Errorf("it assigns to %s; to compare, write ==", found.Assigns[0])}
 	}
-	faults = v.checkKeys(v.entriesRead(found))
+	faults = v.checkKeys(slices.DeleteFunc(slices.Concat(found.Reads, found.Tested), v.isEnum))
 	compiled, err := script.Compile(source, env)
 	v.scripts = append(v.scripts, compiled)
 	if err != nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/board"
-	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/script"
 )
@@ -76,16 +76,10 @@ func (s *side) survey() error {
 	var faults bough.Errors
 	for i := range s.leaves {
 		l := &s.leaves[i]
-		if l.isStandIn() {
-			s.surveyLeaf(l)
-		} else if l.node.Node.Kind != bough.KindSubTree {
-			s.surveyPorts(l.node)
+		for _, found := range analysis.Entries(l.node.Node) {
+			s.surveyUse(l, found)
 		}
-		for _, attr := range l.node.Node.Attrs {
-			if l.node.Node.IsScript(attr.Name) {
-				faults = append(faults, s.surveyScript(l.node, attr)...)
-			}
-		}
+		faults = append(faults, s.impureCalls(l.node)...)
 	}
 	for _, use := range s.uses.list {
 		use.written = use.written || s.writesAnywhere
@@ -93,83 +87,70 @@ func (s *side) survey() error {
 	return fault.ByLine(faults)
 }
 
-func (s *side) surveyLeaf(l *leaf) {
-	for _, attr := range portsOf(l.node.Node) {
-		key, ok := board.ParseKey(attr.Name, attr.Value)
-		if !ok {
+func (s *side) surveyUse(l *leaf, found analysis.Use) {
+	n := l.node
+	switch found.Access {
+	case analysis.Reads, analysis.Tests:
+		if !found.InScript || !s.isEnum(found.Key) {
+			s.uses.note(n, found.Key, bough.Input)
+		}
+	case analysis.ReadsName:
+		s.uses.note(n, found.Key, bough.Input)
+		s.writesAnywhere = true
+	case analysis.ReadsScript:
+		source, _ := entryAt(n, found.Key).literal()
+		for _, inner := range analysis.ScriptEntries(n.Node, found.Port.Name, source) {
+			s.surveyUse(l, inner)
+		}
+	case analysis.Writes, analysis.Unsets:
+		s.uses.note(n, found.Key, bough.Output)
+	case analysis.Assigns, analysis.ReadsAndWrites:
+		s.uses.note(n, found.Key, bough.InputOutput)
+	case analysis.Passes:
+		if l.isStandIn() {
+			s.uses.of(entryAt(n, found.Key)).passTo(l, found.Port.Name)
+		} else {
+			s.uses.note(n, found.Key, bough.InputOutput)
+		}
+	}
+}
+
+func (s *side) isEnum(name string) bool {
+	_, ok := s.stepper.Enums()[name]
+	return ok
+}
+
+// passTo notes that a port of a user's leaf refers to the entry.
+func (u *use) passTo(l *leaf, port string) {
+	direction := l.direction(port)
+	u.passed = u.passed || direction != bough.Output
+	switch {
+	case direction&bough.Output != 0 && u.output == nil:
+		u.output = l.node
+	case direction == 0 && u.undeclared == nil:
+		u.undeclared = l.node
+	}
+}
+
+// impureCalls reports the Go functions in a node's scripts that may depend on more than their arguments.
+func (s *side) impureCalls(n *bough.NodeInfo) (faults bough.Errors) {
+	for _, attr := range n.Node.Attrs {
+		if !n.Node.IsScript(attr.Name) {
 			continue
 		}
-		use, direction := s.uses.of(entryAt(l.node, key)), l.direction(attr.Name)
-		use.passed = use.passed || direction != bough.Output
-		switch {
-		case direction&bough.Output != 0 && use.output == nil:
-			use.output = l.node
-		case direction == 0 && use.undeclared == nil:
-			use.undeclared = l.node
+		source := attr.Value
+		if key, ok := board.ParseKey(attr.Name, source); ok {
+			source, _ = entryAt(n, key).literal()
 		}
-	}
-}
-
-// namingPorts are the built-in nodes' ports whose text is the name of an entry.
-var namingPorts = map[[2]string]bough.Direction{
-	{"SetBlackboard", "output_key"}: bough.Output,
-	{"UnsetBlackboard", "key"}:      bough.Output,
-	{"WasEntryUpdated", "entry"}:    bough.Input,
-	{"SkipUnlessUpdated", "entry"}:  bough.Input,
-	{"WaitValueUpdate", "entry"}:    bough.Input,
-}
-
-func (s *side) surveyPorts(n *bough.NodeInfo) {
-	def := n.Node.Def
-	for _, port := range def.Ports {
-		name, _ := n.Node.Attr(port.Name)
-		if key, ok := load.Key(n.Node, port); ok && !port.Script {
-			s.uses.note(n, key, port.Direction)
-			s.writesAnywhere = s.writesAnywhere || def.Builtin && namingPorts[[2]string{def.ID, port.Name}] == bough.Output
-		} else if direction := namingPorts[[2]string{def.ID, port.Name}]; def.Builtin && direction != 0 {
-			s.uses.note(n, strings.TrimSpace(name), direction)
-		}
-	}
-	if !def.AnyPorts {
-		return
-	}
-	for _, attr := range portsOf(n.Node) {
-		if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
-			s.uses.note(n, key, bough.InputOutput)
-		}
-	}
-}
-
-func (s *side) surveyScript(n *bough.NodeInfo, attr bough.Attr) (faults bough.Errors) {
-	source := attr.Value
-	if key, ok := board.ParseKey(attr.Name, source); ok {
-		source, _ = entryAt(n, key).literal()
-	}
-	// The tree has compiled, so what does not parse is blank or is never run.
-	found, _ := script.Inspect(source)
-	for _, key := range s.entriesRead(found) {
-		s.uses.note(n, key, bough.Input)
-	}
-	for _, key := range found.Assigns {
-		if slices.Contains(found.Creates, key) {
-			s.uses.note(n, key, bough.Output)
-		} else {
-			s.uses.note(n, key, bough.InputOutput) // "=" and "+=" need the entry to be there
-		}
-	}
-	for _, call := range found.Calls {
-		if !slices.Contains(s.m.PureFuncs, call.Name) {
-			faults = append(faults, errorAt(n, "%s calls the Go function %s, which cannot be explored unless it depends on its arguments alone: if so, list it in PureFuncs", attr.Name, call.Name))
+		// The tree has compiled, so what does not parse is blank or is never run.
+		found, _ := script.Inspect(source)
+		for _, call := range found.Calls {
+			if !slices.Contains(s.m.PureFuncs, call.Name) {
+				faults = append(faults, errorAt(n, "%s calls the Go function %s, which cannot be explored unless it depends on its arguments alone: if so, list it in PureFuncs", attr.Name, call.Name))
+			}
 		}
 	}
 	return faults
-}
-
-func (s *side) entriesRead(found script.Uses) []string {
-	return slices.DeleteFunc(slices.Concat(found.Reads, found.Tested), func(name string) bool {
-		_, isEnum := s.stepper.Enums()[name]
-		return isEnum
-	})
 }
 
 // errorAt makes an error about a node, or with nil about none.

@@ -1,11 +1,9 @@
 package load
 
 import (
-	"strings"
-
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/analysis"
 )
 
 // Ports returns a node's ports as its code declares them, else as the first file that does.
@@ -24,25 +22,11 @@ func Ports(n *bough.Node, files ...*btxml.Document) (ports []bough.Port) {
 	return ports
 }
 
-// Key returns the key that a declared port refers to, if any.
-func Key(n *bough.Node, port bough.Port) (key string, ok bool) {
-	value, _ := n.Attr(port.Name)
-	value = strings.TrimSpace(value)
-	if value == "" {
-		return board.ParseKey(port.Name, port.Default)
-	}
-	key, ok = board.ParseKey(port.Name, value)
-	if !ok && port.Direction == bough.Output {
-		return value, true
-	}
-	return key, ok
-}
-
 // Connect writes into a leaf the keys that its declaration implies, as by a
 // default, since a stand-in has no declaration.
 func Connect(n *bough.Node, files ...*btxml.Document) {
 	for _, port := range Ports(n, files...) {
-		if key, ok := Key(n, port); ok {
+		if key, ok := analysis.Key(n, port); ok {
 			*n = *n.With(port.Name, "{"+key+"}")
 		}
 	}

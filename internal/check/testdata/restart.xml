@@ -10,10 +10,6 @@
         <Timeout msec="5"><Sequence><Sleep msec="1"/><Log/></Sequence></Timeout>
         <Dock/>
       </ReactiveSequence>
-      <Parallel success_policy="SUCCESS_ALL"> <!-- parallel-restart: A and B must finish on the same tick -->
-        <Action ID="A"/>
-        <Action ID="B"/>
-      </Parallel>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="Fine">
@@ -30,6 +26,8 @@
         <Action ID="B"/>
       </ReactiveSequence>
       <Parallel><Action ID="A"/><Action ID="B"/></Parallel>
+      <Parallel success_policy="SUCCESS_ALL"><Action ID="A"/><Action ID="B"/></Parallel>
+      <Parallel success_policy="SUCCESS_ALL" _description="nolint:parallel-restart"><Action ID="A"/><Action ID="B"/></Parallel>
       <Parallel failure_policy="FAILURE_ONE"><Action ID="A"/><Action ID="B"/></Parallel>
       <Parallel success_policy="SUCCESS_ALL"><Condition ID="Safe"/><Action ID="B"/></Parallel>
     </Sequence>
