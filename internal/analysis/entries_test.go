@@ -2,11 +2,13 @@ package analysis_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/nav2"
 )
 
@@ -74,5 +76,17 @@ func TestKeyOfAUsersPort(t *testing.T) {
 		if key, ok := analysis.Key(new(bough.Node).With("p", c.value), c.port); key != c.want || ok != (c.want != "") {
 			t.Errorf("%+v set to %q: got %q, %t", c.port, c.value, key, ok)
 		}
+	}
+}
+
+func TestReservedAttributesAreTheEngines(t *testing.T) {
+	n := bough.AlwaysSuccess().FailureIf("a").SuccessIf("a").SkipIf("a").While("a").OnSuccess("a").OnFailure("a").Post("a").OnHalted("a")
+	n = n.Autoremap().With(facts.SharePrivate, true).Urgent().Score(1).Weight(1)
+	var names []string
+	for _, attr := range n.Attrs {
+		names = append(names, attr.Name)
+	}
+	if !slices.Equal(names, facts.Reserved()) {
+		t.Errorf("the engine has %v, and the facts %v", names, facts.Reserved())
 	}
 }
