@@ -3,6 +3,7 @@ module github.com/bough/bough
 go 1.26.0
 
 require (
+	github.com/gofrs/flock v0.13.2
 	github.com/mattn/go-runewidth v0.0.34
 	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
 	github.com/rogpeppe/go-internal v1.16.0

@@ -1,13 +1,11 @@
 package bttest
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/replace"
 	"github.com/bough/bough/internal/view/calls"
 	"go.yaml.in/yaml/v3"
 )
@@ -31,7 +29,7 @@ func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) erro
 	if err != nil || string(updated) == string(old) {
 		return err
 	}
-	if err := replaceFile(s.File, updated); err != nil {
+	if err := replace.File(s.File, updated, 0o666); err != nil {
 		return fileFault(s.File, err)
 	}
 	return nil
@@ -115,31 +113,4 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 		}
 	}
 	return nil, errorIn(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
-}
-
-// replaceFile writes beside the file and renames, so that a failure leaves the old one.
-func replaceFile(path string, data []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	// A rename would also replace a file that is read-only.
-	old, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	info, err := old.Stat()
-	if err := cmp.Or(err, old.Close()); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".bough-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := cmp.Or(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

@@ -96,7 +96,7 @@ func TestLeavesStateIsSavedBeforeTheNextStart(t *testing.T) {
 	f := newLiveFolder(t, `<Sequence><Drive name="One" until="go"/><Drive name="Two"/></Sequence>`)
 	r := f.startSaved()
 	r.await(&r.stderr, "start One")
-	if err := os.MkdirAll(filepath.Join(f.dir, "run.state.draft", "in the way"), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(f.dir, "run.state.bough-draft", "in the way"), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	f.write("go", "")

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/load/replace"
 	"github.com/spf13/cobra"
 )
 
@@ -76,7 +76,7 @@ func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []strin
 	if err := s.Write(&text); err != nil {
 		return err
 	}
-	return os.WriteFile(f.counterexample, text.Bytes(), 0o666)
+	return replace.File(f.counterexample, text.Bytes(), 0o666)
 }
 
 // locate tells a scenario where its tree is.

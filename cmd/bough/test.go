@@ -14,6 +14,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/cmd/bough/internal/junit"
+	"github.com/bough/bough/internal/load/replace"
 	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 )
@@ -140,5 +141,5 @@ func (f *testFlags) writeJUnit(cases []junit.Case) error {
 	if err := cmp.Or(junit.Write(&report, "bough", cases), os.MkdirAll(filepath.Dir(f.junit), 0o777)); err != nil {
 		return err
 	}
-	return os.WriteFile(f.junit, report.Bytes(), 0o666)
+	return replace.File(f.junit, report.Bytes(), 0o666)
 }

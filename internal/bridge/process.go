@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // patience is how long a program has to exit by itself once its input ends.
@@ -23,7 +25,7 @@ type process struct {
 
 // startProcess runs command in the system's shell. The lock, if there is one,
 // stays held for as long as any of its processes may live.
-func startProcess(command string, stderr io.Writer, grace time.Duration, lock *os.File) (*process, error) {
+func startProcess(command string, stderr io.Writer, grace time.Duration, lock *flock.Flock) (*process, error) {
 	stdin, input, err := os.Pipe()
 	if err != nil {
 		return nil, err

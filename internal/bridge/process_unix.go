@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
 )
 
 // warden leads the program's process group. If bough dies, its input ends, and it does
@@ -34,7 +37,7 @@ type family struct {
 
 func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
 
-func startFamily(cmd *exec.Cmd, output, lock *os.File, grace time.Duration) (*family, error) {
+func startFamily(cmd *exec.Cmd, output *os.File, lock *flock.Flock, grace time.Duration) (*family, error) {
 	f, err := startWarden(output, lock, grace)
 	if err != nil {
 		return nil, err
@@ -49,15 +52,47 @@ func startFamily(cmd *exec.Cmd, output, lock *os.File, grace time.Duration) (*fa
 	return f, nil
 }
 
-func startWarden(output, lock *os.File, grace time.Duration) (f *family, err error) {
+func startWarden(output *os.File, lock *flock.Flock, grace time.Duration) (f *family, err error) {
 	f = &family{warden: exec.Command("/bin/sh", "-c", warden, "bough-warden", seconds(patience), seconds(grace))}
 	f.warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	f.warden.ExtraFiles = []*os.File{output, lock}
+	f.warden.ExtraFiles = []*os.File{output}
+	if lock != nil {
+		shared, err := share(lock)
+		if err != nil {
+			return nil, err
+		}
+		defer shared.Close()
+		f.warden.ExtraFiles = append(f.warden.ExtraFiles, shared)
+	}
 	f.warden.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	if f.lifeline, err = f.warden.StdinPipe(); err != nil {
 		return nil, err
 	}
 	return f, f.warden.Start()
+}
+
+// share returns a copy of the descriptor that holds a lock, so that a process which
+// inherits it holds the lock too. Package flock does not say which descriptor that is.
+func share(lock *flock.Flock) (*os.File, error) {
+	info, err := lock.Stat()
+	if err != nil {
+		return nil, err
+	}
+	locked := info.Sys().(*syscall.Stat_t)
+	fd := 0
+	for !isOpenAs(locked, fd) {
+		fd++
+	}
+	copied, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(copied), lock.Path()), nil
+}
+
+func isOpenAs(file *syscall.Stat_t, fd int) bool {
+	var open syscall.Stat_t
+	return syscall.Fstat(fd, &open) == nil && open.Dev == file.Dev && open.Ino == file.Ino
 }
 
 func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', 3, 64) }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"time"
 	"unsafe"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/windows"
 )
 
@@ -27,7 +29,7 @@ func shell(command string) *exec.Cmd {
 	return cmd
 }
 
-func startFamily(cmd *exec.Cmd, _, _ *os.File, _ time.Duration) (*family, error) {
+func startFamily(cmd *exec.Cmd, _ *os.File, _ *flock.Flock, _ time.Duration) (*family, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -45,10 +47,14 @@ func startFamily(cmd *exec.Cmd, _, _ *os.File, _ time.Duration) (*family, error)
 }
 
 func (f *family) start(cmd *exec.Cmd) error {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	// The call takes a uintptr. Pinned, the limits are on the heap, and neither move nor are freed.
+	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
+	var pinner runtime.Pinner
+	pinner.Pin(limits)
+	defer pinner.Unpin()
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 		}
 		defer s.state.close()
 	}
-	child, err := startProcess(s.Command, s.Stderr, s.Grace, s.state.lockFile())
+	child, err := startProcess(s.Command, s.Stderr, s.Grace, s.state.heldLock())
 	if err != nil {
 		return 0, err
 	}

@@ -2,38 +2,36 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/replace"
 )
-
-var errLocked = errors.New("locked")
 
 // stateFile keeps a run on disk. A nil one keeps nothing.
 type stateFile struct {
 	name    string // as the user gave it
 	path    string // where its links lead
-	lock    *os.File
+	lock    *flock.Flock
 	written []byte // nil if there is no file yet
 	savedRun
 }
 
-// openState locks and reads the file. It waits for the lock, which the program of
-// a killed run holds while it brakes: the handover reaches across a restart.
+// openState locks and reads the file.
 func openState(ctx context.Context, name string, wait time.Duration, note func(string)) (*stateFile, error) {
-	f := &stateFile{name: name, path: name, savedRun: savedRun{status: bough.Running, results: map[int]*message{}}}
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		f.path = target
-	}
-	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+	f := &stateFile{name: name, savedRun: savedRun{status: bough.Running, results: map[int]*message{}}}
+	if replace.IsStream(name) {
 		return nil, f.errorOf(errors.New("the state must be a regular file"))
+	}
+	var err error
+	if f.path, err = replace.Target(name); err != nil {
+		return nil, f.errorOf(fmt.Errorf("cannot save the run here: %w", err))
 	}
 	if err := f.awaitLock(ctx, wait, note); err != nil {
 		return nil, err
@@ -43,27 +41,6 @@ func openState(ctx context.Context, name string, wait time.Duration, note func(s
 		return nil, err
 	}
 	return f, nil
-}
-
-func (f *stateFile) awaitLock(ctx context.Context, wait time.Duration, note func(string)) (err error) {
-	late := time.After(wait)
-	for try := 0; ; try++ {
-		if f.lock, err = tryLock(f.path + ".lock"); err == nil {
-			return nil
-		} else if err != errLocked {
-			return f.errorOf(fmt.Errorf("cannot save the run here: %w", err))
-		}
-		if try == 0 {
-			note(f.name + ": waiting for another run to end")
-		}
-		select {
-		case <-time.After(20 * time.Millisecond):
-		case <-late:
-			return f.errorOf(errors.New("another run is using this file"))
-		case <-ctx.Done():
-			return ErrInterrupted
-		}
-	}
 }
 
 func (f *stateFile) read() error {
@@ -127,7 +104,7 @@ func (f *stateFile) save(m *bough.Instance, status bough.Status) (err error) {
 	f.status = status
 	if f.snapshot, err = m.Snapshot(); err == nil {
 		if text := f.marshal(); !bytes.Equal(text, f.written) {
-			if err = replaceFile(f.path, text); err == nil {
+			if err = replace.File(f.path, text, 0o600); err == nil {
 				f.written = text
 			}
 		}
@@ -138,35 +115,12 @@ func (f *stateFile) save(m *bough.Instance, status bough.Status) (err error) {
 	return nil
 }
 
-// replaceFile leaves the old content or the new, whenever it is cut short. The
-// draft has a fixed name, so that killed runs do not pile them up.
-func replaceFile(path string, content []byte) error {
-	draft := path + ".draft"
-	os.Remove(draft)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		os.Remove(draft)
-		return err
-	}
-	syncFolder(filepath.Dir(path))
-	return nil
-}
-
-func (f *stateFile) lockFile() *os.File {
+func (f *stateFile) heldLock() *flock.Flock {
 	if f == nil {
 		return nil
 	}
 	return f.lock
 }
-
-func (f *stateFile) close() { unlock(f.lock) }
 
 func (f *stateFile) errorOf(err error) error {
 	return &bough.Error{Pos: bough.Pos{File: f.name}, Err: err}
