@@ -12,9 +12,6 @@ import (
 	"github.com/bough/bough/internal/view/tracetext"
 )
 
-// ErrNothingToCheck is in the error for a scenario that expects nothing.
-var ErrNothingToCheck = errors.New(`the scenario has nothing to check: give it an "expect", or let "bough test --update" write one`)
-
 // Failure is the error of a run that differs from what its scenario expects.
 type Failure struct {
 	// Differences are those of the first tick that has any.
@@ -49,7 +46,7 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 		return err
 	}
 	if s.Expect.IsZero() {
-		return bough.Errors{s.errorOn(1, "%w", ErrNothingToCheck)}
+		return bough.Errors{s.errorOn(1, `the scenario has nothing to check: give it an "expect", or let "bough test --update" write one`)}
 	}
 	judge, err := newJudge(s, player.instance.Program())
 	if err != nil {

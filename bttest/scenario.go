@@ -4,14 +4,11 @@
 package bttest
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"strconv"
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/load"
 )
 
 const (
@@ -57,29 +54,13 @@ type Scenario struct {
 	// Optional lists keys of Leaves, Nodes and Choices that the tree need not have,
 	// so that one scenario can serve two trees.
 	Optional []string
-	// Variant takes this scenario's place when the tree is the Variant's own: see [Scenario.For].
+	// Variant takes this scenario's place when the command is given the Variant's own tree.
 	Variant *Scenario
 
 	// Expect is what makes the scenario a test.
 	Expect Expect
 
 	lines map[place]int
-}
-
-// Path returns where a file that the scenario names, such as its Tree, is found.
-func (s *Scenario) Path(name string) string { return load.Beside(s.File, name) }
-
-// For returns the scenario or the variant of it that was written for a tree: the
-// one with that file and main tree, else the first with that file, else the scenario.
-func (s *Scenario) For(file, main string) *Scenario {
-	given, _ := os.Stat(file) // a file that is missing is the same as none
-	var found *Scenario
-	for v := s; v != nil; v = v.Variant {
-		if own, _ := os.Stat(v.Path(v.Tree)); os.SameFile(given, own) && (found == nil || main != "" && v.Main == main && found.Main != main) {
-			found = v
-		}
-	}
-	return cmp.Or(found, s)
 }
 
 // place names a key of a scenario's file, such as {"leaves", "Drive"}.

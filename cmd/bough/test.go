@@ -79,7 +79,9 @@ func (f *testFlags) testFile(ctx context.Context, real bttest.Real[any], file st
 		return false, err
 	}
 	err = real.Check(ctx, root, s)
-	if _, failed := errors.AsType[*bttest.Failure](err); !f.update || !failed && !errors.Is(err, bttest.ErrNothingToCheck) {
+	_, failed := errors.AsType[*bttest.Failure](err)
+	outdated := failed || s.Expect.IsZero()
+	if !f.update || !outdated {
 		return false, err
 	}
 	if err = real.Update(ctx, root, s); err != nil {

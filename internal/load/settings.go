@@ -24,17 +24,17 @@ type Settings struct {
 // WrittenIn returns settings that were read from a file, with the paths that they mean.
 func (s Settings) WrittenIn(file string) Settings {
 	if s.Tree != "" {
-		s.Tree = Beside(file, s.Tree)
+		s.Tree = beside(file, s.Tree)
 	}
 	s.Lib = slices.Clone(s.Lib)
 	for i, dir := range s.Lib {
-		s.Lib[i] = Beside(file, dir)
+		s.Lib[i] = beside(file, dir)
 	}
 	return s
 }
 
-// Beside returns the path that a name means in a file, which may come from any system.
-func Beside(file, name string) string {
+// beside returns the path that a name means in a file, which may come from any system.
+func beside(file, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}

@@ -45,7 +45,7 @@ func (p *playground) load() error {
 		if given.Tree == "" {
 			return fmt.Errorf("%s names no tree: give one on the command line", p.files.Scenario)
 		}
-		paths = []string{given.Path(given.Tree)}
+		paths = []string{""} // the scenario's own
 	}
 	trees, errs := make([]*tree, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
