@@ -105,10 +105,11 @@ func (r *resolver) nodes(f *file, elements []*xmldoc.Element, depth int) []*boug
 
 func (r *resolver) node(n *bough.Node, f *file, e *xmldoc.Element, depth int) {
 	n.ID, n.Kind, n.Pos = nodeID(e), tagKind(e), f.pos(e)
-	for _, attr := range e.Attrs {
+	for i, attr := range e.Attrs {
 		if attr.Name == nameAttr {
 			n.Name = attr.Value
 		} else if attr.Name != idAttr || n.Kind == bough.KindUnknown {
+			n.Attrs = slices.Grow(n.Attrs, len(e.Attrs)-i) // once, for all that are left
 			n.Attrs = append(n.Attrs, bough.Attr{Name: attr.Name, Value: attr.Value})
 		}
 	}

@@ -1,6 +1,7 @@
 package btxml
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -90,11 +91,13 @@ func readAll(fsys fs.FS, name string, info fs.FileInfo) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
-	if len(data) > MaxFileSize {
+	var data bytes.Buffer
+	data.Grow(int(max(info.Size(), 0)) + bytes.MinRead)
+	_, err = data.ReadFrom(io.LimitReader(file, MaxFileSize+1))
+	if data.Len() > MaxFileSize {
 		return nil, errTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // cause drops the operation and the path from an error whose message has its own.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -80,7 +81,9 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 }
 
 func warn(cmd *cobra.Command, warnings bough.Errors) {
+	out := bufio.NewWriter(cmd.ErrOrStderr())
+	defer out.Flush()
 	for _, w := range warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), &bough.Error{Pos: w.Pos, Path: w.Path, Err: fmt.Errorf("warning: %w", w.Err)})
+		fmt.Fprintln(out, &bough.Error{Pos: w.Pos, Path: w.Path, Err: fmt.Errorf("warning: %w", w.Err)})
 	}
 }

@@ -69,6 +69,7 @@ type parser struct {
 	token   string
 	line    int        // of the token's start
 	spare   []Element  // elements are allocated in batches
+	attrs   []Attr     // those of the open tag, so that its element gets a slice that fits
 	pending []*Element // the children so far of all open elements
 	err     *Error
 }
@@ -186,9 +187,11 @@ func (p *parser) element(depth int) *Element {
 	case depth > p.limits.Depth:
 		p.fail(p.line, "elements are nested too deep: the limit is %d", p.limits.Depth)
 	}
+	p.attrs = p.attrs[:0]
 	for p.next() && p.kind == xml.AttributeToken {
-		e.Attrs = append(e.Attrs, p.attribute(e))
+		p.attrs = append(p.attrs, p.attribute(e))
 	}
+	e.Attrs = append(e.Attrs, p.attrs...)
 	if err := e.CheckAttrs(); err != nil {
 		p.fail(e.Line, "%v", err)
 	}

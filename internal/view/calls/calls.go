@@ -1,7 +1,11 @@
 // Package calls reads a trace as what was asked of each node, and what it answered.
 package calls
 
-import "github.com/bough/bough"
+import (
+	"slices"
+
+	"github.com/bough/bough"
+)
 
 // Call is an event with its outcome.
 type Call struct {
@@ -28,7 +32,7 @@ func (r *Reader) Read(trace *bough.Trace) []Call {
 	if size := len(trace.Program.Nodes()); len(r.open) < size {
 		r.open = make([]int, size)
 	}
-	r.calls = r.calls[:0]
+	r.calls = slices.Grow(r.calls[:0], len(trace.Events)/2) // most calls are two events
 	for i, e := range trace.Events {
 		call := Call{Node: trace.Node(e), Kind: e.Kind, Status: e.Status, Event: i, End: i}
 		switch e.Kind {

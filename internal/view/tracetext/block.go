@@ -1,7 +1,6 @@
 package tracetext
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -32,11 +31,12 @@ type grid struct {
 	program *bough.Program
 	color   bool
 	running map[*bough.NodeInfo]bool // as of the last column drawn
+	shown   []bool                   // by node, while rows are chosen
 	used    [128]bool                // marks, for the legend
 }
 
 func newGrid(program *bough.Program, color bool) *grid {
-	return &grid{program: program, color: color, running: map[*bough.NodeInfo]bool{}}
+	return &grid{program: program, color: color, running: map[*bough.NodeInfo]bool{}, shown: make([]bool, len(program.Nodes()))}
 }
 
 func label(n *bough.NodeInfo) string {
@@ -51,21 +51,27 @@ func (g *grid) rows(columns []*column) []*bough.NodeInfo {
 	if len(g.program.Nodes()) <= smallTree {
 		return g.program.Nodes()
 	}
-	shown := map[*bough.NodeInfo]bool{}
+	nodes := g.program.Nodes()
+	var rows []*bough.NodeInfo
 	show := func(n *bough.NodeInfo) {
-		for ; n != nil && !shown[n]; n = n.Parent {
-			shown[n] = true
+		for ; n != nil && !g.shown[n.Index]; n = n.Parent {
+			g.shown[n.Index] = true
+			rows = append(rows, n)
 		}
 	}
 	for n := range g.running {
 		show(n)
 	}
 	for _, c := range columns {
-		for n := range c.cells {
-			show(n)
+		for _, cell := range c.cells {
+			show(nodes[cell.node])
 		}
 	}
-	return slices.SortedFunc(maps.Keys(shown), func(a, b *bough.NodeInfo) int { return a.Index - b.Index })
+	for _, n := range rows {
+		g.shown[n.Index] = false
+	}
+	slices.SortFunc(rows, func(a, b *bough.NodeInfo) int { return a.Index - b.Index })
+	return rows
 }
 
 // block draws a row for each node and a column for each tick, with the tree's status below.
@@ -83,7 +89,8 @@ func (g *grid) block(columns []*column) []line {
 		headings += screen.FillRight(c.heading(), widths[i])
 		statuses += screen.FillRight(string(c.status), widths[i])
 	}
-	lines := []line{g.line("tick", margin, "")}
+	lines := make([]line, 1, len(rows)+2)
+	lines[0] = g.line("tick", margin, "")
 	headings = strings.TrimRight(headings, " ")
 	lines[0].join(line{headings, len(headings)}, margin+2)
 	for i, n := range rows {
@@ -97,7 +104,7 @@ func (g *grid) timeline(n *bough.NodeInfo, columns []*column, widths []int) stri
 	var text []byte
 	runs := g.running[n]
 	for i, c := range columns {
-		now, ticked := c.cells[n]
+		now, ticked := c.cellOf(n)
 		if ticked {
 			runs = now.runs
 		} else if !runs && len(n.Children) == 0 {

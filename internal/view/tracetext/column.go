@@ -2,6 +2,7 @@ package tracetext
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 // column is a tick, or a stretch of ticks that went alike.
 type column struct {
 	first, last int64
-	cells       map[*bough.NodeInfo]cell
+	cells       []cell // in the order of their nodes
 	status      byte
 	notes       []string
 	widest      int // of the cells
@@ -28,6 +29,7 @@ type column struct {
 
 // cell is what happened to a node in a tick.
 type cell struct {
+	node  int
 	marks string
 	runs  bool // the node is left running
 }
@@ -47,13 +49,14 @@ func mark(call calls.Call) byte {
 }
 
 func newColumn(trace *bough.Trace, made []calls.Call) *column {
-	c := &column{first: trace.Tick, last: trace.Tick, cells: map[*bough.NodeInfo]cell{}, status: statusMarks[trace.Status]}
+	c := &column{first: trace.Tick, last: trace.Tick, status: statusMarks[trace.Status]}
+	marked := make([]cell, 0, len(made))
 	halts := 0
 	for _, call := range made {
 		if !call.OfLeaf() && call.Kind != bough.Bypass {
 			continue
 		}
-		c.add(call)
+		marked = append(marked, cell{call.Node.Index, string([]byte{mark(call)}), call.Status == bough.Running})
 		if call.Kind == bough.Halt {
 			halts++
 			if halts <= maxHalts {
@@ -64,17 +67,39 @@ func newColumn(trace *bough.Trace, made []calls.Call) *column {
 	if halts > maxHalts {
 		c.notes = append(c.notes, fmt.Sprintf("and %d more halted", halts-maxHalts))
 	}
+	c.cells = joinByNode(marked)
+	for _, joined := range c.cells {
+		c.widest = max(c.widest, len(joined.marks))
+	}
 	return c
 }
 
-func (c *column) add(call calls.Call) {
-	marks := c.cells[call.Node].marks
-	if len(marks) == maxMarks {
-		marks = marks[:maxMarks-2] + "~"
+// joinByNode turns a cell for each call into a cell for each node, in place.
+func joinByNode(marked []cell) []cell {
+	slices.SortStableFunc(marked, func(a, b cell) int { return a.node - b.node })
+	cells := marked[:0]
+	for _, next := range marked {
+		if len(cells) == 0 || cells[len(cells)-1].node != next.node {
+			cells = append(cells, next)
+			continue
+		}
+		last := &cells[len(cells)-1]
+		if len(last.marks) == maxMarks {
+			last.marks = last.marks[:maxMarks-2] + "~"
+		}
+		last.marks += next.marks
+		last.runs = next.runs
 	}
-	marks += string(mark(call))
-	c.cells[call.Node] = cell{marks, call.Status == bough.Running}
-	c.widest = max(c.widest, len(marks))
+	return cells
+}
+
+// cellOf returns what happened to a node, if anything did.
+func (c *column) cellOf(n *bough.NodeInfo) (cell, bool) {
+	i, found := slices.BinarySearchFunc(c.cells, n.Index, func(c cell, node int) int { return c.node - node })
+	if !found {
+		return cell{}, false
+	}
+	return c.cells[i], true
 }
 
 func (c *column) heading() string {

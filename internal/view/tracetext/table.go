@@ -124,7 +124,8 @@ func (t *Table) endBlock() {
 
 func (t *Table) print(block []line, notes []string) {
 	for _, l := range block {
-		t.out.WriteString(l.text + "\n")
+		t.out.WriteString(l.text)
+		t.out.WriteString("\n")
 	}
 	t.out.WriteString("\n")
 	writeNotes(t.out, notes)
