@@ -28,6 +28,18 @@ func wide(nodes int) string {
 	return xml.String()
 }
 
+// manyPorts makes one call with that many ports, each with a finding, of a tree that uses as many more.
+func manyPorts(ports int) string {
+	var sets, call, inner strings.Builder
+	for i := range ports {
+		fmt.Fprintf(&sets, `<Script code="own%d := 1"/>`+"\n", i)
+		fmt.Fprintf(&call, ` ms%d="5"`, i)
+		fmt.Fprintf(&inner, `<Sleep msec="{ms%d}"/><Use it="{own%[1]d}"/>`+"\n", i)
+	}
+	return fmt.Sprintf(`<BehaviorTree ID="Main"><Sequence>%s<SubTree ID="Inner"%s/></Sequence></BehaviorTree>
+		<BehaviorTree ID="Inner"><Sequence>%s</Sequence></BehaviorTree>`, &sets, &call, &inner)
+}
+
 func benchmarkFiles(b *testing.B, count int, trees string) {
 	files := map[string]string{}
 	for i := range count {
@@ -47,6 +59,12 @@ func BenchmarkFolderOf400(b *testing.B) { benchmarkFiles(b, 400, wide(150)) }
 func BenchmarkNodes(b *testing.B) {
 	for _, nodes := range []int{1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) { benchmarkFiles(b, 1, wide(nodes)) })
+	}
+}
+
+func BenchmarkPortsOfOneCall(b *testing.B) {
+	for _, ports := range []int{500, 5000, 50_000} {
+		b.Run(fmt.Sprint(ports), func(b *testing.B) { benchmarkFiles(b, 1, manyPorts(ports)) })
 	}
 }
 

@@ -48,7 +48,8 @@ type checker struct {
 
 	// Answers that are worked out once.
 	roles          map[string]role
-	working        map[*bough.Node]bool // see markWork
+	working        map[*bough.Node]bool     // see markWork
+	silent         map[*bough.Node][]string // the rules that each node silences, sorted
 	declarations   map[*btxml.Model]*declaration
 	nodeLookalikes func() lookalikes
 }
@@ -57,7 +58,7 @@ func newChecker(doc *btxml.Document, config Config) *checker {
 	c := &checker{
 		Config: config, doc: doc, unwritten: map[reading]bool{},
 		roles: map[string]role{}, working: map[*bough.Node]bool{},
-		declarations: map[*btxml.Model]*declaration{},
+		silent: map[*bough.Node][]string{}, declarations: map[*btxml.Model]*declaration{},
 	}
 	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.knownIDs) })
 	return c
@@ -98,7 +99,7 @@ func (c *checker) check(trees []*btxml.Tree) []*bough.Node {
 }
 
 func (c *checker) report(n *bough.Node, r rule, format string, args ...any) {
-	if !silences(n, r) {
+	if !c.silences(n, r) {
 		finding := r.finding(&bough.Error{Pos: n.Pos, Err: fmt.Errorf(format, args...)})
 		finding.Node = n
 		c.add(finding)

@@ -112,6 +112,22 @@ func TestFanOutIsReportedOnce(t *testing.T) {
 	}
 }
 
+func TestEntriesThatAreNotFollowedAreNotReported(t *testing.T) {
+	var trees strings.Builder
+	trees.WriteString(`<BehaviorTree ID="Library"><Act`)
+	const entries = 10_000
+	for i := range entries {
+		fmt.Fprintf(&trees, ` p%d="{k%[1]d}"`, i)
+	}
+	trees.WriteString(` _post="@nap := 1"/></BehaviorTree>`)
+	for i := range followInFull/entries + 2 {
+		fmt.Fprintf(&trees, `<BehaviorTree ID="T%d"><Sequence><SubTree ID="Library"/><Sleep msec="{nap}"/></Sequence></BehaviorTree>`, i)
+	}
+	if findings := newChecker(parse(t, trees.String()), Config{Inputs: []string{}}).document(); len(findings) > 0 {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func TestFindingIsSafeForATerminal(t *testing.T) {
 	doc := parse(t, "<BehaviorTree><Fallback><AlwaysSuccess/><A name='\x1b[2J&#10;'/></Fallback></BehaviorTree>")
 	if text := document(doc)[0].String(); strings.ContainsAny(text, "\x1b\n") {

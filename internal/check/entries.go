@@ -28,7 +28,7 @@ type blackboard struct {
 	byKey    map[string]*entry
 	settable lookalikes    // of the entries that may be set; made when first needed
 	open     bool          // some node may write entries that it does not name
-	calls    []*bough.Node // the tree's own SubTree nodes
+	calls    []*bough.Node // the tree's own SubTree nodes whose entries were followed
 }
 
 func (b *blackboard) entry(key string) *entry {
@@ -140,9 +140,12 @@ func (l *linter) portOf(n *bough.Node, name string) (bough.Direction, string) {
 	return 0, ""
 }
 
+// followInFull is how many entries are followed through a document's calls. Each call
+// costs all the entries of its tree, so a small file could take minutes and gigabytes.
+const followInFull = 1_000_000
+
 // gatherCall maps the entries of a called tree to its caller's.
 func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
-	b.calls = append(b.calls, call)
 	inner, shares := l.blackboardOf(call.Children[0]), analysis.Is(call, facts.Autoremap, true)
 	b.open = b.open || inner.open && shares
 	mapped, sharesPrivate := map[string]bool{}, analysis.Is(call, facts.SharePrivate, true)
@@ -162,6 +165,12 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 			l.checkLiteral(call, attr, e)
 		}
 	}
+	l.followed += len(inner.entries)
+	if l.followed > followInFull {
+		b.open = true
+		return
+	}
+	b.calls = append(b.calls, call)
 	for _, e := range inner.entries {
 		switch {
 		case mapped[e.key]:

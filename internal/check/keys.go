@@ -93,15 +93,13 @@ func (l *linter) checkUnconnected(caller *blackboard, call *bough.Node) {
 	if analysis.Is(call, facts.Autoremap, true) {
 		return
 	}
-	inner := l.blackboardOf(call.Children[0])
+	inner, mapped := l.blackboardOf(call.Children[0]), attributeNames(call)
 	for _, e := range inner.entries {
 		if len(e.users) != 1 || e.written || e.reader != nil || strings.HasPrefix(e.key, "@") {
 			continue
 		}
-		if outer := caller.byKey[e.key]; outer != nil && outer.written {
-			if _, mapped := call.Attr(e.key); !mapped {
-				l.reportPrivate(call, inner, &entry{key: e.key, reader: e.users[0]})
-			}
+		if outer := caller.byKey[e.key]; outer != nil && outer.written && !mapped[e.key] {
+			l.reportPrivate(call, inner, &entry{key: e.key, reader: e.users[0]})
 		}
 	}
 }

@@ -15,6 +15,7 @@ type linter struct {
 	latches       map[*bough.Node]bool // the roots of subtrees that have been looked at for stale guards
 	called        map[string]bool      // the IDs of the trees that some node calls
 	top           string               // the ID of the tree that is being checked, which none calls
+	followed      int                  // how many entries have been mapped through calls
 	looped        map[*bough.Node]bool // those that are started again until they fail
 }
 

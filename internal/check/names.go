@@ -103,6 +103,7 @@ func (l *linter) checkChildren(n *bough.Node) {
 // declaration is a model's ports, by name.
 type declaration struct {
 	ports      map[string]btxml.PortModel
+	required   []string   // the inputs that have no default
 	lookalikes lookalikes // made when first needed
 }
 
@@ -112,6 +113,9 @@ func (c *checker) declarationOf(model *btxml.Model) *declaration {
 		d = &declaration{ports: map[string]btxml.PortModel{}}
 		for _, port := range model.Ports {
 			d.ports[port.Name] = port
+			if port.Direction == bough.Input && port.Default == "" {
+				d.required = append(d.required, port.Name)
+			}
 		}
 		c.declarations[model] = d
 	}
@@ -141,7 +145,7 @@ func (l *linter) checkPorts(n *bough.Node) {
 	for _, stray := range strays {
 		meant := l.declarationOf(model).meant(stray)
 		if meant == "" && len(strays) == 1 {
-			meant = onlyMissingPort(n, model)
+			meant = l.declarationOf(model).onlyMissingPort(n)
 		}
 		if meant != "" {
 			l.report(n, ruleUnknownPort, "the model of %s has no port %q, so the tree will not load if the model is right; did you mean %q?", n.ID, stray, meant)
@@ -150,17 +154,16 @@ func (l *linter) checkPorts(n *bough.Node) {
 }
 
 // onlyMissingPort returns the one input that has no default and that n leaves out, or "".
-func onlyMissingPort(n *bough.Node, model *btxml.Model) (missing string) {
-	for _, port := range model.Ports {
-		if port.Direction != bough.Input || port.Default != "" {
+func (d *declaration) onlyMissingPort(n *bough.Node) (missing string) {
+	set := attributeNames(n)
+	for _, port := range d.required {
+		if set[port] {
 			continue
 		}
-		if _, set := n.Attr(port.Name); !set {
-			if missing != "" {
-				return ""
-			}
-			missing = port.Name
+		if missing != "" {
+			return ""
 		}
+		missing = port
 	}
 	return missing
 }

@@ -20,6 +20,15 @@ func isReactive(n *bough.Node, goOn facts.Statuses) bool {
 	return known.Flow == facts.InOrder && known.Reactive && known.While.Has(goOn)
 }
 
+// attributeNames spares a search of a node's attributes for each of many names.
+func attributeNames(n *bough.Node) map[string]bool {
+	names := make(map[string]bool, len(n.Attrs))
+	for _, attr := range n.Attrs {
+		names[attr.Name] = true
+	}
+	return names
+}
+
 // distinct lists the nodes of some trees, each once however often its tree is called.
 func distinct(roots []*bough.Node) (nodes []*bough.Node) {
 	entered := map[*bough.Node]bool{nil: true}

@@ -33,9 +33,10 @@ func (l *linter) checkReactiveRestart(n *bough.Node) {
 }
 
 func (l *linter) checkStaleGuards(n *bough.Node) {
-	if !isReactive(n, facts.Finished) || analysis.Is(n, "recheck_guards", false) || silences(n, ruleStaleGuard) {
+	if !isReactive(n, facts.Finished) || analysis.Is(n, "recheck_guards", false) || l.silences(n, ruleStaleGuard) {
 		return
 	}
+	rechecks := analysis.Is(n, "recheck_guards", true)
 	for _, child := range n.Children {
 		sequence := child
 		for isCall(sequence) {
@@ -43,12 +44,12 @@ func (l *linter) checkStaleGuards(n *bough.Node) {
 		}
 		if !l.latches[sequence] && isSequence(sequence) {
 			l.latches[sequence] = sequence != child
-			l.checkStaleGuard(n, sequence, sequence == child)
+			l.checkStaleGuard(n, sequence, sequence == child, rechecks)
 		}
 	}
 }
 
-func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
+func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct, rechecks bool) {
 	action := slices.IndexFunc(sequence.Children, l.runsLong)
 	before := sequence.Children[:max(action, 0)]
 	// recheck_guards reaches only the declared conditions that lead a direct child.
@@ -56,7 +57,7 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct bool) {
 	for direct && leading < len(before) && before[leading].IsCondition() {
 		leading++
 	}
-	if analysis.Is(parent, "recheck_guards", true) {
+	if rechecks {
 		before, leading = before[leading:], 0
 	}
 	guard := slices.IndexFunc(before, l.asks)

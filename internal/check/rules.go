@@ -61,4 +61,13 @@ func silenced(n *bough.Node) (names []string) {
 	return names
 }
 
-func silences(n *bough.Node, r rule) bool { return slices.Contains(silenced(n), r.name) }
+// silences reads a node's description once, since one node may have a finding for each of its attributes.
+func (c *checker) silences(n *bough.Node, r rule) bool {
+	names, known := c.silent[n]
+	if !known {
+		names = slices.Sorted(slices.Values(silenced(n)))
+		c.silent[n] = names
+	}
+	_, found := slices.BinarySearch(names, r.name)
+	return found
+}
