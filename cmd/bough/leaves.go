@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -28,7 +30,7 @@ func (l *leavesFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&c.State, "state", "", "with --leaves, save the run in `FILE` as it goes, and resume from it")
 	flags.DurationVar(&c.Period, "period", 100*time.Millisecond, "with --leaves, the longest time between ticks; 0 ticks only when something happens")
 	flags.DurationVar(&c.Grace, "grace", bough.DefaultGrace, "with --leaves, how long a halted action may take to end")
-	flags.DurationVar(&c.CheckTimeout, "check-timeout", time.Second, "with --leaves, how long a condition may take to answer")
+	flags.DurationVar(&c.CheckTimeout, "check-timeout", time.Second, "with --leaves, how long a condition or an instant action may take to answer")
 	flags.DurationVar(&c.StartTimeout, "start-timeout", 10*time.Second, "with --leaves, how long the program may take to declare its leaves")
 }
 
@@ -66,37 +68,62 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 	if _, err := tree.load(cmd, path, nil); err != nil {
 		return err
 	}
+	recordPath, err := recording.recordPath(cmd)
+	if err != nil {
+		return err
+	}
 	config := l.config
-	config.Stderr = cmd.ErrOrStderr()
-	config.Note = func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), plain.Text(text)) }
 	config.Compile = func(leaves []*bough.Node) (*bough.Tree[*bridge.Session], error) {
 		return btxml.LoadFile[*bridge.Session](path, btxml.NewRegistry(nav2.Nodes()...).Add(leaves...), tree.options()...)
 	}
-	config.Report = newChangeLog(cmd.OutOrStdout()).add
-	if format == "jsonl" {
-		lines := tracetext.NewJSONL(cmd.OutOrStdout())
-		config.Report = func(trace *bough.Trace) error { return errors.Join(lines.Add(trace), lines.Flush()) }
+	return runLive(cmd, config, recordPath, format)
+}
+
+// runLive prints all through spools, its errors too, so that no reader can hold the run or its end.
+func runLive(cmd *cobra.Command, config bridge.Config, recordPath, format string) error {
+	stdout, stderr := spoolOutput(cmd.OutOrStdout(), cmd.ErrOrStderr())
+	config.Stderr = stderr
+	config.LastStderr, _ = cmd.ErrOrStderr().(*os.File)
+	config.Note = func(text string) { fmt.Fprintln(stderr, plain.Text(text)) }
+
+	var recording liveRecording
+	config.Begin = func() error {
+		if recordPath == "" {
+			return nil
+		}
+		return recording.begin(recordPath)
 	}
-	var stopRecording func() error
-	config.Report, stopRecording = recording.fromFirstTick(cmd, config.Report)
+	printTrace := livePrinter(stdout, format)
+	config.Report = func(trace *bough.Trace) error {
+		recording.add(trace)
+		return printTrace(trace)
+	}
 
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	config.Kill = watchSignals(stop)
-
 	status, err := bridge.Run(ctx, config)
-	if failure := stopRecording(); failure != nil {
-		return errors.Join(err, failure)
-	}
-	switch {
-	case err == bridge.ErrInterrupted:
+
+	end := ending{began: time.Now(), interrupted: ctx, killed: config.Kill}
+	defer stderr.close(end)
+	unprinted := stdout.close(end)
+	if err == bridge.ErrInterrupted {
 		config.Note("interrupted; no action is left running")
-		return nil
-	case err == nil:
-		return verdict(status)
-	default:
-		return err
+		err = nil
 	}
+	if err := errors.Join(cmp.Or(err, unprinted), recording.close(end, stderr)); err != nil {
+		printError(stderr, err)
+		return exitWrong
+	}
+	return verdict(status)
+}
+
+func livePrinter(w io.Writer, format string) func(*bough.Trace) error {
+	if format == "jsonl" {
+		lines := tracetext.NewJSONL(w)
+		return func(trace *bough.Trace) error { return errors.Join(lines.Add(trace), lines.Flush()) }
+	}
+	return newChangeLog(w).add
 }
 
 // signalEcho is how soon a second signal is only the first again, as from a

@@ -1,9 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bough/bough"
@@ -14,22 +15,25 @@ import (
 
 // changeLog prints what each tick of a live run changed, as it happens.
 type changeLog struct {
-	out        *bufio.Writer
+	out        io.Writer
+	lines      []byte // of this tick
 	reader     calls.Reader
 	began, now time.Time
 	answers    map[*bough.NodeInfo]bough.Status // of leaves that last ended in the tick that started them
-	entries    map[string]string
+	watcher    *bough.Watcher
+	entries    map[string]string // as they were last printed
 }
 
 func newChangeLog(w io.Writer) *changeLog {
-	return &changeLog{out: bufio.NewWriter(w), answers: map[*bough.NodeInfo]bough.Status{}}
+	return &changeLog{out: w, answers: map[*bough.NodeInfo]bough.Status{}, entries: map[string]string{}}
 }
 
 func (l *changeLog) add(trace *bough.Trace) error {
-	if l.now = trace.Time(); l.began.IsZero() {
-		l.began = l.now
+	l.now, l.lines = trace.Time(), l.lines[:0]
+	if l.watcher == nil {
+		l.began, l.watcher = l.now, trace.Instance().Blackboard().Watch()
 	}
-	l.addEntries(trace.Instance().Blackboard())
+	l.addEntries()
 	for _, call := range l.reader.Read(trace) {
 		if call.OfLeaf() {
 			l.addCall(trace, call)
@@ -41,7 +45,8 @@ func (l *changeLog) add(trace *bough.Trace) error {
 	case bough.Failure:
 		l.print("FAILURE: " + trace.Why(len(trace.Events)-1).Text)
 	}
-	return l.out.Flush()
+	_, err := l.out.Write(l.lines)
+	return err
 }
 
 func (l *changeLog) addCall(trace *bough.Trace, call calls.Call) {
@@ -62,14 +67,17 @@ func (l *changeLog) addCall(trace *bough.Trace, call calls.Call) {
 	}
 }
 
-func (l *changeLog) addEntries(blackboard *bough.Blackboard) {
-	entries := make(map[string]string, len(l.entries))
-	for name, value := range blackboard.All() {
-		if entries[name] = tracetext.Value(value); entries[name] != l.entries[name] {
-			l.print(name + " = " + shorten(entries[name]))
+func (l *changeLog) addEntries() {
+	changes := l.watcher.Changes()
+	slices.SortStableFunc(changes, func(a, b bough.Change) int { return strings.Compare(a.Name, b.Name) })
+	for _, change := range changes {
+		if change.Value() == nil {
+			delete(l.entries, change.Name)
+		} else if text := tracetext.Value(change.Value()); text != l.entries[change.Name] {
+			l.entries[change.Name] = text
+			l.print(change.Name + " = " + shorten(text))
 		}
 	}
-	l.entries = entries
 }
 
 func shorten(value string) string {
@@ -78,5 +86,5 @@ func shorten(value string) string {
 }
 
 func (l *changeLog) print(text string) {
-	fmt.Fprintf(l.out, "%8.3fs  %s\n", l.now.Sub(l.began).Seconds(), plain.Text(text))
+	l.lines = fmt.Appendf(l.lines, "%8.3fs  %s\n", l.now.Sub(l.began).Seconds(), plain.Text(text))
 }

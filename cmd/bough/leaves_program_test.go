@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,12 +16,14 @@ import (
 
 // leavesProgram is the test binary as a program that serves leaves. It tells what it
 // does on standard error. With the argument "stubborn" it outlives its input and SIGTERM.
+// ENTRIES in its environment gives the entries that it declares.
 func leavesProgram() {
 	if len(os.Args) > 1 {
 		signal.Ignore(syscall.SIGTERM)
 		defer time.Sleep(time.Minute)
 	}
-	fmt.Println(`{"type":"declare","version":1,"actions":["Drive","Say","Echo","Do"],"conditions":["Exists","Same","Mute"],"entries":{"first":1}}`)
+	fmt.Printf(`{"type":"declare","version":1,"actions":["Drive","Say","Echo","Do"],"instants":["Mark","SayNow","Dawdle"],`+
+		`"conditions":["Exists","Same","Mute","Await","Shout"],"entries":%s}`+"\n", cmp.Or(os.Getenv("ENTRIES"), `{"first":1}`))
 	halts := map[int]chan struct{}{}
 	var running sync.WaitGroup
 	lines := bufio.NewScanner(os.Stdin)
@@ -40,8 +43,12 @@ func leavesProgram() {
 			halts[r.ID] = halt
 			fmt.Fprintln(os.Stderr, "start", r.Name)
 			running.Go(func() { r.drive(halt) })
-		default:
+		case r.Leaf == "Dawdle":
+			running.Go(r.dawdle)
+		case r.Type == "start":
 			halts[r.ID] = make(chan struct{})
+			r.serve()
+		default:
 			r.serve()
 		}
 	}
@@ -87,13 +94,32 @@ func (r leafRequest) drive(halt <-chan struct{}) {
 	r.answer(true)
 }
 
+// dawdle takes long, while the program goes on reading.
+func (r leafRequest) dawdle() {
+	time.Sleep(time.Second)
+	fmt.Fprintln(os.Stderr, "end", r.Name)
+	r.answer(true)
+}
+
 func (r leafRequest) serve() {
 	switch r.Leaf {
+	case "Mark":
+		fmt.Fprintln(os.Stderr, "do", r.Name)
+		r.answer(true)
+	case "Await": // holds the tick until a file exists
+		fmt.Fprintln(os.Stderr, "await", r.text("file"))
+		for !fileExists(r.text("file")) {
+			time.Sleep(2 * time.Millisecond)
+		}
+		r.answer(true)
+	case "Shout":
+		fmt.Fprintln(os.Stderr, strings.Repeat("!", 10_000))
+		r.answer(true)
 	case "Exists":
 		r.answer(fileExists(r.text("file")))
 	case "Same", "Echo":
 		fmt.Printf(`{"type":"result","id":%d,"status":"SUCCESS","ports":{"out":%s}}`+"\n", r.ID, r.Ports["in"])
-	case "Say": // lines begin with a "|" where they would else be a {key}
+	case "Say", "SayNow": // lines begin with a "|" where they would else be a {key}
 		fmt.Println(strings.NewReplacer("'", `"`, "ID", fmt.Sprint(r.ID), "|", "\n", "LONG", strings.Repeat("x", 2<<20)).Replace(r.text("lines")))
 	case "Do":
 		r.misbehave()

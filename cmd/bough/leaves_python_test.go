@@ -56,3 +56,24 @@ leaves.serve()
 	r := f.start("--leaves", "python3 count.py").exits(2)
 	r.says(&r.stderr, "counting", "counting", "Traceback", "tree.xml:2: Sequence/Count[2]: KeyError('n')")
 }
+
+func TestLeavesPythonInstant(t *testing.T) {
+	f := pythonFolder(t)
+	f.writeTree(`<Sequence><ReactiveSequence><GetPose x="{x}"/><Drive x="1" y="0"/></ReactiveSequence><Refuse/></Sequence>`)
+	f.write("more.py", `from robot import Failure, leaves
+@leaves.instant("Refuse")
+def refuse(call):
+    raise Failure("not today")
+leaves.serve()
+`)
+	r := f.start("--leaves", "python3 more.py").exits(1)
+	r.tells("motor: heading for (1.0, 0.0)")
+	r.says(&r.stdout, "x = 1", "Drive succeeded", "Refuse failed: not today")
+}
+
+func TestLeavesPythonApproach(t *testing.T) {
+	f := pythonFolder(t)
+	f.write("tree.xml", f.read("approach.xml"))
+	r := f.start("--leaves", "python3 robot.py").exits(0)
+	r.says(&r.stdout, "Drive was halted", "Unload succeeded")
+}

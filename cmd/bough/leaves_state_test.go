@@ -12,7 +12,7 @@ import (
 )
 
 const twoSteps = `<Sequence>
-	<Say lines="|{'type':'set','entries':{'first':[1,{'a':null,'b':2.5}]}}|` + sayDone + `"/>
+	<Say lines="|{'type':'set','entries':{'kept':[1,{'a':null,'b':2.5}]}}|` + sayDone + `"/>
 	<Drive name="One" until="."/><Drive name="Two" until="go" brake="400ms"/>
 </Sequence>`
 
@@ -37,7 +37,7 @@ func TestLeavesStateResumes(t *testing.T) {
 			if r.says(&r.stderr, "run.state: resuming the run", "start Two", "end Two"); strings.Contains(r.stderr.String(), "One") {
 				r.fatal("a finished step ran again")
 			}
-			r.says(&r.stdout, `first = [1,{"a":null,"b":2.5}]`)
+			r.says(&r.stdout, `kept = [1,{"a":null,"b":2.5}]`)
 
 			f.startSaved().exits(0).tells("run.state: this run has finished with SUCCESS; delete the file to run again")
 			if left, _ := filepath.Glob(filepath.Join(f.dir, "run.state?*")); left != nil {
@@ -146,5 +146,76 @@ func TestLeavesStateRefused(t *testing.T) {
 		if r.says(&r.stderr, "run.state: ", cause, "left as it is"); f.read("run.state") != text {
 			t.Errorf("%q was changed", text)
 		}
+	}
+}
+
+// startDeclaring starts a saved run whose program declares the given entries.
+func (f liveFolder) startDeclaring(entries string, flags ...string) *liveRun {
+	r := f.prepare(append([]string{"--state", "run.state"}, flags...)...)
+	r.cmd.Env = append(r.cmd.Env, "ENTRIES="+entries)
+	return r.start()
+}
+
+func TestLeavesStateKnowsWhoWroteEachEntry(t *testing.T) {
+	f := newLiveFolder(t, `<Sequence>
+		<Script code="script := 2; retaken := 2; restored := 2"/><Echo in="2" out="{port}"/><UnsetBlackboard key="unset"/>
+		<Say lines="|{'type':'set','entries':{'set':2,'retaken':2,'memory':2,'gone':2}}|`+sayDone+`"/>
+		<Script code="restored := 1"/><Drive name="Two" until="go"/><ScriptCondition code="added == 9"/>
+	</Sequence>`)
+	const entries = `{"declared":N,"set":N,"retaken":N,"script":N,"restored":N,"port":N,"unset":N`
+	for _, declared := range []string{"1", "5"} {
+		r := f.startDeclaring(strings.ReplaceAll(entries, "N", declared) + "}")
+		r.await(&r.stderr, "start Two")
+		r.signal(syscall.SIGKILL)
+		r.exits(-1)
+	}
+	f.write("go", "")
+	r := f.startDeclaring(strings.ReplaceAll(entries, "N", "9")+`,"added":9,"gone":null}`, "--format", "jsonl").exits(0)
+	r.says(&r.stdout, `{"tick":1,`, `{"added":9,"declared":9,"memory":2,"port":"2","restored":1,"retaken":9,"script":2,"set":9}`, `{"tick":2,`)
+}
+
+func TestLeavesStateTakesTheSameDeclarationForNoUpdate(t *testing.T) {
+	f := newLiveFolder(t, `<ReactiveSequence><SkipUnlessUpdated entry="first"><Mark/></SkipUnlessUpdated><Drive name="Two" until="go"/></ReactiveSequence>`)
+	r := f.startToStepTwo()
+	r.signal(syscall.SIGINT)
+	r.exits(0).says(&r.stderr, "do Mark")
+	f.write("go", "")
+	f.startSaved().exits(0).tells("run.state: resuming the run", "start Two", "end Two")
+}
+
+func TestLeavesStateOfVersion1OpensWhole(t *testing.T) {
+	f := newLiveFolder(t, "")
+	os.Remove(filepath.Join(f.dir, "tree.xml"))
+	if err := os.CopyFS(f.dir, os.DirFS("testdata/state-1")); err != nil {
+		t.Fatal(err)
+	}
+	// This program answers one request, so the tree succeeds only if no step is done again.
+	f.write("once.sh", `echo '{"type":"declare","version":1,"actions":["Say","Echo"],"conditions":["Mute"],"entries":{"first":1}}'
+		read request; echo '{"type":"result","id":1,"status":"SUCCESS"}'`)
+	r := f.start("--state", "run.state", "--leaves", "sh once.sh; read rest").exits(0)
+	r.says(&r.stdout, "first = 2", `note = "kept"`, "count = 3", "Mute succeeded")
+}
+
+func TestLeavesStateRefusesAHugeFileUnread(t *testing.T) {
+	f := newLiveFolder(t, `<Drive/>`)
+	for start, cause := range map[string]string{"": "no saved run", "bough-run 1 00000000\n": "at most 256 MiB", "bough-run 99 ": "later release"} {
+		f.write("run.state", start)
+		if err := os.Truncate(filepath.Join(f.dir, "run.state"), 1<<30); err != nil {
+			t.Fatal(err)
+		}
+		r := f.startSaved().exits(2)
+		r.says(&r.stderr, "run.state: ", cause, "left as it is")
+	}
+}
+
+func TestLeavesStateStaysALink(t *testing.T) {
+	f := newLiveFolder(t, `<Drive until="."/>`)
+	link := filepath.Join(f.dir, "run.state")
+	if err := os.Symlink("target", link); err != nil {
+		t.Fatal(err)
+	}
+	f.startSaved().exits(0)
+	if _, err := os.Readlink(link); err != nil || !strings.Contains(f.read("target"), "SUCCESS") {
+		t.Errorf("the link was replaced, or its target not saved: %v", err)
 	}
 }

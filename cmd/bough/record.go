@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"sync"
+	"io"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
@@ -17,50 +17,35 @@ func (f *recordFlag) registerRecord(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.record, "record", "", "write a recording to `FILE`, for bough view")
 }
 
+// recordPath is empty if the flag was not given.
+func (f *recordFlag) recordPath(cmd *cobra.Command) (string, error) {
+	if cmd.Flags().Changed("record") && (f.record == "" || f.record == "-") {
+		return "", errors.New("--record needs the name of a file")
+	}
+	return f.record, nil
+}
+
 // startRecording returns a listener that records if the flag was given. Call stop
 // after the last tick and halt.
 func (f *recordFlag) startRecording(cmd *cobra.Command, options ...btrecord.Option) (record bough.Listener, stop func() error, err error) {
-	switch {
-	case !cmd.Flags().Changed("record"):
-		return func(*bough.Trace) {}, func() error { return nil }, nil
-	case f.record == "" || f.record == "-":
-		return nil, nil, errors.New("--record needs the name of a file")
+	path, err := f.recordPath(cmd)
+	if path == "" {
+		return func(*bough.Trace) {}, func() error { return nil }, err
 	}
-	writer, err := btrecord.Create(f.record, options...)
+	writer, err := btrecord.Create(path, options...)
 	if err != nil {
 		return nil, nil, err
 	}
-	return writer.Record, func() error {
-		if err := writer.Close(); err != nil {
-			return fmt.Errorf("the recording is incomplete: %w", err)
-		}
-		if dropped := writer.Dropped(); dropped > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "the disk was too slow: %d ticks are missing from the recording\n", dropped)
-		}
-		return nil
-	}, nil
+	return writer.Record, func() error { return concludeRecording(writer, writer.Close(), cmd.ErrOrStderr()) }, nil
 }
 
-// fromFirstTick adds recording to report. The file is made in the first tick, so
-// that a run which never begins keeps the recording of the one before.
-func (f *recordFlag) fromFirstTick(cmd *cobra.Command, report func(*bough.Trace) error) (both func(*bough.Trace) error, stop func() error) {
-	var record bough.Listener
-	var finish func() error
-	begin := sync.OnceValue(func() (err error) {
-		record, finish, err = f.startRecording(cmd)
-		return err
-	})
-	both = func(trace *bough.Trace) error {
-		if err := begin(); err != nil {
-			return err
-		}
-		record(trace)
-		return report(trace)
+// concludeRecording says what a recording lacks, given the error from closing it.
+func concludeRecording(writer *btrecord.Writer, err error, stderr io.Writer) error {
+	if err != nil {
+		return fmt.Errorf("the recording is incomplete: %w", err)
 	}
-	return both, func() error {
-		if finish == nil {
-			return nil
-		}
-		return finish()
+	if dropped := writer.Dropped(); dropped > 0 {
+		fmt.Fprintf(stderr, "the disk was too slow: %d ticks are missing from the recording\n", dropped)
 	}
+	return nil
 }

@@ -5,7 +5,6 @@ Copy this file next to your program. It needs Python 3.9 and nothing else.
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import signal
@@ -13,7 +12,10 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Optional
+
+_encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+_NEVER = threading.Event()  # what the tick waits for is never halted
 
 
 class Failure(Exception):
@@ -27,11 +29,11 @@ class Halted(BaseException):
 class Call:
     """One run of an action, or one question to a condition."""
 
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: dict[str, Any], halted: threading.Event = _NEVER) -> None:
         self.name: str = request["name"]
         self.ports: dict[str, Any] = request["ports"]  # a literal comes as its text
         self.outputs: dict[str, Any] = {}
-        self.halted = threading.Event()
+        self.halted = halted
 
     def sleep(self, seconds: float | None = None) -> None:
         """Wait, by default for ever, and raise Halted if the action is halted."""
@@ -39,7 +41,7 @@ class Call:
             raise Halted
 
 
-Action = Callable[[Call], None]
+Action = Callable[[Call], Optional[bool]]
 Condition = Callable[[Call], bool]
 
 
@@ -48,6 +50,7 @@ class Leaves:
 
     def __init__(self) -> None:
         self._actions: dict[str, Action] = {}
+        self._instants: dict[str, Action] = {}
         self._conditions: dict[str, Condition] = {}
         self._running: dict[int, tuple[Call, threading.Thread]] = {}
         self._entries: dict[str, Any] | None = {}  # None once declared
@@ -64,6 +67,15 @@ class Leaves:
 
         def declare(function: Action) -> Action:
             self._actions[leaf] = function
+            return function
+
+        return declare
+
+    def instant(self, leaf: str) -> Callable[[Action], Action]:
+        """Declare an action that the tick waits for, such as reading a pose. It must be quick."""
+
+        def declare(function: Action) -> Action:
+            self._instants[leaf] = function
             return function
 
         return declare
@@ -98,6 +110,7 @@ class Leaves:
                 type="declare",
                 version=1,
                 actions=list(self._actions),
+                instants=list(self._instants),
                 conditions=list(self._conditions),
                 entries=self._entries,
             )
@@ -105,7 +118,7 @@ class Leaves:
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             for line in self._input:
-                self._take(json.loads(line))
+                self._take(json.loads(line.decode()))
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)  # braking comes first
             running = list(self._running.values())
@@ -121,8 +134,10 @@ class Leaves:
         elif kind == "check":
             condition = self._conditions[request["leaf"]]
             self._answer(request["id"], Call(request), lambda call: bool(condition(call)))
+        elif kind == "do":
+            self._answer(request["id"], Call(request), self._instants[request["leaf"]])
         elif kind == "start":
-            call, action = Call(request), self._actions[request["leaf"]]
+            call, action = Call(request, threading.Event()), self._actions[request["leaf"]]
             thread = threading.Thread(target=self._answer, args=(request["id"], call, action))
             self._running[request["id"]] = call, thread
             thread.start()
@@ -131,11 +146,14 @@ class Leaves:
 
     def _answer(self, number: int, call: Call, leaf: Callable[[Call], bool | None]) -> None:
         try:
+            result: dict[str, Any] = {}
             try:
-                status, reason = "FAILURE" if leaf(call) is False else "SUCCESS", ""
+                result["status"] = "FAILURE" if leaf(call) is False else "SUCCESS"
             except (Failure, Halted) as failure:
-                status, reason = "FAILURE", str(failure)
-            self._send(type="result", id=number, status=status, reason=reason, ports=call.outputs)
+                result.update(status="FAILURE", reason=str(failure))
+            if call.outputs:
+                result["ports"] = call.outputs
+            self._send(type="result", id=number, **result)
         except BaseException as error:  # noqa: BLE001 - bough reports it
             traceback.print_exc()
             self._send(type="result", id=number, status="ERROR", reason=repr(error))
@@ -143,7 +161,10 @@ class Leaves:
             self._running.pop(number, None)
 
     def _send(self, **message: Any) -> None:
-        line = json.dumps(message, allow_nan=False).encode() + b"\n"
-        with self._lock, contextlib.suppress(OSError):  # bough has gone; the input ends too
-            self._output.write(line)
-            self._output.flush()
+        line = _encode(message).encode() + b"\n"
+        with self._lock:
+            try:
+                self._output.write(line)
+                self._output.flush()
+            except OSError:
+                pass  # bough has gone; the input ends too

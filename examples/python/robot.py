@@ -1,6 +1,7 @@
 """The delivery robot's leaves, in the same simulated hall as the Go example's.
 
 go run ./cmd/bough run examples/delivery/delivery.xml --leaves 'python3 examples/python/robot.py'
+go run ./cmd/bough run examples/python/approach.xml --leaves 'python3 examples/python/robot.py'
 """
 
 import math
@@ -70,6 +71,13 @@ def is_emergency(_: Call) -> bool:
 def is_obstacle_near(_: Call) -> bool:
     x, y = world.position
     return 1.5 < x < 3.5 and abs(y) < 0.5
+
+
+@leaves.instant("GetPose")
+def get_pose(call: Call) -> None:
+    """The tick waits for this, so the tree can ask on every tick and not disturb the drive."""
+    x, y = world.position
+    call.outputs.update(x=round(x, 1), y=round(y, 1))
 
 
 @leaves.action("EmergencyStop")

@@ -3,7 +3,6 @@ package bridge
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/bough/bough"
 )
@@ -13,17 +12,21 @@ func leaves(declared *message) (nodes []*bough.Node) {
 	for _, id := range declared.Actions {
 		nodes = append(nodes, bough.Remote(id))
 	}
+	for _, id := range declared.Instants {
+		nodes = append(nodes, bough.Action[*Session](id, &instant{}))
+	}
 	for _, id := range declared.Conditions {
 		nodes = append(nodes, bough.Condition[*Session](id, &condition{}))
 	}
 	return nodes
 }
 
-// checkKinds refuses an action where the tree wants a condition: it would run, and so preempt, on every tick.
-func checkKinds(tree *bough.Program) error {
+// checkKinds refuses an action where the tree wants a condition: it would act, and so preempt, on every tick.
+func checkKinds(tree *bough.Program, declared *message) error {
+	actions := slices.Concat(declared.Actions, declared.Instants)
 	var wrong bough.Errors
 	for _, n := range tree.Nodes() {
-		if n.Node.Kind == bough.KindCondition && n.Node.Def.Work != nil {
+		if n.Node.Kind == bough.KindCondition && slices.Contains(actions, n.Node.ID) {
 			wrong = append(wrong, &bough.Error{Pos: n.Node.Pos, Err: faultf("declares the condition %q as an action", n.Node.ID)})
 		}
 	}
@@ -40,105 +43,59 @@ func requestFor(verb string, leaf *bough.NodeInfo, ports map[string]any) request
 type condition struct{ Ports bough.AnyPorts }
 
 func (c *condition) Check(t bough.Tick, s *Session) bool {
-	result, err := s.check(requestFor("check", t.Node(), maps.Collect(c.Ports.All(t))))
+	result, err := s.call(requestFor("check", t.Node(), maps.Collect(c.Ports.All(t))))
 	if err != nil {
-		t.Abort(err)
+		s.abort(t, err)
 	}
-	if result.Status == erred {
-		t.Abort(result.reason())
-	}
-	for _, port := range slices.Sorted(maps.Keys(result.Ports)) {
-		c.Ports.Set(t, port, result.Ports[port])
-	}
-	if result.Status == failed && result.Reason != "" {
-		t.Fail(result.reason())
-	}
-	return result.Status == succeeded
+	return conclude(t, c.Ports, result) == bough.Success
 }
 
-// check asks a condition, and waits for the answer.
-func (s *Session) check(r request) (*message, error) {
-	answer := make(chan *message, 1)
-	s.mu.Lock()
-	id, err := s.ask(r)
-	if err == nil {
-		s.checks[id] = answer
+// instant is an action that the tick waits for. It has no Start or Halt hook, which
+// tells the engine that it does not run long.
+type instant struct{ Ports bough.AnyPorts }
+
+func (a *instant) Tick(t bough.Tick, s *Session) bough.Status {
+	if result := s.state.replayStep(t.Node()); result != nil {
+		return conclude(t, a.Ports, result)
 	}
-	s.mu.Unlock()
+	isStep := !isRefresh(s.instance, t.Node())
+	if isStep && s.isStopping() {
+		return bough.Running // not done, so a resumed run does it
+	}
+	result, err := s.do(requestFor("do", t.Node(), maps.Collect(a.Ports.All(t))))
+	if err == nil && isStep {
+		err = s.state.saveStep(t.Node(), result)
+	}
 	if err != nil {
-		return nil, err
+		s.abort(t, err)
 	}
-	select {
-	case result, ok := <-answer:
-		if !ok {
-			return nil, s.gone
+	return conclude(t, a.Ports, result)
+}
+
+// isRefresh reports whether the tree repeats a leaf on its way to a branch that runs
+// already, as it does GetPose in ReactiveSequence[GetPose, Drive]. Such a leaf is no
+// step to be done once, and if it returned RUNNING that branch would lose its place.
+func isRefresh(m *bough.Instance, leaf *bough.NodeInfo) bool {
+	for parent := leaf.Parent; parent != nil; parent = parent.Parent {
+		facts := parent.Node.Def.Facts
+		runsLater := func(child *bough.NodeInfo) bool { return child.Index > leaf.Index && m.IsRunning(child) }
+		if (facts.Reactive || facts.Staged) && slices.ContainsFunc(parent.Children, runsLater) {
+			return true
 		}
-		return result, nil
-	case <-time.After(s.CheckTimeout):
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.fail(faultf("did not answer this condition within %v", s.CheckTimeout))
-		return nil, s.fault
 	}
+	return false
 }
 
-// ask numbers a request and sends it. The caller holds s.mu.
-func (s *Session) ask(r request) (id int64, err error) {
-	if s.gone != nil {
-		return 0, s.gone
+// conclude gives the tree the outputs and the reason of a result that the tick waited for.
+func conclude(t bough.Tick, ports bough.AnyPorts, result *message) bough.Status {
+	for _, port := range slices.Sorted(maps.Keys(result.Ports)) {
+		ports.Set(t, port, result.Ports[port])
 	}
-	s.lastID++
-	r.ID = s.lastID
-	return r.ID, s.peer.send(r)
-}
-
-// executor runs actions in the program.
-type executor struct{ *Session }
-
-// Start holds the job back if the run is about to be halted.
-func (e executor) Start(job *bough.Job) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.cause != nil && !e.halted {
-		e.held = append(e.held, job)
-	} else {
-		e.start(job)
+	switch {
+	case result.Status == succeeded:
+		return bough.Success
+	case result.Reason != "":
+		return t.Fail(result.reason())
 	}
-}
-
-// Cancel asks the program to halt the job, unless it never got it or has ended it.
-func (e executor) Cancel(job *bough.Job) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	id := e.wanted[job]
-	delete(e.wanted, job)
-	if e.jobs[id] == job {
-		_ = e.peer.send(request{Type: "halt", ID: id}) // only ports can fail to encode
-	} else if i := slices.Index(e.held, job); i >= 0 {
-		e.held = slices.Delete(e.held, i, i+1)
-		job.Finish(nil, nil)
-	}
-}
-
-// start sends a job, unless the saved run has its result. The caller holds s.mu.
-func (s *Session) start(job *bough.Job) {
-	if result := s.state.resultOf(job.Node); result != nil {
-		s.finish(job, result)
-		return
-	}
-	id, err := s.ask(requestFor("start", job.Node, job.Params.(map[string]any)))
-	if err != nil {
-		job.Abort(err)
-		return
-	}
-	s.jobs[id], s.wanted[job] = job, id
-}
-
-func (s *Session) finish(job *bough.Job, result *message) {
-	delete(s.wanted, job)
-	if result.Status == erred {
-		job.Abort(result.reason())
-	} else {
-		job.Finish(map[string]any(result.Ports), result.reason())
-	}
+	return bough.Failure
 }

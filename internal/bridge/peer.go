@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -14,15 +15,19 @@ import (
 )
 
 // peer is the protocol's near end. None of its methods waits for the program to read.
+//
+// A tick waits for each condition in turn, and waking a goroutine costs more than a
+// line does. So the sender writes, and the reader takes, with no goroutine between.
 type peer struct {
 	*process
-	incoming chan received // closed when the program has gone
-	queued   chan struct{}
-	closed   chan struct{}
-	drained  chan struct{}
+	first   chan received       // the program's first message
+	taker   chan func(received) // who takes the rest
+	queued  chan struct{}
+	closed  chan struct{}
+	drained chan struct{}
 
 	mu     sync.Mutex
-	outbox []byte
+	outbox []byte // what the pipe had no room for
 }
 
 // received is a message, or what is wrong with a line.
@@ -37,10 +42,11 @@ func faultf(format string, args ...any) error {
 }
 
 func newPeer(child *process) *peer {
-	p := &peer{process: child, incoming: make(chan received), queued: make(chan struct{}, 1), closed: make(chan struct{}), drained: make(chan struct{})}
-	lines := make(chan received)
-	go p.read(lines)
-	go p.relay(lines)
+	p := &peer{
+		process: child, first: make(chan received, 1), taker: make(chan func(received), 1),
+		queued: make(chan struct{}, 1), closed: make(chan struct{}), drained: make(chan struct{}),
+	}
+	go p.read()
 	go p.write()
 	return p
 }
@@ -52,20 +58,41 @@ func (p *peer) close(grace time.Duration) {
 
 // declaration waits for the program's first message.
 func (p *peer) declaration(ctx context.Context, limit time.Duration) (*message, error) {
+	var first received
 	select {
-	case first, ok := <-p.incoming:
-		switch {
-		case !ok:
+	case first = <-p.first:
+	case <-p.departure():
+		if len(p.first) == 0 {
 			return nil, faultf("%s before it declared its leaves", p.fate())
-		case first.err == nil && first.Type != "declare":
-			return nil, faultf(`sent %q before "declare"`, first.Type)
 		}
-		return first.message, first.err
+		first = <-p.first
 	case <-time.After(limit):
 		return nil, faultf("declared no leaves within %v; it must flush its output after each line", limit)
 	case <-ctx.Done():
 		return nil, ErrInterrupted
 	}
+	if first.err == nil && first.Type != "declare" {
+		return nil, faultf(`sent %q before "declare"`, first.Type)
+	}
+	return first.message, first.err
+}
+
+// deliverTo has take called, in order, with each message after the declaration.
+func (p *peer) deliverTo(take func(received)) { p.taker <- take }
+
+// departure is closed when the program's output ends, or when it exits though a process
+// that it started keeps that output open. Its last lines then get a moment to arrive.
+func (p *peer) departure() <-chan struct{} {
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		select {
+		case <-p.drained:
+		case <-p.exited:
+			within(patience/4, p.drained)
+		}
+	}()
+	return gone
 }
 
 func (p *peer) send(r request) error {
@@ -73,16 +100,27 @@ func (p *peer) send(r request) error {
 	if err != nil {
 		return fmt.Errorf("the ports cannot be sent: %w", err)
 	}
+	line = append(line, '\n')
 	p.mu.Lock()
-	p.outbox = append(append(p.outbox, line...), '\n')
-	p.mu.Unlock()
-	select {
-	case p.queued <- struct{}{}:
-	default:
+	defer p.mu.Unlock()
+	if len(p.outbox) == 0 {
+		line = line[writeWhatFits(p.input, line):]
+	}
+	if len(line) > 0 {
+		p.outbox = append(p.outbox, line...)
+		signal(p.queued)
 	}
 	return nil
 }
 
+func signal(event chan<- struct{}) {
+	select {
+	case event <- struct{}{}:
+	default:
+	}
+}
+
+// write empties the outbox. Lines stay in it until they are written, so that none overtakes them.
 func (p *peer) write() {
 	for {
 		select {
@@ -92,60 +130,56 @@ func (p *peer) write() {
 		}
 		p.mu.Lock()
 		lines := p.outbox
-		p.outbox = nil
 		p.mu.Unlock()
+		if len(lines) == 0 {
+			continue
+		}
 		_, _ = p.input.Write(lines) // a program that takes no input misses its next ping
+		p.mu.Lock()
+		p.outbox = p.outbox[len(lines):]
+		p.mu.Unlock()
 	}
 }
 
-// read goes on after a bad line, so that halts can still be confirmed.
-func (p *peer) read(lines chan<- received) {
-	defer close(lines)
+func (p *peer) read() {
 	defer close(p.drained)
 	reader := bufio.NewReaderSize(p.output, maxLine+len("\r\n"))
+	first, ok := nextMessage(reader)
+	if !ok {
+		return
+	}
+	p.first <- first
+	take := func(received) {}
+	select {
+	case take = <-p.taker:
+	case <-p.closed:
+	}
+	// A bad line does not end this, so that halts can still be confirmed.
+	for next, ok := nextMessage(reader); ok; next, ok = nextMessage(reader) {
+		take(next)
+		if reader.Buffered() == 0 {
+			runtime.Gosched() // a tick that waited goes on on this thread, which the next read would block
+		}
+	}
+}
+
+// nextMessage passes over blank lines. It reports false at the end of the output.
+func nextMessage(reader *bufio.Reader) (received, bool) {
 	for {
 		line, err := reader.ReadSlice('\n')
-		var next received
 		if err == bufio.ErrBufferFull {
-			next.err = faultf("wrote a line of over %d MiB: %s", maxLine>>20, excerpt(line))
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-			if next.message, next.err = parse(line); next.err != nil {
-				next.err = faultf("%v", next.err)
+			return received{err: faultf("wrote a line of over %d MiB: %s", maxLine>>20, excerpt(line))}, true
+		}
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		if len(line) > 0 {
+			m, err := parse(line)
+			if err != nil {
+				return received{err: faultf("%v", err)}, true
 			}
+			return received{message: m}, true
 		}
-		if next.message != nil || next.err != nil {
-			p.pass(lines, next)
+		if err != nil {
+			return received{}, false
 		}
-		if err != nil && err != bufio.ErrBufferFull {
-			return
-		}
-	}
-}
-
-// relay ends the messages when the program exits, though a process that it
-// started may keep its output open. Its last lines get a moment to arrive.
-func (p *peer) relay(lines <-chan received) {
-	defer close(p.incoming)
-	exited := p.exited
-	var late <-chan time.Time
-	for {
-		select {
-		case next, ok := <-lines:
-			if !ok {
-				return
-			}
-			p.pass(p.incoming, next)
-		case <-exited:
-			exited, late = nil, time.After(patience/4)
-		case <-late:
-			return
-		}
-	}
-}
-
-func (p *peer) pass(to chan<- received, next received) {
-	select {
-	case to <- next:
-	case <-p.closed:
 	}
 }

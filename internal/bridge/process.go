@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -16,39 +17,52 @@ const patience = time.Second
 
 // process is the running command, with all that it starts.
 type process struct {
-	input, output *os.File
-	family        *family
-	exited        chan struct{}
-	state         *os.ProcessState // set once exited is closed
-	kill          func()
+	// Its standard error is a pipe too, so that its prints never wait for whoever reads bough's.
+	input, output, errors *os.File
+
+	family  *family
+	exited  chan struct{}
+	relayed chan struct{}    // closed when its standard error has ended
+	state   *os.ProcessState // set once exited is closed
+	kill    func()
 }
 
-// startProcess runs command in the system's shell. The lock, if there is one,
+// startProcess runs the command in the system's shell. The lock, if there is one,
 // stays held for as long as any of its processes may live.
-func startProcess(command string, stderr io.Writer, grace time.Duration, lock *flock.Flock) (*process, error) {
-	stdin, input, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer stdin.Close()
-	output, stdout, err := os.Pipe()
-	if err != nil {
-		input.Close()
-		return nil, err
-	}
-	defer stdout.Close()
+func startProcess(config *Config, lock *flock.Flock) (*process, error) {
+	stdin, input, err1 := os.Pipe()
+	output, stdout, err2 := os.Pipe()
+	errors, stderr, err3 := os.Pipe()
+	defer closeAll(stdin, stdout, stderr)
 
-	cmd := shell(command)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, stdout, stderr, patience
-	p := &process{input: input, output: output, exited: make(chan struct{})}
-	if p.family, err = startFamily(cmd, output, lock, grace); err != nil {
-		input.Close()
-		output.Close()
+	cmd := shell(config.Command)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	p := &process{input: input, output: output, errors: errors, exited: make(chan struct{}), relayed: make(chan struct{})}
+	err := cmp.Or(err1, err2, err3)
+	if err == nil {
+		p.family, err = startFamily(cmd, p, config, lock)
+	}
+	if err != nil {
+		closeAll(input, output, errors)
 		return nil, fmt.Errorf("cannot start the leaves program: %w", err)
 	}
 	p.kill = sync.OnceFunc(p.family.kill)
 	go p.await(cmd)
+	go p.relay(config.Stderr)
 	return p, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		file.Close()
+	}
+}
+
+// relay goes on reading when it cannot write, or the program's prints would block.
+func (p *process) relay(stderr io.Writer) {
+	defer close(p.relayed)
+	_, _ = io.Copy(stderr, p.errors)
+	_, _ = io.Copy(io.Discard, p.errors)
 }
 
 func (p *process) await(cmd *exec.Cmd) {
@@ -75,7 +89,8 @@ func (p *process) end(drained <-chan struct{}, grace time.Duration) {
 	}
 	p.kill()
 	<-p.exited
-	p.output.Close()
+	within(patience/4, p.relayed) // a daemon that it started may keep that open
+	closeAll(p.output, p.errors)
 }
 
 // within reports whether all the events come in time.

@@ -16,16 +16,18 @@ import (
 )
 
 // warden leads the program's process group. If bough dies, its input ends, and it does
-// what process.end would have. It drains the program's output (3), so that a program
-// that is still braking gets no SIGPIPE, and takes the end of that output for its exit.
-// Commands such as timeout start a group of their own, hence -$child.
+// what process.end would have. It drains the program's output (3) and passes on its
+// standard error (4), so that a program that is still braking gets no SIGPIPE, and takes
+// the end of both for its exit. Commands such as timeout start a group of their own, hence -$child.
 const warden = `
 trap '' HUP INT TERM TTIN TTOU
 read child
 read _
 end() { [ -z "$child" ] || kill -s $1 -- -$child; kill -s $1 0; }
 (sleep $1; end TERM; sleep $2; end KILL) &
-cat <&3
+cat <&4 &
+cat <&3 >/dev/null
+wait $!
 end KILL`
 
 // family is a process group of its own, which the terminal's Ctrl-C does not reach.
@@ -37,8 +39,8 @@ type family struct {
 
 func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
 
-func startFamily(cmd *exec.Cmd, output *os.File, lock *flock.Flock, grace time.Duration) (*family, error) {
-	f, err := startWarden(output, lock, grace)
+func startFamily(cmd *exec.Cmd, p *process, config *Config, lock *flock.Flock) (*family, error) {
+	f, err := startWarden(p, config, lock)
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +54,13 @@ func startFamily(cmd *exec.Cmd, output *os.File, lock *flock.Flock, grace time.D
 	return f, nil
 }
 
-func startWarden(output *os.File, lock *flock.Flock, grace time.Duration) (f *family, err error) {
-	f = &family{warden: exec.Command("/bin/sh", "-c", warden, "bough-warden", seconds(patience), seconds(grace))}
+func startWarden(p *process, config *Config, lock *flock.Flock) (f *family, err error) {
+	f = &family{warden: exec.Command("/bin/sh", "-c", warden, "bough-warden", seconds(patience), seconds(config.Grace))}
 	f.warden.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	f.warden.ExtraFiles = []*os.File{output}
+	if config.LastStderr != nil {
+		f.warden.Stdout = config.LastStderr
+	}
+	f.warden.ExtraFiles = []*os.File{p.output, p.errors}
 	if lock != nil {
 		shared, err := share(lock)
 		if err != nil {
@@ -110,4 +115,15 @@ func (f *family) signal(signal syscall.Signal) {
 		_ = syscall.Kill(-f.child, signal)
 	}
 	_ = syscall.Kill(-f.warden.Process.Pid, signal)
+}
+
+// writeWhatFits writes to a pipe without waiting, and returns how much it had room for.
+func writeWhatFits(pipe *os.File, text []byte) (n int) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Write(func(fd uintptr) bool {
+			n, _ = syscall.Write(int(fd), text) // an error shows again when the rest is written
+			return true
+		})
+	}
+	return max(n, 0)
 }

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"runtime"
 	"syscall"
-	"time"
 	"unsafe"
 
 	"github.com/gofrs/flock"
@@ -29,7 +28,7 @@ func shell(command string) *exec.Cmd {
 	return cmd
 }
 
-func startFamily(cmd *exec.Cmd, _ *os.File, _ *flock.Flock, _ time.Duration) (*family, error) {
+func startFamily(cmd *exec.Cmd, _ *process, _ *Config, _ *flock.Flock) (*family, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -80,3 +79,6 @@ func (f *family) start(cmd *exec.Cmd) error {
 func (f *family) terminate() {}
 
 func (f *family) kill() { windows.CloseHandle(f.job) }
+
+// writeWhatFits writes nothing, since any write to a pipe may block on Windows.
+func writeWhatFits(*os.File, []byte) int { return 0 }

@@ -35,6 +35,7 @@ type message struct {
 
 	Version    int      `json:"version"`
 	Actions    []string `json:"actions"`
+	Instants   []string `json:"instants"`
 	Conditions []string `json:"conditions"`
 	Entries    values   `json:"entries"`
 
@@ -55,7 +56,7 @@ const (
 
 // fields lists what each type of message may hold.
 var fields = map[string][]string{
-	"declare": {"type", "version", "actions", "conditions", "entries"},
+	"declare": {"type", "version", "actions", "instants", "conditions", "entries"},
 	"result":  {"type", "id", "status", "ports", "reason"},
 	"set":     {"type", "entries"},
 	"wake":    {"type"},
@@ -100,8 +101,13 @@ func (m *message) validate(members []string) error {
 		return errors.New("the status must be SUCCESS, FAILURE or ERROR; an action runs until its result comes")
 	}
 	for _, id := range m.Conditions {
-		if slices.Contains(m.Actions, id) {
+		if slices.Contains(m.Actions, id) || slices.Contains(m.Instants, id) {
 			return fmt.Errorf("%q is both an action and a condition", id)
+		}
+	}
+	for _, id := range m.Instants {
+		if slices.Contains(m.Actions, id) {
+			return fmt.Errorf(`%q is in both "actions" and "instants"`, id)
 		}
 	}
 	return nil

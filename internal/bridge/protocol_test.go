@@ -14,13 +14,15 @@ func TestParseRefuses(t *testing.T) {
 		`{"type":"wake"} extra`: "no message",
 		`{"type":"reslt"}`:      `unknown type "reslt"; did you mean "result"?`,
 		`{"type":"declare"}`:    `must declare "version":1`,
-		`{"type":"declare","version":2,"more":1}`:                           `must declare "version":1`,
-		`{"type":"declare","version":1,"actions":["A"],"conditions":["A"]}`: "both an action and a condition",
-		`{"type":"result","id":1,"status":"SUCCESS","port":{}}`:             `unknown field "port"; did you mean "ports"?`,
-		`{"type":"result","id":"1","status":"SUCCESS"}`:                     `"id" cannot hold a JSON string`,
-		`{"type":"result","id":1,"status":"RUNNING"}`:                       "must be SUCCESS, FAILURE or ERROR",
-		`{"type":"set","entries":[1]}`:                                      `"entries" cannot hold a JSON array`,
-		`{"type":"set","entries":{"a":[1e999]}}`:                            "out of range",
+		`{"type":"declare","version":2,"more":1}`:                            `must declare "version":1`,
+		`{"type":"declare","version":1,"actions":["A"],"conditions":["A"]}`:  "both an action and a condition",
+		`{"type":"declare","version":1,"instants":["A"],"conditions":["A"]}`: "both an action and a condition",
+		`{"type":"declare","version":1,"instants":["A"],"actions":["A"]}`:    `in both "actions" and "instants"`,
+		`{"type":"result","id":1,"status":"SUCCESS","port":{}}`:              `unknown field "port"; did you mean "ports"?`,
+		`{"type":"result","id":"1","status":"SUCCESS"}`:                      `"id" cannot hold a JSON string`,
+		`{"type":"result","id":1,"status":"RUNNING"}`:                        "must be SUCCESS, FAILURE or ERROR",
+		`{"type":"set","entries":[1]}`:                                       `"entries" cannot hold a JSON array`,
+		`{"type":"set","entries":{"a":[1e999]}}`:                             "out of range",
 	} {
 		if _, err := parse([]byte(line)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
@@ -28,19 +30,37 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
-// Every later release must open this text.
-const savedSample = "bough-run 1 99f0fd6b\nRUNNING\n3 {\"type\":\"result\",\"id\":7,\"status\":\"SUCCESS\"}\n\nsnapshot\n"
+// Every later release must open these texts.
+const (
+	savedSample1 = "bough-run 1 99f0fd6b\nRUNNING\n3 {\"type\":\"result\",\"id\":7,\"status\":\"SUCCESS\"}\n\nsnapshot\n"
+	savedSample2 = `bough-run 2 fa0ab0f7
+RUNNING
+written ["a","b c"]
+3 {"type":"result","id":7,"status":"SUCCESS"}
+step 5 {"type":"result","id":8,"status":"FAILURE"}
+step 5 {"type":"result","id":9,"status":"SUCCESS"}
+set {"a":null,"d":[1]}
+
+snapshot
+`
+)
 
 func TestSavedRun(t *testing.T) {
-	var run savedRun
-	if err := run.unmarshal([]byte(savedSample)); err != nil || run.results[3].Status != succeeded || string(run.marshal()) != savedSample {
-		t.Fatalf("got %q, %v", run.marshal(), err)
-	}
-	for i := range savedSample {
-		damaged := []byte(savedSample)
-		damaged[i] ^= 1
-		if run.unmarshal(damaged) == nil || run.unmarshal(damaged[:i]) == nil {
-			t.Errorf("damage at byte %d goes unseen", i)
+	for _, sample := range []string{savedSample1, savedSample2} {
+		var run savedRun
+		for i := range sample {
+			damaged := []byte(sample)
+			damaged[i] ^= 1
+			if run.unmarshal(damaged) == nil || run.unmarshal(damaged[:i]) == nil {
+				t.Errorf("damage at byte %d goes unseen", i)
+			}
+		}
+		if err := run.unmarshal([]byte(sample)); err != nil || run.results[3].Status != succeeded {
+			t.Fatalf("got %+v, %v", run, err)
+		}
+		text, err := run.marshal()
+		if want := "bough-run 2" + sample[len("bough-run 2"):]; err != nil || string(text) != want {
+			t.Errorf("got %q, %v", text, err)
 		}
 	}
 }

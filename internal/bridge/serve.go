@@ -7,26 +7,21 @@ import (
 	"github.com/bough/bough"
 )
 
-// serve takes the program's messages until it has gone. It pings, since a hung
-// program looks just like a long action: one that cannot answer within the grace
-// period could not halt in time either.
-func (s *Session) serve() {
+// watch waits for the program to go. It pings, since a hung program looks just like a
+// long action: one that cannot answer within the grace period could not halt in time either.
+func (s *Session) watch() {
+	departure := s.peer.departure()
 	pace := s.Grace / 5
 	heartbeat := time.NewTimer(pace)
 	defer heartbeat.Stop()
 	for pinged := false; ; {
 		select {
-		case next, ok := <-s.peer.incoming:
-			if !ok {
-				s.lose(faultf("%s", s.peer.fate()))
-				return
-			}
-			if next.err == nil && next.Type == "pong" {
-				pinged = false
-				heartbeat.Reset(pace)
-			} else {
-				s.take(next)
-			}
+		case <-departure:
+			s.lose(faultf("%s", s.peer.fate()))
+			return
+		case <-s.pong:
+			pinged = false
+			heartbeat.Reset(pace)
 		case <-heartbeat.C:
 			if pinged {
 				s.lose(faultf("has hung or is not reading its input: it did not answer a ping within %v", s.Grace))
@@ -39,14 +34,18 @@ func (s *Session) serve() {
 	}
 }
 
+// take is given each message of the program.
 func (s *Session) take(next received) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
+	case s.gone != nil:
 	case next.err != nil:
 		s.fail(next.err)
 	case next.Type == "declare":
 		s.fail(faultf("declared its leaves twice"))
+	case next.Type == "pong":
+		signal(s.pong)
 	case next.Type == "wake":
 		s.runner.Wake()
 	case next.Type == "set":
@@ -75,8 +74,8 @@ func (s *Session) openBatch() *batch {
 // takeResult holds back an action's result until the writes before it are made, so
 // that the next step sees them, and until it is saved.
 func (s *Session) takeResult(result *message) {
-	if answer, asked := s.checks[result.ID]; asked {
-		delete(s.checks, result.ID)
+	if answer, asked := s.calls[result.ID]; asked {
+		delete(s.calls, result.ID)
 		answer <- result
 		return
 	}
@@ -99,7 +98,7 @@ func (s *Session) applyBatch(m *bough.Instance) error {
 		return nil
 	}
 	defer s.closeBatch()
-	err := store(m, s.batch.writes)
+	err := s.state.store(m, s.batch.writes)
 	if err == nil && s.state != nil && len(s.batch.results) > 0 {
 		for job, result := range s.batch.results {
 			if _, wanted := s.wanted[job]; wanted && m.IsRunning(job.Node) && result.Status != erred {
@@ -124,25 +123,19 @@ func (s *Session) closeBatch() {
 	s.batch = nil
 }
 
-func store(m *bough.Instance, entries values) error {
-	for name, value := range entries {
-		if err := m.Blackboard().Set(name, value); err != nil {
-			return faultf("set %v", err)
-		}
-	}
-	return nil
-}
-
 // lose gives up on the program. That is no fault in itself: a program may exit
 // once it has sent the last result that the tree needs.
 func (s *Session) lose(cause error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.gone != nil {
+		return
+	}
 	s.gone = cause
 	for _, job := range s.jobs {
 		job.Abort(cause)
 	}
-	for _, answer := range s.checks {
+	for _, answer := range s.calls {
 		close(answer)
 	}
 	// These come last, so that the last tick finds the aborted action and names it.

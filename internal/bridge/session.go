@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -12,12 +13,17 @@ import (
 
 // Config describes a run. Every duration but Period must be positive.
 type Config struct {
-	// Command is run by the system's shell, with its standard error going to Stderr.
+	// Command is run by the system's shell.
 	Command string
-	Stderr  io.Writer
+	// Stderr is given the program's standard error, and must not block. If bough is
+	// killed, the rest goes straight to LastStderr.
+	Stderr     io.Writer
+	LastStderr *os.File
 	// Compile makes the tree, given the leaves that the program declares.
 	Compile func(leaves []*bough.Node) (*bough.Tree[*Session], error)
-	// Report hears each trace, once it is saved. An error from it ends the run.
+	// Begin is called before the first tick, if there is to be one.
+	Begin func() error
+	// Report hears each trace, once it is saved, and must not block. An error from it ends the run.
 	Report func(*bough.Trace) error
 	// State names a file to save the run in and to resume it from; it may be empty.
 	State string
@@ -40,10 +46,16 @@ type Session struct {
 	peer   *peer
 	state  *stateFile // nil if the run is not saved
 	runner *bough.Runner
+	pong   chan struct{}
+
+	// These belong to the ticking goroutine.
+	instance  *bough.Instance
+	callLimit *time.Timer
+	overdue   <-chan *message // the result of an instant action that came too late
 
 	mu     sync.Mutex
 	lastID int64
-	checks map[int64]chan *message
+	calls  map[int64]chan *message
 	jobs   map[int64]*bough.Job
 	wanted map[*bough.Job]int64 // neither finished nor halted
 	batch  *batch
@@ -58,14 +70,17 @@ type Session struct {
 // Run starts the program, and ticks the tree until it finishes, meets an error, or
 // ctx is done. None of the program's processes is left when it returns.
 func Run(ctx context.Context, config Config) (status bough.Status, err error) {
-	s := &Session{Config: config, checks: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{}}
+	s := &Session{
+		Config: config, pong: make(chan struct{}, 1), callLimit: time.NewTimer(config.CheckTimeout),
+		calls: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{},
+	}
 	if s.State != "" {
 		if s.state, err = openState(ctx, s.State, 2*patience+s.Grace, s.Note); err != nil {
 			return 0, err
 		}
 		defer s.state.close()
 	}
-	child, err := startProcess(s.Command, s.Stderr, s.Grace, s.state.heldLock())
+	child, err := startProcess(&s.Config, s.state.heldLock())
 	if err != nil {
 		return 0, err
 	}
@@ -75,14 +90,17 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	s.peer = newPeer(child)
 	defer s.peer.close(s.Grace)
 
-	m, err := s.prepare(ctx)
+	s.instance, err = s.prepare(ctx)
 	if err != nil {
 		return 0, err
 	}
 	if status := s.state.outcome(); status != bough.Running {
 		return status, nil
 	}
-	return s.run(ctx, m)
+	if err := s.Begin(); err != nil {
+		return 0, err
+	}
+	return s.run(ctx)
 }
 
 func (s *Session) killOnDemand(child *process, over <-chan struct{}) {
@@ -105,20 +123,18 @@ func (s *Session) prepare(ctx context.Context) (*bough.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkKinds(tree.Program); err != nil {
+	if err := checkKinds(tree.Program, declared); err != nil {
 		return nil, err
 	}
 	m := tree.New(s, bough.WithExecutor(executor{s}), bough.WithGrace(s.Grace), bough.WithListener(s.listen))
-	if err := store(m, declared.Entries); err != nil {
-		return nil, err
-	}
-	return m, s.state.restore(m, s.Note)
+	return m, s.state.begin(m, declared.Entries, s.Note)
 }
 
-func (s *Session) run(ctx context.Context, m *bough.Instance) (bough.Status, error) {
-	s.runner = bough.NewRunner(m)
+func (s *Session) run(ctx context.Context) (bough.Status, error) {
+	s.runner = bough.NewRunner(s.instance)
 	s.runner.Period = s.Period
-	go s.serve()
+	s.peer.deliverTo(s.take)
+	go s.watch()
 	defer context.AfterFunc(ctx, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -136,11 +152,8 @@ func (s *Session) run(ctx context.Context, m *bough.Instance) (bough.Status, err
 
 // listen runs before the actions that the tick started are sent.
 func (s *Session) listen(trace *bough.Trace) {
-	var err error
-	if !trace.Between && trace.Err == nil {
-		err = s.state.saveTick(trace)
-	}
-	err = errors.Join(err, s.Report(trace))
+	err := errors.Join(s.state.saveTrace(trace), s.Report(trace))
+	s.awaitOverdue()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err != nil {
@@ -159,21 +172,35 @@ func (s *Session) fail(err error) {
 	s.stop(err)
 }
 
-// stop halts the tree after one more tick, which takes in and saves the results
-// that have come, and whose new actions are held back.
+// stop halts the tree between ticks. Until then, new actions are held back.
 func (s *Session) stop(cause error) {
 	if s.cause != nil {
 		return
 	}
 	s.cause = cause
+	if s.gone == nil {
+		s.runner.Post(s.halt)
+		return
+	}
+	// The last results of a program that has gone may finish the tree, so it gets one more tick.
 	s.runner.Post(func(*bough.Instance) error {
 		s.runner.Post(s.halt)
 		return nil
 	})
 }
 
+// halt saves the run where it is, with the results that have come, and halts it.
 func (s *Session) halt(m *bough.Instance) error {
-	err := errors.Join(s.applyBatch(m), m.Halt())
+	err := s.applyBatch(m)
+	unsaved := s.state.save(m, bough.Running)
+	s.mu.Lock()
+	if unsaved != nil {
+		s.fail(unsaved)
+	}
+	s.halted = true // so that cleanup is not held back
+	s.mu.Unlock()
+
+	err = errors.Join(err, m.Halt())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.windDown()

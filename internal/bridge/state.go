@@ -5,8 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,22 +20,30 @@ import (
 
 // stateFile keeps a run on disk. A nil one keeps nothing.
 type stateFile struct {
-	name    string // as the user gave it
-	path    string // where its links lead
-	lock    *flock.Flock
-	written []byte // nil if there is no file yet
+	name   string // as the user gave it
+	path   string // where its links lead
+	lock   *flock.Flock
+	onDisk []byte // nil if there is no file yet
 	savedRun
+
+	toReplay []step // the saved steps that the resumed tick has yet to reach
+	declared values
+	byTree   map[string]bool // the entries that the tree wrote last, as of now
+	watcher  *bough.Watcher
 }
 
 // openState locks and reads the file.
 func openState(ctx context.Context, name string, wait time.Duration, note func(string)) (*stateFile, error) {
-	f := &stateFile{name: name, savedRun: savedRun{status: bough.Running, results: map[int]*message{}}}
+	f := &stateFile{name: name, savedRun: newSavedRun()}
 	if replace.IsStream(name) {
 		return nil, f.errorOf(errors.New("the state must be a regular file"))
 	}
 	var err error
 	if f.path, err = replace.Target(name); err != nil {
 		return nil, f.errorOf(fmt.Errorf("cannot save the run here: %w", err))
+	}
+	if err := f.screen(); err != nil {
+		return nil, err
 	}
 	if err := f.awaitLock(ctx, wait, note); err != nil {
 		return nil, err
@@ -41,6 +53,29 @@ func openState(ctx context.Context, name string, wait time.Duration, note func(s
 		return nil, err
 	}
 	return f, nil
+}
+
+// screen refuses a wrong file by its first line and its size, before anything is done to it or beside it.
+func (f *stateFile) screen() error {
+	file, err := os.Open(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, maxHeading))
+	if err != nil {
+		return err
+	}
+	if _, err := versionOf(start); err != nil {
+		return f.refusal(err)
+	}
+	info, err := file.Stat()
+	if err == nil && info.Size() > maxSavedSize {
+		return f.refusal(errTooLarge)
+	}
+	return err
 }
 
 func (f *stateFile) read() error {
@@ -53,23 +88,29 @@ func (f *stateFile) read() error {
 	if err := f.unmarshal(text); err != nil {
 		return f.refusal(err)
 	}
-	f.written = text
+	f.onDisk, f.toReplay = text, slices.Clone(f.steps)
 	return nil
 }
 
-func (f *stateFile) restore(m *bough.Instance, note func(string)) error {
-	if f == nil || f.written == nil {
-		return nil
+// begin puts a new instance where the saved run was, if there is one, and gives it the declared entries.
+func (f *stateFile) begin(m *bough.Instance, declared values, note func(string)) error {
+	if f == nil {
+		return store(m, declared)
 	}
-	if err := m.Restore(f.snapshot); err != nil {
-		return f.refusal(err)
+	if f.onDisk != nil {
+		if err := m.Restore(f.snapshot); err != nil {
+			return f.refusal(err)
+		}
+		if f.status == bough.Running {
+			note(f.name + ": resuming the run")
+		} else {
+			note(fmt.Sprintf("%s: this run has finished with %v; delete the file to run again", f.name, f.status))
+		}
 	}
-	if f.status == bough.Running {
-		note(f.name + ": resuming the run")
-	} else {
-		note(fmt.Sprintf("%s: this run has finished with %v; delete the file to run again", f.name, f.status))
+	if err := f.declare(m, declared); err != nil {
+		return err
 	}
-	return nil
+	return f.capture(m, f.status) // for the steps of the first tick to be saved with
 }
 
 // outcome is Running unless the saved run has finished.
@@ -88,30 +129,100 @@ func (f *stateFile) resultOf(action *bough.NodeInfo) *message {
 	return f.results[action.Index]
 }
 
-func (f *stateFile) saveTick(trace *bough.Trace) error {
+// replayStep returns the result that an instant action sent in the tick that was cut short, or nil.
+func (f *stateFile) replayStep(action *bough.NodeInfo) *message {
 	if f == nil {
 		return nil
+	}
+	i := slices.IndexFunc(f.toReplay, func(s step) bool { return s.node == action.Index })
+	if i < 0 {
+		return nil
+	}
+	result := f.toReplay[i].result
+	f.toReplay = slices.Delete(f.toReplay, i, i+1)
+	return result
+}
+
+// saveStep keeps an instant action from being done again if the rest of its tick is lost.
+func (f *stateFile) saveStep(action *bough.NodeInfo, result *message) error {
+	if f == nil {
+		return nil
+	}
+	f.steps = append(f.steps, step{action.Index, result})
+	return f.write()
+}
+
+// saveTrace saves a tick. One that met an error is lost, and the resumed run makes it again.
+func (f *stateFile) saveTrace(trace *bough.Trace) error {
+	switch {
+	case f == nil:
+		return nil
+	case trace.Between || trace.Err != nil:
+		return f.forgetUndoneSteps(trace)
 	}
 	for _, event := range trace.Events {
 		if event.Kind != bough.Resume {
 			delete(f.results, int(event.Node))
 		}
 	}
+	f.steps, f.toReplay = nil, nil
 	return f.save(trace.Instance(), trace.Status)
 }
 
-func (f *stateFile) save(m *bough.Instance, status bough.Status) (err error) {
-	f.status = status
-	if f.snapshot, err = m.Snapshot(); err == nil {
-		if text := f.marshal(); !bytes.Equal(text, f.written) {
-			if err = replace.File(f.path, text, 0o600); err == nil {
-				f.written = text
-			}
+// forgetUndoneSteps drops the steps under a node that cleans up after them as it is halted.
+func (f *stateFile) forgetUndoneSteps(trace *bough.Trace) error {
+	before := len(f.steps)
+	for _, event := range trace.Events {
+		if n := trace.Node(event); event.Kind == bough.Halt && cleansUp(n.Node) {
+			f.steps = slices.DeleteFunc(f.steps, func(s step) bool { return n.Index < s.node && s.node < n.End })
 		}
 	}
-	if err != nil {
-		return f.errorOf(fmt.Errorf("cannot save the run: %w", err))
+	if len(f.steps) == before {
+		return nil
 	}
+	return f.write()
+}
+
+// cleansUp takes a {key} for true.
+func cleansUp(n *bough.Node) bool {
+	return slices.ContainsFunc(n.Attrs, func(a bough.Attr) bool {
+		on, err := strconv.ParseBool(a.Value)
+		return a.Name == n.Def.Facts.Ports.RemedyOnHalt && (on || err != nil)
+	})
+}
+
+// save is the one way by which a new snapshot reaches the disk.
+func (f *stateFile) save(m *bough.Instance, status bough.Status) error {
+	if f == nil {
+		return nil
+	}
+	if err := f.capture(m, status); err != nil {
+		return err
+	}
+	return f.write()
+}
+
+func (f *stateFile) capture(m *bough.Instance, status bough.Status) error {
+	snapshot, err := m.Snapshot()
+	if err != nil {
+		return f.failure(err)
+	}
+	f.status, f.snapshot = status, snapshot
+	f.noteTreeWrites()
+	f.written = maps.Clone(f.byTree)
+	clear(f.sets)
+	return nil
+}
+
+func (f *stateFile) write() error {
+	text, err := f.marshal()
+	if err == nil && !bytes.Equal(text, f.onDisk) {
+		err = replace.File(f.path, text, 0o600)
+	}
+	if err != nil {
+		return f.failure(err)
+	}
+	f.onDisk = text
 	return nil
 }
 
@@ -124,6 +235,10 @@ func (f *stateFile) heldLock() *flock.Flock {
 
 func (f *stateFile) errorOf(err error) error {
 	return &bough.Error{Pos: bough.Pos{File: f.name}, Err: err}
+}
+
+func (f *stateFile) failure(err error) error {
+	return f.errorOf(fmt.Errorf("cannot save the run: %w", err))
 }
 
 func (f *stateFile) refusal(err error) error {

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -12,52 +13,136 @@ import (
 	"github.com/bough/bough"
 )
 
-// savedRun is what a state file holds: the line "bough-run VERSION CRC32", a line with
-// the status, a line "NODE RESULT" for each result, an empty line, and the snapshot.
+// savedRun is what a state file holds. Its lines are described in docs/formats.md.
 type savedRun struct {
+	version  int
 	status   bough.Status
-	results  map[int]*message // by node, those that no saved tick has taken
+	written  map[string]bool // the root entries that the tree wrote last, and not the program
 	snapshot []byte
+
+	// What has happened since the snapshot was taken.
+	results map[int]*message // of actions, by node
+	steps   []step
+	sets    values
 }
 
-const savedVersion = 1
-
-var errDamaged = errors.New("the file is damaged, or is no saved run")
-
-func heading(body []byte) []byte {
-	return fmt.Appendf(nil, "bough-run %d %08x", savedVersion, crc32.ChecksumIEEE(body))
+// step is the result of an instant action.
+type step struct {
+	node   int
+	result *message
 }
 
-func (r *savedRun) marshal() []byte {
+const (
+	savedVersion = 2
+	maxSavedSize = 256 << 20
+	// maxHeading is more than the length of the first line.
+	maxHeading = 64
+)
+
+var (
+	errDamaged  = errors.New("the file is damaged, or is no saved run")
+	errTooLarge = fmt.Errorf("a saved run takes at most %d MiB", maxSavedSize>>20)
+)
+
+func newSavedRun() savedRun {
+	return savedRun{version: savedVersion, status: bough.Running, written: map[string]bool{}, results: map[int]*message{}, sets: values{}}
+}
+
+func heading(version int, body []byte) []byte {
+	return fmt.Appendf(nil, "bough-run %d %08x", version, crc32.ChecksumIEEE(body))
+}
+
+// versionOf needs only the start of a file.
+func versionOf(text []byte) (version int, err error) {
+	_, err = fmt.Sscanf(string(text[:min(len(text), maxHeading)]), "bough-run %d", &version)
+	switch {
+	case err != nil || version < 1:
+		return 0, errDamaged
+	case version > savedVersion:
+		return 0, errors.New("the file is from a later release of bough")
+	}
+	return version, nil
+}
+
+func (r *savedRun) marshal() ([]byte, error) {
 	body := fmt.Appendln(nil, r.status)
+	if len(r.written) > 0 {
+		names, _ := json.Marshal(slices.Sorted(maps.Keys(r.written))) // strings always encode
+		body = fmt.Appendf(body, "written %s\n", names)
+	}
 	for _, node := range slices.Sorted(maps.Keys(r.results)) {
 		body = fmt.Appendf(body, "%d %s\n", node, r.results[node].line)
 	}
+	for _, s := range r.steps {
+		body = fmt.Appendf(body, "step %d %s\n", s.node, s.result.line)
+	}
+	if len(r.sets) > 0 {
+		entries, _ := json.Marshal(r.sets) // they came as JSON
+		body = fmt.Appendf(body, "set %s\n", entries)
+	}
 	body = append(append(body, '\n'), r.snapshot...)
-	return fmt.Appendf(heading(body), "\n%s", body)
+	text := fmt.Appendf(heading(savedVersion, body), "\n%s", body)
+	if len(text) > maxSavedSize {
+		return nil, errTooLarge
+	}
+	return text, nil
 }
 
-func (r *savedRun) unmarshal(text []byte) error {
+func (r *savedRun) unmarshal(text []byte) (err error) {
+	*r = newSavedRun()
+	r.version, err = versionOf(text)
+	if err != nil {
+		return err
+	}
 	head, body, _ := bytes.Cut(text, []byte("\n"))
-	var version int
-	if _, err := fmt.Sscanf(string(head), "bough-run %d", &version); err == nil && version > savedVersion {
-		return errors.New("the file is from a later release of bough")
+	if !bytes.Equal(head, heading(r.version, body)) {
+		return errDamaged
 	}
 	front, snapshot, _ := bytes.Cut(body, []byte("\n\n"))
 	lines := bytes.Split(front, []byte("\n"))
-	if !bytes.Equal(head, heading(body)) || r.status.UnmarshalText(lines[0]) != nil {
+	if r.status.UnmarshalText(lines[0]) != nil {
 		return errDamaged
 	}
-	r.snapshot, r.results = snapshot, map[int]*message{}
 	for _, line := range lines[1:] {
-		number, result, _ := bytes.Cut(line, []byte(" "))
-		node, err := strconv.Atoi(string(number))
-		if err == nil {
-			r.results[node], err = parse(result)
-		}
-		if err != nil {
+		if r.readLine(line) != nil {
 			return errDamaged
 		}
 	}
+	r.snapshot = snapshot
 	return nil
+}
+
+func (r *savedRun) readLine(line []byte) error {
+	switch word, rest, _ := bytes.Cut(line, []byte(" ")); string(word) {
+	case "written":
+		var names []string
+		err := json.Unmarshal(rest, &names)
+		for _, name := range names {
+			r.written[name] = true
+		}
+		return err
+	case "set":
+		var entries values
+		err := json.Unmarshal(rest, &entries)
+		maps.Copy(r.sets, entries)
+		return err
+	case "step":
+		node, result, err := readResult(rest)
+		r.steps = append(r.steps, step{node, result})
+		return err
+	default:
+		node, result, err := readResult(line)
+		r.results[node] = result
+		return err
+	}
+}
+
+func readResult(line []byte) (node int, result *message, err error) {
+	number, rest, _ := bytes.Cut(line, []byte(" "))
+	node, err = strconv.Atoi(string(number))
+	if err != nil {
+		return 0, nil, err
+	}
+	result, err = parse(rest)
+	return node, result, err
 }

@@ -1,0 +1,58 @@
+package bridge
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+)
+
+// executor runs actions in the program.
+type executor struct{ *Session }
+
+// Start holds the job back if the run is about to be halted.
+func (e executor) Start(job *bough.Job) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.cause != nil && !e.halted {
+		e.held = append(e.held, job)
+	} else {
+		e.start(job)
+	}
+}
+
+// Cancel asks the program to halt the job, unless it never got it or has ended it.
+func (e executor) Cancel(job *bough.Job) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	id := e.wanted[job]
+	delete(e.wanted, job)
+	if e.jobs[id] == job {
+		_ = e.peer.send(request{Type: "halt", ID: id}) // only ports can fail to encode
+	} else if i := slices.Index(e.held, job); i >= 0 {
+		e.held = slices.Delete(e.held, i, i+1)
+		job.Finish(nil, nil)
+	}
+}
+
+// start sends a job, unless the saved run has its result. The caller holds s.mu.
+func (s *Session) start(job *bough.Job) {
+	if result := s.state.resultOf(job.Node); result != nil {
+		s.finish(job, result)
+		return
+	}
+	id, err := s.ask(requestFor("start", job.Node, job.Params.(map[string]any)))
+	if err != nil {
+		job.Abort(err)
+		return
+	}
+	s.jobs[id], s.wanted[job] = job, id
+}
+
+func (s *Session) finish(job *bough.Job, result *message) {
+	delete(s.wanted, job)
+	if result.Status == erred {
+		job.Abort(result.reason())
+	} else {
+		job.Finish(map[string]any(result.Ports), result.reason())
+	}
+}

@@ -1,0 +1,69 @@
+package bridge
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/bough/bough"
+)
+
+// A resumed run believes its sensors: what the program declares wins over what it
+// declared or set before, and loses to what the tree wrote. So the state file tracks
+// who last wrote each entry of the root blackboard.
+
+// declare gives the declared values to the entries that the tree did not write last.
+func (f *stateFile) declare(m *bough.Instance, declared values) error {
+	f.declared, f.byTree, f.watcher = declared, maps.Clone(f.written), m.Blackboard().Watch()
+	if f.version == 1 { // which does not say who wrote what, so all that it holds stands
+		for name := range m.Blackboard().All() {
+			f.byTree[name] = true
+		}
+	}
+	f.watcher.Changes() // restoring is nobody's write
+	if err := f.store(m, f.sets); err != nil {
+		return err
+	}
+	news := values{}
+	for name, value := range declared {
+		// The same value again would be an update to nodes such as WaitValueUpdate.
+		if old, _ := m.Blackboard().Get(name); !f.byTree[name] && !reflect.DeepEqual(old, value) {
+			news[name] = value
+		}
+	}
+	return f.store(m, news)
+}
+
+// store writes entries for the program.
+func (f *stateFile) store(m *bough.Instance, entries values) error {
+	if f == nil {
+		return store(m, entries)
+	}
+	f.noteTreeWrites()
+	err := store(m, entries)
+	f.watcher.Changes()
+	for name, value := range entries {
+		delete(f.byTree, name)
+		f.sets[name] = value
+	}
+	return err
+}
+
+// noteTreeWrites takes whatever has changed since the last look for the tree's doing.
+func (f *stateFile) noteTreeWrites() {
+	for _, change := range f.watcher.Changes() {
+		if change.Value() != nil || f.declared[change.Name] != nil {
+			f.byTree[change.Name] = true
+		} else {
+			delete(f.byTree, change.Name) // or the names of entries that come and go would pile up
+		}
+	}
+}
+
+func store(m *bough.Instance, entries values) error {
+	for name, value := range entries {
+		if err := m.Blackboard().Set(name, value); err != nil {
+			return faultf("set %v", err)
+		}
+	}
+	return nil
+}
