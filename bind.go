@@ -50,8 +50,14 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		}
 	}
 	top := b.expand(root, nil, &scope{})
-	place := b.newWords(1)
+	b.surveyActions()
 	b.bindAll(top)
+	b.assignPlaces(top, b.newWords(1))
+	b.firstAttemptWord = int32(b.words)
+	if len(b.errors) == 0 {
+		b.planHandover()
+	}
+	b.asksAgent = b.asksAgent || len(b.funcs) > 0
 	if len(b.errors) > 0 {
 		slices.SortStableFunc(b.errors, func(x, y *Error) int {
 			return cmp.Or(cmp.Compare(x.Pos.File, y.Pos.File), cmp.Compare(x.Pos.Line, y.Pos.Line))
@@ -61,7 +67,6 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		}
 		return nil, b.errors
 	}
-	b.assignPlaces(top, place)
 	return b.Program, nil
 }
 
@@ -84,7 +89,7 @@ func (b *binder) expand(described *Node, parent *node, s *scope) *node {
 		}
 	}
 	n.End = len(b.nodes)
-	n.mark, n.size = int64(n.Index+1), int64(n.End-n.Index)
+	n.marks = marksOf(n.Index, n.End)
 	return n
 }
 
@@ -96,6 +101,7 @@ func (b *binder) bindAll(n *node) {
 	if b.checkDef(n) {
 		b.checkAttrs(n)
 		n.Node.Def.bind(b, n)
+		b.asksAgent = b.asksAgent || !n.Node.Def.Builtin && n.Node.Def.Work == nil
 	}
 	b.bindGuards(n)
 	for _, child := range n.Children {

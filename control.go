@@ -1,5 +1,7 @@
 package bough
 
+import "github.com/bough/bough/internal/analysis/facts"
+
 // Controller is a control node or decorator written in Go. It does not call its
 // children: it tells the engine which to tick next, so that a tick can be saved,
 // explored and traced inside it too.
@@ -24,11 +26,8 @@ type Result struct {
 // Step is a [Controller]'s next move: [TickChild] or [Return].
 type Step int
 
-const (
-	// stepLeave ends the run of a catch_on_halt branch.
-	stepLeave      = Step(Skipped + 1)
-	stepFirstChild = stepLeave + 1
-)
+// The steps below this one are statuses.
+const stepFirstChild = Step(Skipped + 1)
 
 // TickChild ticks child i, counted from 0.
 func TickChild(i int) Step {
@@ -56,7 +55,7 @@ func (t Tick) ChildRunning(i int) bool { return t.m.IsRunning(t.n.Children[i]) }
 func (t Tick) HaltChild(i int) {
 	child := t.n.Children[i]
 	if t.m.IsRunning(child) {
-		t.m.words[t.n.control.census] -= oneRunning
+		t.n.control.census(t.m).remove()
 		t.m.haltBeneath(child.place, t.n)
 	}
 	t.m.clearWords(child.held)
@@ -82,4 +81,39 @@ func controlDef(id string, kind Kind, shape Shape, impl Controller) *Def {
 	checkHook[controlHalter](def, impl)
 	def.bind = func(b *binder, n *node) { b.bindControl(n, template) }
 	return def
+}
+
+func (b *binder) bindControl(n *node, t template) {
+	c := &control{impl: t.bind(b, n).(Controller), words: b.newWords(1), loops: n.Node.Def.Facts.Flow != facts.OwnChoice}
+	b.newVariable(n, variable{name: "@next", count: 1}, oneRun) // the second of c.words
+	n.scratch = append(n.scratch, c.words)
+	n.control, n.lower, n.mayRun, n.maySkip = c, c.lower, true, true
+	if hook, ok := c.impl.(controlHalter); ok {
+		n.onHalt = hook.Halt
+	}
+	if len(n.cells) > 0 {
+		b.fail(n, "a control node keeps its state in a Counter, Marks or Timer, not in a State")
+	}
+}
+
+// lower sends each result of each child back to the Controller.
+func (c *control) lower(l *lowering, n *node, k exits) label {
+	j := &junction{control: *c, node: n, exits: k, branches: make([]branch, len(n.Children))}
+	l.junctions[n] = j
+	for i, child := range n.Children {
+		var results exits
+		for status := Success; status <= Skipped; status++ {
+			if status == Running && !child.mayRun || status == Skipped && !child.maySkip {
+				continue
+			}
+			results[status] = l.add(op{code: opSteer, node: n, junction: j, from: int64(i), len: int64(status)})
+			if n.catcher != nil && child == n.catcher.branch() {
+				// As cleanup it runs by itself, and its result is for no one.
+				results[status] = l.inRange(n, n.catcher.stage, only(cleanupBegun), l.ends[status], results[status])
+			}
+		}
+		start, resume := l.startOrResume(child, results)
+		j.branches[i] = branch{child.place, start, resume, child.marks}
+	}
+	return l.add(op{code: opSteer, node: n, junction: j, from: entering})
 }

@@ -62,8 +62,8 @@ func (c *Crowd) Status(i int) Status { return c.statuses[i] }
 // Revive lets a member that an error stopped be ticked again.
 func (c *Crowd) Revive(i int) { c.statuses[i] = Running }
 
-// Tick ticks every member once, and returns by index the errors of those that it
-// stopped. A stopped member's tree is halted, and the others go on. Its cleanup
+// Tick ticks every member once, and returns the errors of those that it stopped, from
+// the highest index down, so that a loop over them may Remove each. A stopped member's tree is halted, and the others go on. Its cleanup
 // still runs, and errors from that come back too.
 func (c *Crowd) Tick() []CrowdError {
 	if c.round == nil {
@@ -86,7 +86,7 @@ func (c *Crowd) Tick() []CrowdError {
 	}
 	r.tickBatches()
 	r.working.Wait()
-	slices.SortFunc(r.faults, func(a, b CrowdError) int { return a.Member - b.Member })
+	slices.SortFunc(r.faults, func(a, b CrowdError) int { return b.Member - a.Member })
 	return r.faults
 }
 

@@ -72,10 +72,10 @@ func (t *Trace) Time() time.Time { return t.instance.clock.time() }
 // Context returns a context with the values of the one given to Run, if the instance
 // was run. It is never cancelled.
 func (t *Trace) Context() context.Context {
-	if t.instance.handover == nil {
+	if t.instance.outside == nil {
 		return context.Background()
 	}
-	return t.instance.handover.ctx
+	return t.instance.outside.ctx
 }
 
 func (t *Trace) clear() {

@@ -48,8 +48,8 @@ func Example() {
 	fmt.Println(must(robot.WhyHalted("Patrol")).Text)
 	// Output:
 	// patrolling
-	// charging
 	// braking
+	// charging
 	// Patrol was halted because BatteryLow succeeded
 }
 

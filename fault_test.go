@@ -23,7 +23,7 @@ func TestAPanicInAHaltHookStopsNoOtherHalt(t *testing.T) {
 	jam := bough.Poll("Jam", func(*world) bough.Status { return bough.Running }, func(*world) { panic(cause) })
 	root := bough.ReactiveFallback(bough.Sequence(is("C", "FS"), act("New", "R")), bough.ParallelAll(1, jam, act("Old", "R")))
 	w, m := start(t, root)
-	w.expect(t, m, "C:F Old:R -> RUNNING", "C:S New:R Old:halt New:halt -> ReactiveFallback/ParallelAll/Jam: panic: jammed")
+	w.expect(t, m, "C:F Old:R -> RUNNING", "C:S Old:halt -> ReactiveFallback/ParallelAll/Jam: panic: jammed")
 
 	w, m = start(t, jam)
 	w.step(m)

@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -63,6 +64,11 @@ func (n *Node) IsScript(attribute string) bool {
 
 func (g *guards) hasWhile() bool { return g != nil && g.while != nil }
 
+// mayRefuse reports whether some script may keep the node from starting.
+func (g *guards) mayRefuse() bool {
+	return g != nil && cmp.Or(g.failureIf, g.successIf, g.skipIf, g.while) != nil
+}
+
 func (b *binder) bindGuards(n *node) {
 	var g guards
 	for _, attr := range n.Node.Attrs {
@@ -72,6 +78,9 @@ func (b *binder) bindGuards(n *node) {
 	}
 	if g != (guards{}) {
 		n.guards = new(g)
+		if g.onHalted != nil {
+			n.onHalted = g.onHalted.run
+		}
 		n.maySkip = n.maySkip || g.skipIf != nil || g.while != nil
 	}
 }

@@ -2,11 +2,8 @@ package bough_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -15,205 +12,213 @@ import (
 	"github.com/bough/bough"
 )
 
-const braking = 200 * time.Millisecond
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+func when(condition *bough.Node, then ...*bough.Node) *bough.Node {
+	return bough.ReactiveSequence(condition, bough.Sequence(then...))
 }
 
-func drain(items chan string) string {
-	var all []string
-	for len(items) > 0 {
-		all = append(all, <-items)
-	}
-	return strings.Join(all, " ")
-}
-
-// motor notices two holders at once.
-type motor struct {
-	holders, overlaps, taken, released atomic.Int64
-}
-
-func (m *motor) take() {
-	m.taken.Add(1)
-	if m.holders.Add(1) > 1 {
-		m.overlaps.Add(1)
-	}
-}
-
-func (m *motor) release() {
-	m.released.Add(1)
-	m.holders.Add(-1)
-}
-
-// holding is a polled action that has the motor from its Start hook to its end.
-type holding struct {
-	motor *motor
-	timer bough.Timer
-}
-
-func (h holding) Start(t bough.Tick, _ *world) {
-	h.motor.take()
-	h.timer.Start(t, 300*time.Millisecond)
-}
-func (h holding) Halt(bough.Tick, *world) { h.motor.release() }
-
-func (h holding) Tick(t bough.Tick, _ *world) bough.Status {
-	if !h.timer.Expired(t) {
-		return bough.Running
-	}
-	h.motor.release()
-	return bough.Success
-}
-
-// driver makes an action that takes the motor, and may fail, panic or brake slowly.
-func (g *grower) driver(motor *motor) *bough.Node {
-	if g.IntN(4) == 0 {
-		return bough.Action(g.name(), holding{motor: motor})
-	}
-	length, brake, fate := g.duration()*3, g.duration(), g.IntN(12)
-	return bough.Go(g.name(), func(_ *world, ctx context.Context) error {
-		motor.take()
-		defer motor.release()
-		err := sleep(ctx, length)
-		if err != nil {
-			time.Sleep(brake)
-		}
-		switch fate {
-		case 0:
-			panic("boom")
-		case 1, 2:
-			return errors.New("stuck")
-		}
-		return err
-	})
-}
-
-// mission makes a tree in which, by design, only one action runs at a time.
-func (g *grower) mission(motor *motor, depth int) *bough.Node {
-	if depth == 0 {
-		return g.driver(motor)
-	}
-	one := func() *bough.Node { return g.mission(motor, g.IntN(depth)) }
-	coin := bough.If(g.name(), func(*world) bool { return g.IntN(3) == 0 })
-	switch g.IntN(8) {
-	case 0:
-		return pick(g, bough.Sequence, bough.Fallback)(one(), one())
-	case 1:
-		return bough.WhileDoElse(coin, one(), one())
-	case 2:
-		return bough.Fallback(bough.Timeout(g.duration(), one()), one())
-	case 3:
-		return bough.TryCatch(one(), one()).With("catch_on_halt", true)
-	case 4:
-		return bough.Repeat(2, bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.Sleep(g.duration()), one()))
-	}
-	return bough.ReactiveFallback(bough.ReactiveSequence(coin, one()), one())
-}
-
-// synctest.Test fails if any goroutine is left.
-func TestHandoverNeverLetsTwoActionsHoldTheMotor(t *testing.T) {
-	halts, errs := 0, 0
-	forSeeds(t, 500, func(g *grower) {
-		synctest.Test(t, func(t *testing.T) {
-			var motor motor
-			tree := compile(t, bough.ReactiveFallback(
-				bough.ReactiveSequence(bough.If("Coin", func(*world) bool { return g.IntN(4) == 0 }), g.mission(&motor, 3)),
-				g.mission(&motor, 3)))
-			m := tree.New(nil, bough.WithListener(func(trace *bough.Trace) {
-				for _, e := range trace.Events {
-					if e.Kind == bough.Halt && len(trace.Node(e).Children) == 0 {
-						halts++
-					}
-				}
-			}))
-			for range 100 {
-				if _, err := m.Tick(); err != nil {
-					errs++
-					mentions(t, err, "panic: boom")
-				}
-				if g.IntN(20) == 0 {
-					_ = m.Halt() // cleanup may have panicked
-				}
-				time.Sleep(g.duration())
-			}
-			for _ = m.Halt(); m.Wait(t.Context()) != nil; {
-			}
-			equal(t, motor.overlaps.Load(), 0)
-			equal(t, motor.released.Load(), motor.taken.Load())
+func TestAChosenActionActsOnceItsRivalIsHalted(t *testing.T) {
+	patrol := act("Patrol", "R")
+	for name, test := range map[string]struct {
+		flee *bough.Node
+		want string
+	}{
+		"polled":             {act("Flee", "R"), "C:S Patrol:halt Flee:R -> RUNNING"},
+		"instant":            {instant("Flee", "S"), "C:S Patrol:halt Flee:S -> SUCCESS"},
+		"with a start hook":  {bough.Action("Flee", walk{}), "C:S Patrol:halt start step 1 -> RUNNING"},
+		"under a decorator":  {bough.Timeout(time.Hour, bough.Repeat(2, act("Flee", "R"))), "C:S Patrol:halt Flee:R -> RUNNING"},
+		"in a parallel node": {bough.ParallelAll(1, act("Flee", "R"), act("Cry", "R")), "C:S Patrol:halt Flee:R Cry:R -> RUNNING"},
+		"urgent":             {act("Flee", "R").Urgent(), "C:S Patrol:halt Flee:R -> RUNNING"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, bough.ReactiveFallback(when(is("C", "FS"), test.flee), patrol), "C:F Patrol:R -> RUNNING", test.want)
 		})
-	})
-	if halts < 10_000 || errs < 50 {
-		t.Fatalf("only %d halts and %d panics were tried", halts, errs)
 	}
 }
 
-func TestHandoverUnderARunner(t *testing.T) {
-	forSeeds(t, 200, func(g *grower) {
-		synctest.Test(t, func(t *testing.T) {
-			var motor motor
-			trees := []*bough.Tree[*world]{compile(t, g.mission(&motor, 3)), compile(t, g.mission(&motor, 3))}
-			runner := bough.NewRunner(trees[0].New(nil))
-			runner.Period, runner.Restart = period, true
-			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
-			defer cancel()
-			meddler := &grower{Rand: rand.New(rand.NewPCG(g.Uint64(), 0))}
-			var meddling sync.WaitGroup
-			meddling.Go(func() {
-				for sleep(ctx, meddler.duration()+time.Millisecond) == nil {
-					pick(meddler, runner.Wake, runner.Reset, runner.Pause, runner.Resume, runner.Resume,
-						func() { runner.Swap(pick(meddler, trees...).Program) })()
-				}
+func TestEveryKindOfQuestionChooses(t *testing.T) {
+	flee := act("Flee", "R")
+	for _, branch := range []*bough.Node{
+		flee.SkipIf("!isSet(danger)"),
+		flee.FailureIf("!isSet(danger)"),
+		flee.While("isSet(danger)"),
+		bough.Precondition("isSet(danger)", bough.Failure, flee),
+		bough.Sequence(bough.WasEntryUpdated("danger"), flee),
+		bough.IfThenElse(bough.ScriptCondition("isSet(danger)"), flee),
+		bough.Switch("{danger}", []any{1, 2}, flee, flee, bough.AlwaysFailure()),
+		bough.SubTree("Sub", bough.Sequence(bough.ScriptCondition("isSet(@danger)"), flee)),
+	} {
+		w, m := start(t, bough.ReactiveFallback(branch, act("Patrol", "R")))
+		w.expect(t, m, "Patrol:R -> RUNNING")
+		check(t, m.Blackboard().Set("danger", 1))
+		w.expect(t, m, "Patrol:halt Flee:R -> RUNNING")
+	}
+}
+
+func TestWithNothingToStopTheOrderIsStartThenHalt(t *testing.T) {
+	idle := bough.Poll("Idle", func(*world) bough.Status { return bough.Running }, nil).OnHalted("halted := 1")
+	look := bough.Poll("Look", func(w *world) bough.Status { return w.play("Look", "R") }, func(*world) {})
+	var events []string
+	w, m := start(t, bough.ReactiveFallback(when(is("C", "FS"), instant("Wave", "S"), look), idle), bough.WithListener(func(trace *bough.Trace) {
+		events = nil
+		for _, e := range trace.Events {
+			if len(trace.Node(e).Children) == 0 {
+				events = append(events, fmt.Sprint(e.Kind, " ", trace.Node(e).Label()))
+			}
+		}
+	}))
+	w.expect(t, m, "C:F -> RUNNING", "C:S Wave:S Look:R -> RUNNING")
+	equal(t, strings.Join(events[2:], ", "), "start Wave, finish Wave, start Look, halt Idle")
+}
+
+func TestAnActionWithNoConditionBeforeItIsItsOwnGuard(t *testing.T) {
+	expect(t, bough.ReactiveFallback(when(is("C", "F"), act("Flee", "R")), act("Attack", "FFR"), act("Patrol", "R")),
+		"C:F Attack:F Patrol:R -> RUNNING",
+		"C:F Attack:F Patrol:R -> RUNNING",
+		"C:F Attack:R Patrol:halt -> RUNNING")
+}
+
+// attack keeps its question apart from its work.
+type attack struct{ move }
+
+func (attack) CanStart(_ bough.Tick, w *world) bool { return w.play("Target", "FFS") == bough.Success }
+
+func TestAnActionThatAsksFirstGetsTheHandover(t *testing.T) {
+	expect(t, bough.ReactiveFallback(bough.Action("Attack", attack{move{"enemy"}}), bough.Action("Patrol", move{"gate"})),
+		"Target:F go:gate -> RUNNING",
+		"Target:F -> RUNNING",
+		"Target:S stop go:enemy -> RUNNING",
+		"-> RUNNING")
+}
+
+func TestAStepThatLetsTheRunningActionGoOnDisturbsNothing(t *testing.T) {
+	refresh, drive := instant("Refresh", "S"), act("Drive", "R")
+	for _, root := range []*bough.Node{
+		bough.ReactiveSequence(bough.Fallback(is("C", "SF"), refresh), drive),
+		bough.ReactiveSequence(bough.Fallback(is("C", "SF"), bough.Timeout(time.Hour, refresh)), drive),
+		bough.ReactiveFallback(bough.ForceFailure(bough.Fallback(is("C", "SF"), refresh)), drive),
+		bough.ReactiveFallback(bough.Sequence(bough.Inverter(is("C", "SF")), refresh, bough.AlwaysFailure()), drive),
+	} {
+		expect(t, root, "C:S Drive:R -> RUNNING", "C:F Refresh:S Drive:R -> RUNNING")
+	}
+}
+
+func TestAFailedConditionChoosesALongAction(t *testing.T) {
+	expect(t, bough.ReactiveSequence(bough.Fallback(is("Charged", "SF"), bough.Sequence(instant("Beep", "S"), act("Charge", "R"))), act("Drive", "R")),
+		"Charged:S Drive:R -> RUNNING",
+		"Charged:F Drive:halt Beep:S Charge:R -> RUNNING")
+}
+
+func TestAChosenActionThatFailsAtOnceRestartsItsRivalOnce(t *testing.T) {
+	expect(t, bough.ReactiveFallback(when(is("C", "FSSSFS"), instant("Aim", "S"), act("Shoot", "FFFFFR")), bough.Action("Patrol", move{"gate"})),
+		"C:F go:gate -> RUNNING",
+		"C:S stop Aim:S Shoot:F go:gate -> RUNNING",
+		"C:S Aim:S Shoot:F -> RUNNING",
+		"C:S Aim:S Shoot:F -> RUNNING",
+		"C:F -> RUNNING",
+		"C:S stop Aim:S Shoot:R -> RUNNING") // the condition has changed, so it chooses anew
+}
+
+// shoot fails until it has ammunition, and then commands the motor.
+type shoot struct{ move }
+
+func (s shoot) Tick(t bough.Tick, w *world) bough.Status {
+	if w.tick < 2 {
+		return bough.Failure
+	}
+	return s.move.Tick(t, w)
+}
+
+func TestAnActionThatStopsFailingBeginsAgainAfterItsRivalsHalt(t *testing.T) {
+	expect(t, bough.ReactiveFallback(when(is("C", "S"), bough.Action("Shoot", shoot{move{"enemy"}})), bough.Action("Patrol", move{"gate"})),
+		"C:S go:gate -> RUNNING",
+		"C:S -> RUNNING",
+		"C:S go:enemy stop -> RUNNING",
+		"C:S stop go:enemy -> RUNNING",
+		"C:S -> RUNNING")
+}
+
+func TestAStartHookCostsNoTick(t *testing.T) {
+	expect(t, bough.Sequence(act("A", "S"), bough.Action("Walk", walk{})), "A:S start step 1 -> RUNNING")
+}
+
+type stumble struct{ walk }
+
+func (stumble) Tick(bough.Tick, *world) bough.Status { panic("boom") }
+
+func TestAnActionWhoseStartHookRanIsHaltedAfterAnError(t *testing.T) {
+	expect(t, bough.Action("Walk", stumble{}), "start halt -> Walk: panic: boom")
+}
+
+func TestInstantActionsWaitForOutsideWork(t *testing.T) {
+	drive := func(j *journal) *bough.Node { return j.action("Drive", time.Hour, braking) }
+	for name, test := range map[string]struct {
+		tree func(j *journal) *bough.Node
+		want string
+	}{
+		"that a condition displaced": {
+			func(j *journal) *bough.Node { return alarmed(j.instant("Reverse"), drive(j)) },
+			"+Drive@0 -Drive@1200 Reverse@1200",
+		},
+		"that timed out": {
+			func(j *journal) *bough.Node {
+				return bough.Fallback(bough.Timeout(time.Second, drive(j)), j.instant("Reverse"))
+			},
+			"+Drive@0 -Drive@1200 Reverse@1200",
+		},
+		"unless they are urgent": {
+			func(j *journal) *bough.Node { return alarmed(j.instant("Cut").Urgent(), drive(j)) },
+			"+Drive@0 Cut@1000 -Drive@1200",
+		},
+		"or would halt an urgent action by waiting": {
+			func(j *journal) *bough.Node {
+				refresh := bough.Do("Refresh", func(*world) error { return nil })
+				return bough.ReactiveSequence(refresh, alarmed(j.action("Stop", time.Second, 0).Urgent(), drive(j)))
+			},
+			"+Drive@0 +Stop@1000 -Drive@1200 -Stop@2000",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				j := newJournal()
+				equal(t, must(runWithAlarm(t, test.tree(j))), bough.Success)
+				equal(t, drain(j.notes), test.want)
 			})
-			for ctx.Err() == nil {
-				if _, err := runner.Run(ctx); !errors.Is(err, context.DeadlineExceeded) {
-					mentions(t, err, "panic: boom")
-				}
-				equal(t, motor.holders.Load(), 0)
-			}
-			meddling.Wait()
-			equal(t, motor.overlaps.Load(), 0)
 		})
+	}
+}
+
+func TestATreeWithNoOutsideWorkWaitsForTheTreeThatItReplaces(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		j := newJournal()
+		runner := bough.NewRunner(compile(t, j.action("Drive", time.Hour, braking)).New(nil))
+		time.AfterFunc(time.Second, func() { runner.Swap(compile(t, j.instant("Reverse")).Program) })
+		equal(t, must(runner.Run(t.Context())), bough.Success)
+		equal(t, drain(j.notes), "+Drive@0 -Drive@1200 Reverse@1200")
 	})
 }
 
-// journal makes goroutine actions that note when they begin and end.
-type journal struct {
-	began time.Time
-	notes chan string
-}
-
-func newJournal() *journal { return &journal{time.Now(), make(chan string, 100)} }
-
-func (j *journal) note(what string) {
-	j.notes <- fmt.Sprint(what, "@", time.Since(j.began).Milliseconds())
-}
-
-func (j *journal) action(name string, length, brake time.Duration) *bough.Node {
-	return bough.Go(name, func(_ *world, ctx context.Context) error {
-		j.note("+" + name)
-		defer j.note("-" + name)
-		if sleep(ctx, length) != nil {
-			time.Sleep(brake)
-		}
-		return nil
-	})
-}
-
-func alarmed(then, otherwise *bough.Node) *bough.Node {
-	return bough.ReactiveFallback(bough.ReactiveSequence(bough.ScriptCondition("isSet(alarm)"), then), otherwise)
-}
-
-// runWithAlarm runs a tree, and sets the entry "alarm" after a second.
-func runWithAlarm(t *testing.T, root *bough.Node, options ...bough.Option) (bough.Status, error) {
-	runner := bough.NewRunner(compile(t, root).New(nil, options...))
-	time.AfterFunc(time.Second, func() { runner.Set("alarm", true) })
-	return runner.Run(t.Context())
+func TestWorkThatCouldNeverFinishIsRefused(t *testing.T) {
+	j, c := newJournal(), is("C", "S")
+	first, second := j.action("GetPose", 0, 0), j.action("Drive", 0, 0)
+	for _, root := range []*bough.Node{
+		bough.ReactiveSequence(first, second),
+		bough.ReactiveFallback(first, second),
+		bough.ReactiveSequence(c, bough.SubTree("Sub", bough.Sequence(c, bough.Timeout(time.Hour, first))), c, bough.Sequence(c, second)),
+		bough.ReactiveSequence(bough.RetryUntilSuccessful(3, first), second),
+		bough.ReactiveFallback(bough.Inverter(first), second),
+	} {
+		mentions(t, bough.Validate(root), "GetPose: Reactive", "halts Drive, which can never finish", "instant action")
+	}
+	for _, root := range []*bough.Node{
+		bough.ReactiveSequence(bough.Fallback(c, first), second),
+		bough.ReactiveFallback(bough.Sequence(c, first), second),
+		bough.ReactiveSequence(bough.RunOnce(first), second),
+		bough.ReactiveSequence(first.SkipIf("isSet(pose)"), second),
+		bough.ReactiveSequence(bough.ForceSuccess(bough.Cooldown(time.Hour, first)), second),
+		bough.ReactiveSequence(instant("GetPose", "S"), second),
+	} {
+		check(t, bough.Validate(root))
+	}
 }
 
 func TestHandoverOrder(t *testing.T) {
@@ -278,28 +283,6 @@ func TestHandoverNamesAnActionThatOverrunsItsGrace(t *testing.T) {
 	})
 }
 
-// walk is a polled action with every hook.
-type walk struct{ steps bough.State[int] }
-
-func (walk) Start(_ bough.Tick, w *world)  { w.log = append(w.log, "start") }
-func (walk) Halt(_ bough.Tick, w *world)   { w.log = append(w.log, "halt") }
-func (walk) Pause(_ bough.Tick, w *world)  { w.log = append(w.log, "pause") }
-func (walk) Resume(_ bough.Tick, w *world) { w.log = append(w.log, "resume") }
-
-func (a walk) Tick(t bough.Tick, w *world) bough.Status {
-	*a.steps.Of(t)++
-	w.log = append(w.log, fmt.Sprint("step ", *a.steps.Of(t)))
-	return bough.Running
-}
-
-func TestHandoverRunsAStartHookAfterTheHalt(t *testing.T) {
-	expect(t, bough.ReactiveFallback(bough.ReactiveSequence(is("C", "FSSF"), bough.Action("Walk", walk{})), act("Idle", "R")),
-		"C:F Idle:R -> RUNNING",
-		"C:S Idle:halt start -> RUNNING",
-		"C:S step 1 -> RUNNING",
-		"C:F halt Idle:R -> RUNNING")
-}
-
 func TestHandoverIgnoresAHaltedRunsResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		type result struct {
@@ -320,4 +303,72 @@ func TestHandoverIgnoresAHaltedRunsResult(t *testing.T) {
 		w.expect(t, m, "C:S -> SUCCESS")
 		equal(t, entry(m, "run"), "2")
 	})
+}
+
+func TestHandoverReportsAHaltedActionsPanicOnce(t *testing.T) {
+	for name, life := range map[string]time.Duration{"as it brakes": time.Hour, "just before the halt": 0} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				drive := bough.Go("Drive", func(_ *world, ctx context.Context) error {
+					_ = sleep(ctx, life)
+					panic("no brakes")
+				})
+				w, m := start(t, drive)
+				w.expect(t, m, "-> RUNNING")
+				time.Sleep(time.Second)
+				equal(t, strings.Count(fmt.Sprint(m.Halt(), m.Wait(t.Context())), "Drive: panic: no brakes"), 1)
+			})
+		})
+	}
+}
+
+func TestHandoverStartsAJobOnceThoughAnotherCannotStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		j := newJournal()
+		m := compile(t, bough.ParallelAll(1, j.action("A", time.Hour, 0), j.action("B", time.Hour, 0))).New(nil,
+			bough.WithActionContext(func(ctx context.Context, n *bough.NodeInfo) context.Context {
+				if n.Label() == "B" {
+					panic("oops")
+				}
+				return ctx
+			}))
+		_, err := m.Run(t.Context())
+		equal(t, fmt.Sprint(err), "ParallelAll/B: panic: oops")
+		equal(t, drain(j.notes), "+A@0 -A@0")
+	})
+}
+
+func TestHandoverGraceEndsAWaitThoughTheClockStandsStill(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tree := compile(t, newJournal().action("Drive", time.Hour, time.Hour))
+		for m, paused := range map[*bough.Instance]bool{tree.New(nil): true, new(world).start(tree): false} {
+			must(m.Tick())
+			if paused {
+				check(t, m.Pause())
+			}
+			check(t, m.Halt())
+			mentions(t, m.Wait(within(t, time.Minute)), "Drive: ", "within 5s")
+		}
+		time.Sleep(time.Hour)
+	})
+}
+
+func TestTaskInputsShareNothingWithTheBlackboard(t *testing.T) {
+	type route struct {
+		legs  [][]int
+		notes map[string]any
+	}
+	type plan struct {
+		Route route `bt:"route"`
+	}
+	_, m := start(t, bough.Task("Plan", func(_ *world, _ context.Context, p *plan) error {
+		p.Route.legs[0][0]++
+		p.Route.notes["stops"].([]int)[0]++
+		return nil
+	}).With("route", "{route}"))
+	given := route{[][]int{{1}}, map[string]any{"stops": []int{1}}}
+	given.notes["self"] = given.notes
+	check(t, m.Blackboard().Set("route", given))
+	equal(t, must(m.Run(t.Context())), bough.Success)
+	equal(t, fmt.Sprint(given.legs, given.notes["stops"]), "[[1]] [1]")
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/snapshot"
 )
 
 // Instance is one agent's run of a tree. Use it from one goroutine at a time; a
@@ -15,25 +16,49 @@ type Instance struct {
 	words []int64 // places, counters and timers
 	at    int32   // the node that the tick is at
 	phase phase
+	// hasAttempts says that its attempts are not all zero.
+	hasAttempts bool
+	rounds      uint16 // of loops, in this tick
 	*extras
 }
 
 // extras is what a tree of plain functions does without, which keeps its instances small.
 type extras struct {
-	slots      []*board.Entry
-	cells      []cell
-	blackboard *Blackboard
-	globals    *Blackboard
-	clock      clock
-	random     rand.Source
-	chooser    func(Tick, []int) (int, bool)
-	faults     Errors
-	broken     error // why the instance cannot tick at all
-	cleaning   int   // how many catch_on_halt branches are being ticked
-	wake       chan struct{}
-	handover   *handover
-	stepper    *stepper
+	slots       []*board.Entry
+	cells       []cell
+	blackboard  *Blackboard
+	globals     *Blackboard
+	clock       clock
+	random      rand.Source
+	chooser     func(Tick, []int) (int, bool)
+	faults      Errors
+	broken      error // why the instance cannot tick at all
+	cleaning    *node // the branch that is being ticked as cleanup
+	wake        chan struct{}
+	outside     *outside
+	interrupted *interruption
+	stepper     *stepper
 	*audience
+}
+
+// state is a program, and all that an instance holds for it.
+type state struct {
+	code  *executable
+	words []int64
+	slots []*board.Entry
+	cells []cell
+}
+
+func (m *Instance) state() state { return state{m.code, m.words, m.slots, m.cells} }
+
+func (m *Instance) setState(s state) {
+	m.code, m.words, m.slots, m.cells = s.code, s.words, s.slots, s.cells
+}
+
+// interruption is where a run was when its Runner halted it, or why that could not be saved.
+type interruption struct {
+	nodes *snapshot.Instance
+	err   error
 }
 
 type phase uint8
@@ -73,8 +98,8 @@ func (m *Instance) equip() {
 // allocate makes the state that the program needs beyond its words.
 func (m *Instance) allocate() error {
 	m.cells = m.code.newCells()
-	if m.code.hasJobs {
-		m.ensureHandover()
+	if m.code.holdsBack {
+		m.ensureOutside()
 	}
 	return m.bindSlots()
 }
@@ -97,28 +122,49 @@ func (m *Instance) Tick() (status Status, err error) {
 		if m.broken != nil {
 			return 0, m.broken
 		}
-		if m.clock.isPaused() {
-			return Running, nil
+		if m.clock.isPaused() || !m.code.holdsBack && !m.isSettled() {
+			return m.standBy()
 		}
 		m.begin()
-		m.clock.wakeAt = never
 	}
-	m.phase = ticking
+	m.phase, m.rounds = ticking, 0
 	defer func() {
 		if status == 0 {
 			err = m.recovered(recover())
 		}
 		m.phase = idle
-		if m.extras != nil && (m.handover != nil || m.audience != nil) {
+		if m.extras != nil && (m.outside != nil || m.audience != nil) {
 			status, err = m.conclude(status, err, false)
 		}
 	}()
+	if m.hasAttempts {
+		m.hasAttempts = m.attempts().Age()
+	}
+	if m.code.holdsBack {
+		m.outside.tree.advance(m, true)
+		if len(m.faults) > 0 {
+			return 0, nil // conclude halts the tree and gives the errors
+		}
+	}
 	return m.code.run(m, m.code.entry), nil
+}
+
+// standBy takes the place of a tick in a pause, and while a tree whose actions
+// never wait is kept from the work of the tree that it was swapped for.
+func (m *Instance) standBy() (Status, error) {
+	settled, err := m.Settle()
+	switch {
+	case err != nil:
+		return 0, err
+	case settled && !m.clock.isPaused():
+		return m.Tick()
+	}
+	return Running, nil
 }
 
 func (m *Instance) recovered(cause any) error {
 	if cause == nil {
-		return nil // runtime.Goexit, as from a test's Fatal
+		return nil // runtime.Goexit, as from a test's Fatal, or an error that waits in m.faults
 	}
 	m.abandon(m.code.nodes[0], cause)
 	return m.takeFaults()
@@ -126,7 +172,7 @@ func (m *Instance) recovered(cause any) error {
 
 // begin readies the clock and the trace for a tick.
 func (m *Instance) begin() {
-	m.clock.fresh = false
+	m.clock.fresh, m.clock.wakeAt, m.interrupted = false, never, nil
 	if m.audience != nil {
 		m.earlier = nil
 		m.trace.clear()
@@ -136,20 +182,24 @@ func (m *Instance) begin() {
 // conclude hands over to waiting actions and tells the listeners. Outside work
 // begins last, once the tick's halts are delivered and its events are known.
 func (m *Instance) conclude(status Status, err error, between bool) (Status, error) {
-	if m.handover != nil {
+	o := m.outside
+	if o != nil {
 		m.phase = ticking
-		m.handover.advance(m)
+		o.tree.conclude(m)
 		if len(m.faults) > 0 {
-			m.halt(m.code.nodes[0])
+			m.haltAll()
 			status, err = 0, join(err, m.takeFaults())
+		}
+		if err == nil && !between {
+			o.cleaned = o.cleaned[:0]
 		}
 		m.phase = idle
 	}
 	if m.audience != nil {
 		m.report(status, err, between)
 	}
-	if m.handover != nil {
-		m.handover.launch()
+	if o != nil {
+		o.launch()
 	}
 	return status, err
 }
@@ -174,31 +224,50 @@ func (m *Instance) between(work func()) error {
 	if m.audience != nil {
 		m.setTraceAside()
 	}
-	m.phase = ticking
+	m.phase, m.rounds = ticking, 0
 	work()
 	if len(m.faults) > 0 {
-		m.halt(m.code.nodes[0])
+		m.haltAll()
 	}
 	m.phase = idle
 	_, err := m.conclude(0, m.takeFaults(), true)
 	return err
 }
 
-// Halt halts all that runs. It does not wait for goroutine actions to return:
-// [Instance.Wait] does. The error is from a halt hook or an _onHalted script.
-func (m *Instance) Halt() error {
-	return m.between(func() { m.halt(m.code.nodes[0]) })
+// Halt halts all that runs. It does not wait for goroutine actions to return, or for
+// cleanup to finish: [Instance.Wait] does. The error is from a halt hook or an _onHalted script.
+func (m *Instance) Halt() error { return m.between(m.haltAll) }
+
+func (m *Instance) haltAll() {
+	m.halt(m.code.nodes[0])
+	m.beginNewCleanups()
 }
 
 // Reset halts the tree and clears all that its nodes remember, subtrees' own
 // entries included. The root blackboard stays as it is.
 func (m *Instance) Reset() error {
 	return m.between(func() {
-		m.halt(m.code.nodes[0])
+		m.haltAll()
+		if m.retire() {
+			m.renew(m.code.Program)
+			return
+		}
+		m.interrupted = nil
 		clear(m.words)
 		for _, cell := range m.cells {
 			cell.reset()
 		}
 		m.resetSubtreeEntries()
 	})
+}
+
+// renew gives the instance fresh state for a program, and keeps its root blackboard.
+func (m *Instance) renew(p *Program) {
+	m.Blackboard()
+	m.code, m.words = p.code[m.code.mode](), make([]int64, p.words)
+	m.interrupted = nil
+	if m.outside != nil {
+		m.outside.cleaned = nil
+	}
+	m.broken = m.allocate()
 }

@@ -20,14 +20,14 @@ func WithExecutor(executor Executor) Option {
 	if executor == nil {
 		executor = goroutines{}
 	}
-	return func(m *Instance) { m.ensureHandover().executor = executor }
+	return func(m *Instance) { m.ensureOutside().executor = executor }
 }
 
 // WithActionContext lets wrap add to the context of each goroutine action. It is
 // called on the ticking goroutine, after the listeners.
 func WithActionContext(wrap func(ctx context.Context, action *NodeInfo) context.Context) Option {
 	return func(m *Instance) {
-		if h := m.ensureHandover(); wrap != nil {
+		if h := m.ensureOutside(); wrap != nil {
 			h.wrappers = append(h.wrappers, wrap)
 		}
 	}
@@ -41,14 +41,11 @@ type Job struct {
 
 	instance *Instance
 	wake     chan struct{}
-	// start is set if the job is a polled action's Start hook.
-	start, halt func(Tick)
-	cancel      context.CancelFunc
+	cancel   context.CancelCauseFunc
 
-	urgent, cleanup           bool
-	begun, withdrawn, overdue bool
-	deadline                  moment // once displaced, when its grace ends
-	left                      *node  // the outermost parallel node above it that has ended since
+	cleanup, begun, withdrawn bool
+	haltCause                 error
+	displaced
 
 	ended   atomic.Bool // claimed by the first Finish or Abort
 	done    atomic.Bool // publishes the three below
@@ -58,10 +55,9 @@ type Job struct {
 }
 
 // Urgent reports whether the job's action is marked with [Node.Urgent].
-func (j *Job) Urgent() bool { return j.urgent }
+func (j *Job) Urgent() bool { return j.Node.action.urgent }
 
-// Cleanup reports whether catch_on_halt started the job. No snapshot holds such a
-// job, so an executor that moves an instance elsewhere lets it finish first.
+// Cleanup reports whether the job is a step of the cleanup that catch_on_halt started.
 func (j *Job) Cleanup() bool { return j.cleanup }
 
 // Finish ends the job: its action succeeds if err is nil, and else fails. The
@@ -95,16 +91,16 @@ func (goroutines) Start(job *Job) {
 		job.Abort(errNoExecutor)
 		return
 	}
-	ctx := context.WithValue(m.handover.ctx, pauseKey{}, &m.handover.pause)
-	for _, wrap := range m.handover.wrappers {
+	ctx := context.WithValue(m.outside.ctx, pauseKey{}, &m.outside.pause)
+	for _, wrap := range m.outside.wrappers {
 		ctx = wrap(ctx, job.Node)
 	}
-	ctx, job.cancel = context.WithCancel(ctx)
+	ctx, job.cancel = context.WithCancelCause(ctx)
 	go func(agent any) {
 		var err error
 		returned := false
 		defer func() {
-			job.cancel()
+			job.cancel(nil)
 			if returned {
 				job.Finish(job.Params, err)
 			} else if cause := recover(); cause != nil {
@@ -120,6 +116,6 @@ func (goroutines) Start(job *Job) {
 
 func (goroutines) Cancel(job *Job) {
 	if job.cancel != nil {
-		job.cancel()
+		job.cancel(job.haltCause)
 	}
 }

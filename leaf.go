@@ -3,50 +3,69 @@ package bough
 import (
 	"fmt"
 	"reflect"
+
+	"github.com/bough/bough/internal/handover"
 )
 
 // If declares a condition: a function or method of the agent that answers at once.
 func If[A any](id string, test func(A) bool) *Node {
-	return funcLeaf[A](id, KindCondition, test, behavior{}, func(t Tick) Status {
-		return successIf(test(agentOf[A](t.m)))
-	})
+	def := leafDef[A](id, KindCondition)
+	def.requireFunc(test)
+	lower := lowerLeaf(test, func(t Tick) Status { return successIf(test(agentOf[A](t.m))) })
+	def.bind = func(_ *binder, n *node) { n.lower = lower }
+	return def.New()
 }
 
 // Do declares an instant action, which fails if it returns an error.
-//
-// It runs inside the tick, and so before a preempted action is halted. Anything
-// that takes over a device belongs in [Go], or in an [Action] with a Start hook.
 func Do[A any](id string, act func(A) error) *Node {
-	return funcLeaf[A](id, KindAction, act, behavior{}, func(t Tick) Status {
+	def := leafDef[A](id, KindAction)
+	def.requireFunc(act)
+	tick := func(t Tick) Status {
 		if err := act(agentOf[A](t.m)); err != nil {
 			return t.Fail(err)
 		}
 		return Success
-	})
+	}
+	lower := lowerLeaf(act, tick)
+	def.bind = func(b *binder, n *node) {
+		n.lower = lower
+		b.bindAction(n, action{role: handover.Instant, tick: tick})
+	}
+	return def.New()
 }
 
 // Poll declares an action that is called on every tick until it stops returning
-// Running. Its halt hook may be nil. Like [Do], it runs inside the tick.
+// Running. Its halt hook may be nil.
 func Poll[A any](id string, poll func(A) Status, halt func(A)) *Node {
-	polled := behavior{mayRun: true, maySkip: true}
+	def := leafDef[A](id, KindAction)
+	def.requireFunc(poll)
+	tick := func(t Tick) Status { return poll(agentOf[A](t.m)) }
+	polled := behavior{lower: lowerLeaf(poll, tick), mayRun: true, maySkip: true}
 	if halt != nil {
 		polled.onHalt = func(t Tick) { halt(agentOf[A](t.m)) }
 	}
-	return funcLeaf[A](id, KindAction, poll, polled, func(t Tick) Status {
-		return t.m.returned(t.n, poll(agentOf[A](t.m)))
-	})
+	def.bind = func(b *binder, n *node) {
+		n.behavior = polled
+		b.bindAction(n, action{role: roleOf(n), tick: tick})
+	}
+	return def.New()
 }
 
-// funcLeaf declares a leaf that the loop calls directly if fn takes the very type
-// that the tree is compiled for, and else through call.
-func funcLeaf[A any](id string, kind Kind, fn any, leaf behavior, call func(Tick) Status) *Node {
-	def := leafDef[A](id, kind)
-	def.requireFunc(fn)
-	leaf.lower = func(l *lowering, n *node, k exits) label {
-		return l.add(op{code: opCall, node: n, next: k, fn: fn, call: func(m *Instance) Status { return call(Tick{m, n}) }})
+// roleOf takes an action with no halt hook to finish at once.
+func roleOf(n *node) handover.Role {
+	if n.onHalt == nil {
+		return handover.Instant
 	}
-	def.bind = func(_ *binder, n *node) { n.behavior = leaf }
-	return def.New()
+	return handover.Polled
+}
+
+// lowerLeaf lowers a leaf to one instruction. That calls code directly if it takes
+// the very type of agent that the tree is compiled for, and else goes through tick.
+func lowerLeaf(code any, tick func(Tick) Status) func(*lowering, *node, exits) label {
+	return func(l *lowering, n *node, k exits) label {
+		call := func(m *Instance) Status { return m.returned(n, tick(Tick{m, n})) }
+		return l.add(op{code: opCall, node: n, next: k, fn: code, call: call})
+	}
 }
 
 func leafDef[A any](id string, kind Kind) *Def {
@@ -71,21 +90,18 @@ func Condition[A any](id string, impl Checker[A]) *Node {
 	template := declare(def, impl)
 	def.bind = func(b *binder, n *node) {
 		checker := template.bind(b, n).(Checker[A])
-		n.lower = lowerCall(func(m *Instance) Status {
-			holds := checker.Check(Tick{m, n}, agentOf[A](m))
-			m.forget(n)
-			return successIf(holds)
-		})
+		n.lower = lowerLeaf(checker, func(t Tick) Status { return successIf(checker.Check(t, agentOf[A](t.m))) })
 	}
 	return def.New()
 }
 
-// Actor is a polled action with ports or state. It may also have these hooks:
+// Actor is an instant or polled action with ports or state. It may also have these hooks:
 //
-//	Start(t Tick, agent A)   runs once displaced actions have returned; Tick is not called before it
-//	Halt(t Tick, agent A)    runs if the action is halted, unless its Start had yet to run
-//	Pause(t Tick, agent A)   runs if the instance is paused while the action runs
-//	Resume(t Tick, agent A)  runs when that pause ends
+//	CanStart(t Tick, agent A) bool  is asked before it begins; on false it fails and disturbs nothing
+//	Start(t Tick, agent A)          runs before the first Tick of each run
+//	Halt(t Tick, agent A)           runs if the action is halted after it has begun
+//	Pause(t Tick, agent A)          runs if the instance is paused while the action runs
+//	Resume(t Tick, agent A)         runs when that pause ends
 //
 // In an action with a Start hook, [Tick.Starting] is never true: Start takes its place.
 type Actor[A any] interface {
@@ -93,18 +109,20 @@ type Actor[A any] interface {
 }
 
 type (
+	asker[A any]   interface{ CanStart(Tick, A) bool }
 	starter[A any] interface{ Start(Tick, A) }
 	halter[A any]  interface{ Halt(Tick, A) }
 	pauser[A any]  interface{ Pause(Tick, A) }
 	resumer[A any] interface{ Resume(Tick, A) }
 )
 
-// Action declares a polled action from a struct. Its [In], [Out], [State] and
+// Action declares an instant or polled action from a struct. Its [In], [Out], [State] and
 // [Timer] fields are filled in, on a copy for each place in a tree; all agents
 // share the rest.
 func Action[A any](id string, impl Actor[A]) *Node {
 	def := leafDef[A](id, KindAction)
 	template := declare(def, impl)
+	checkHook[asker[A]](def, impl)
 	checkHook[starter[A]](def, impl)
 	checkHook[halter[A]](def, impl)
 	checkHook[pauser[A]](def, impl)
@@ -113,11 +131,13 @@ func Action[A any](id string, impl Actor[A]) *Node {
 		actor := template.bind(b, n).(Actor[A])
 		n.mayRun, n.maySkip = true, true
 		n.onHalt, n.onPause = hookOf(actor, halter[A].Halt), pauseHook(hookOf(actor, pauser[A].Pause), hookOf(actor, resumer[A].Resume))
-		poll := func(m *Instance) Status { return m.returned(n, actor.Tick(Tick{m, n}, agentOf[A](m))) }
-		if start := hookOf(actor, starter[A].Start); start != nil {
-			poll = b.afterHandover(n, start, poll)
+		a := action{role: roleOf(n), start: hookOf(actor, starter[A].Start)}
+		a.tick = func(t Tick) Status { return actor.Tick(t, agentOf[A](t.m)) }
+		if hook, ok := actor.(asker[A]); ok {
+			a.canStart = func(t Tick) bool { return hook.CanStart(t, agentOf[A](t.m)) }
 		}
-		n.lower = lowerCall(poll)
+		n.lower = lowerLeaf(actor, a.tick)
+		b.bindAction(n, a)
 	}
 	return def.New()
 }
@@ -142,8 +162,4 @@ func pauseHook(pause, resume func(Tick)) func(Tick, bool) {
 			resume(t)
 		}
 	}
-}
-
-func lowerCall(call func(*Instance) Status) func(*lowering, *node, exits) label {
-	return func(l *lowering, n *node, k exits) label { return l.call(n, k, call) }
 }

@@ -28,6 +28,17 @@ func link[A any](l *lowering) *executable {
 	return &executable{Program: l.program, mode: l.mode, entry: l.entry, junctions: l.junctions, run: newLoop(&code)}
 }
 
+// likely guesses where steer leads: to the next child, or out with this one's status.
+func (j *junction) likely(child int, status Status) [3]label {
+	if child == entering {
+		status = Running
+	}
+	if child+1 == len(j.branches) {
+		return [3]label{j.exits[status], j.exits[Running], j.exits[Success]}
+	}
+	return [3]label{j.branches[child+1].resume, j.branches[child+1].start, j.exits[status]}
+}
+
 // callDirectly leaves the opCall alone if fn was written for an interface, and not for A itself.
 func (in *instr[A]) callDirectly(fn any) {
 	switch fn := fn.(type) {
@@ -38,7 +49,7 @@ func (in *instr[A]) callDirectly(fn any) {
 		in.code, in.do = opDo, fn
 	case func(A) Status:
 		in.code, in.poll = opPoll, fn
-		in.word, in.from, in.len = in.node.place, in.node.mark, 1
+		in.word, in.from, in.len = in.node.place, in.node.mark(), 1
 	}
 }
 

@@ -19,9 +19,6 @@ const (
 // label is an instruction's index.
 type label int32
 
-// anyEnd is an opEnd: every program begins with those.
-const anyEnd label = 0
-
 // exits says where to go for each status that a node may return.
 type exits [Skipped + 1]label
 
@@ -47,6 +44,7 @@ type lowering struct {
 	mode    mode
 	ops     []op
 	entry   label
+	ends    exits // the instructions that return each status
 	// points are the nodes, in the stretch being lowered, at which a tick can resume.
 	points    []point
 	junctions map[*node]*junction
@@ -59,11 +57,10 @@ type point struct {
 
 func lowerProgram(p *Program, mode mode) *lowering {
 	l := &lowering{program: p, mode: mode, ops: make([]op, 0, p.likelyOps(mode)), junctions: map[*node]*junction{}}
-	var ends exits
 	for status := Success; status <= Skipped; status++ {
-		ends[status] = l.end(p.nodes[0], status)
+		l.ends[status] = l.end(p.nodes[0], status)
 	}
-	l.entry = l.enter(p.nodes[0], ends)
+	l.entry = l.enter(p.nodes[0], l.ends)
 	return l
 }
 
@@ -90,7 +87,7 @@ func (p *Program) likelyOps(mode mode) int {
 // enter lowers a node, and returns a label that starts it or, if it runs, resumes it.
 func (l *lowering) enter(n *node, k exits) label {
 	start, resume := l.startOrResume(n, k)
-	return l.within(n, n.mark, n.size, resume, start)
+	return l.ifRunning(n, n.marks, resume, start)
 }
 
 // startOrResume lowers a node, and returns a label for each way into it.
@@ -107,16 +104,17 @@ func (l *lowering) startOrResume(n *node, k exits) (start, resume label) {
 func (l *lowering) start(n *node, k exits) label {
 	k = l.afterScripts(n, k)
 	first := len(l.points)
-	begin := n.lower(l, n, l.finishEvents(n, k))
+	finished := l.finishEvents(n, k)
+	begin := l.beforeAction(n, n.lower(l, n, finished), finished)
 	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
 		begin = l.add(op{code: opPause, node: n, next: exits{Success: begin}})
 	}
 	if n.mayRun && !n.inline {
-		l.points = append(l.points, point{n.mark, begin})
+		l.points = append(l.points, point{n.mark(), begin})
 	}
 	if n.mayRun && (l.mode != quiet || n.guards.hasWhile()) {
 		resume := l.emit(n, Resume, 0, l.resume(n, first))
-		l.points = append(l.points, point{n.mark, l.whileGuard(n, resume, k)})
+		l.points = append(l.points, point{n.mark(), l.whileGuard(n, resume, k)})
 	}
 	return l.entryGuards(n, l.emit(n, Start, 0, begin), k)
 }
@@ -166,16 +164,16 @@ func (l *lowering) do(n *node, next label, fn func(*Instance)) label {
 	})
 }
 
-// within tests whether the running node at n's place has one of count marks from first on.
-func (l *lowering) within(n *node, first, count int64, yes, no label) label {
-	return l.inRange(n, n.place, first, count, yes, no)
+// ifRunning tests whether the running node at n's place has one of the given marks.
+func (l *lowering) ifRunning(n *node, among marks, yes, no label) label {
+	return l.inRange(n, n.place, among, yes, no)
 }
 
-func (l *lowering) inRange(n *node, word int32, first, count int64, yes, no label) label {
+func (l *lowering) inRange(n *node, word int32, values marks, yes, no label) label {
 	if yes == no {
 		return yes
 	}
-	return l.add(op{code: opWithin, node: n, word: word, from: first, len: count, next: exits{Success: yes, Failure: no}})
+	return l.add(op{code: opWithin, node: n, word: word, from: values.first, len: values.count, next: exits{Success: yes, Failure: no}})
 }
 
 func (l *lowering) set(n *node, word int32, value int64, next label) label {

@@ -7,23 +7,25 @@ import (
 	"github.com/bough/bough/internal/board"
 )
 
-// Mark notes the instance's places, counters, timers, entries and random source, between
-// ticks. The function that it returns reports whether any of them differs now, leaving out
-// leaves' [State] and the root entries that are named. A host with no period uses it to tick
-// until nothing changes, since a node may have read an entry before a later one wrote it.
-func (m *Instance) Mark(ignoring ...string) (changed func() bool) {
-	words, values := m.comparableWords(), m.entryValues(ignoring)
-	random, _ := m.randomState()
-	return func() bool {
-		randomNow, _ := m.randomState()
-		return !slices.Equal(random, randomNow) || !slices.Equal(words, m.comparableWords()) ||
-			!slices.EqualFunc(values, m.entryValues(ignoring), sameValue)
-	}
+// baseline is an instance's places, counters, timers and entries, as they last were. A host
+// that sleeps must first tick until nothing changes, since a node may have read an
+// entry before a later one wrote it.
+type baseline struct {
+	words, spareWords   []int64
+	values, spareValues []board.Value
+}
+
+// update takes a new baseline, without the root entries that are named, and reports whether it differs.
+func (b *baseline) update(m *Instance, ignoring []string) (changed bool) {
+	words, values := m.comparableWords(b.spareWords[:0]), m.entryValues(b.spareValues[:0], ignoring)
+	changed = !slices.Equal(words, b.words) || !slices.EqualFunc(values, b.values, sameValue)
+	*b = baseline{words, b.words, values, b.values}
+	return changed
 }
 
 // comparableWords says of each watched entry only whether its last write was seen.
-func (m *Instance) comparableWords() []int64 {
-	words := slices.Clone(m.words)
+func (m *Instance) comparableWords(words []int64) []int64 {
+	words = append(words, m.words...)
 	for _, n := range m.code.nodes {
 		for _, v := range n.variables {
 			if v.kind == stampWord {
@@ -34,7 +36,7 @@ func (m *Instance) comparableWords() []int64 {
 	return words
 }
 
-func (m *Instance) entryValues(ignoring []string) (values []board.Value) {
+func (m *Instance) entryValues(values []board.Value, ignoring []string) []board.Value {
 	for _, e := range m.Blackboard().list() {
 		if !slices.Contains(ignoring, e.name) {
 			values = append(values, e.entry.Load())
@@ -46,6 +48,17 @@ func (m *Instance) entryValues(ignoring []string) (values []board.Value) {
 		}
 	}
 	return values
+}
+
+// Mark tells whether the instance or its random source has changed.
+func (m *Instance) Mark(ignoring ...string) (changed func() bool) {
+	var before baseline
+	before.update(m, ignoring)
+	random, _ := m.randomState()
+	return func() bool {
+		randomNow, _ := m.randomState()
+		return before.update(m, ignoring) || !slices.Equal(random, randomNow)
+	}
 }
 
 func sameValue(a, b board.Value) bool { return a == b || reflect.DeepEqual(a.Any(), b.Any()) }

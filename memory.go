@@ -110,6 +110,13 @@ func (m Marks) Add(t Tick, child int) {
 	}
 }
 
+func (m Marks) set(t Tick, child int, marked bool) {
+	*m.holding(t, uint(child)) &^= 1 << (uint(child) % 64)
+	if marked {
+		m.Add(t, child)
+	}
+}
+
 // NextUnmarked returns the first unmarked child at or after from, or false if there is none.
 func (m Marks) NextUnmarked(t Tick, from int) (child int, ok bool) {
 	for at := uint(from); at < uint(m.children); at += 64 - at%64 {

@@ -38,8 +38,9 @@ func readPolicy[P ~string](policy *P, text []byte, one, all P) error {
 	return nil
 }
 
-// Parallel ticks every child on every tick, and judges that tick's results by its
-// policies, failure first. A child that finished starts again. See also [ParallelCount].
+// Parallel hears every child on every tick, and judges them by its policies, failure
+// first. A child that answers at once is asked again. One that ran and then finished
+// keeps its result, and is not started again. See also [ParallelCount].
 func Parallel(success SuccessPolicy, failure FailurePolicy, children ...*Node) *Node {
 	return parallelDef.New(children...).With("success_policy", string(success)).With("failure_policy", string(failure))
 }
@@ -84,34 +85,55 @@ type parallelPolicy struct {
 	Failure In[FailurePolicy] `bt:"failure_policy" doc:"FAILURE_ONE or FAILURE_ALL; not with counts"`
 
 	succeeded, failed, running Counter // in this tick
+
+	kept                        Marks // children that ran and then finished
+	keptSuccesses, keptFailures Counter
+	onlyWaited                  Marks // children that are running only because the handover holds them back
 }
 
-func (p *parallelPolicy) Tick(Tick) Step { return TickChild(0) }
+func (p *parallelPolicy) Tick(t Tick) Step { return p.from(t, 0) }
 
 func (p *parallelPolicy) Next(t Tick, r Result) Step {
-	switch r.Status {
-	case Success:
-		p.succeeded.Add(t, 1)
-	case Failure:
-		p.failed.Add(t, 1)
-	case Running:
+	ran := r.Resumed && !p.onlyWaited.Has(t, r.Child)
+	switch {
+	case r.Status == Running:
 		p.running.Add(t, 1)
+	case r.Status == Success && ran:
+		p.kept.Add(t, r.Child)
+		p.keptSuccesses.Add(t, 1)
+	case r.Status == Failure && ran:
+		p.kept.Add(t, r.Child)
+		p.keptFailures.Add(t, 1)
+	case r.Status == Success:
+		p.succeeded.Add(t, 1)
+	case r.Status == Failure:
+		p.failed.Add(t, 1)
 	}
-	if r.Child+1 < t.Children() {
-		return TickChild(r.Child + 1)
+	if !ran && t.m.code.holdsBack {
+		// A monitor whose first step had to wait must still be asked again.
+		p.onlyWaited.set(t, r.Child, t.m.onlyWaits(t.n.Children[r.Child]))
+	}
+	return p.from(t, r.Child+1)
+}
+
+func (p *parallelPolicy) from(t Tick, child int) Step {
+	if next, ok := p.kept.NextUnmarked(t, child); ok {
+		return TickChild(next)
 	}
 	return Return(p.judge(t))
 }
 
 func (p *parallelPolicy) judge(t Tick) Status {
-	succeeded, failed, running := p.succeeded.take(t), p.failed.take(t), p.running.take(t)
-	ticked := succeeded + failed + running
+	succeeded := p.succeeded.take(t) + p.keptSuccesses.Get(t)
+	failed := p.failed.take(t) + p.keptFailures.Get(t)
+	running := p.running.take(t)
+	heard := succeeded + failed + running
 	switch {
-	case ticked == 0:
+	case heard == 0:
 		return Skipped
-	case failed == ticked || failed > 0 && p.Failure.or(t, FailureOne) == FailureOne:
+	case failed == heard || failed > 0 && p.Failure.or(t, FailureOne) == FailureOne:
 		return Failure
-	case succeeded == ticked || succeeded > 0 && p.Success.or(t, SuccessOne) == SuccessOne:
+	case succeeded == heard || succeeded > 0 && p.Success.or(t, SuccessOne) == SuccessOne:
 		return Success
 	case running > 0:
 		return Running

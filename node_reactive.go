@@ -41,7 +41,7 @@ func (r reactive) lower(l *lowering, n *node, k exits) label {
 		var after exits
 		after[r.goOn] = skips.acted(next)
 		after[Skipped] = next
-		after[stop] = l.within(n, int64(child.End+1), int64(n.End-child.End), haltThenStop, stopped)
+		after[stop] = l.ifRunning(n, n.marksAfter(child), haltThenStop, stopped)
 		after[Running] = k[Running] // a child that starts to run halts the one that it displaces
 		next = l.enter(child, after)
 		if child.mayRun && haltThenStop == stopped && child != n.Children[0] {

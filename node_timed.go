@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"time"
@@ -111,7 +112,6 @@ func (s *sleep) Tick(t Tick, _ any) Status {
 type timeout struct {
 	Limit millis `bt:"msec" doc:"How long the child may run, in milliseconds; 0 for ever"`
 	timer Timer
-	passOn
 }
 
 func (o *timeout) Tick(t Tick) Step {
@@ -120,10 +120,23 @@ func (o *timeout) Tick(t Tick) Step {
 			o.timer.Start(t, limit)
 		}
 	}
-	if o.timer.Expired(t) {
-		return Return(Failure)
+	// Outside work whose result is already in has finished in time.
+	if o.timer.Expired(t) && !t.m.anyRunning(t.n, t.m.hasResult) {
+		return o.expire(t)
 	}
 	return TickChild(0)
+}
+
+func (o *timeout) Next(t Tick, child Result) Step {
+	if child.Status == Running && o.timer.Expired(t) {
+		return o.expire(t)
+	}
+	return Return(child.Status)
+}
+
+func (*timeout) expire(t Tick) Step {
+	t.m.because(context.DeadlineExceeded, func() { t.HaltChild(0) })
+	return Return(Failure)
 }
 
 type delay struct {

@@ -3,8 +3,8 @@ package bough
 import "github.com/bough/bough/internal/analysis/facts"
 
 // TryCatch runs all but its last child as a [Sequence]. If one fails, it runs the
-// last and then fails. With("catch_on_halt", true) also ticks the last child
-// once if the others are halted.
+// last and then fails. With("catch_on_halt", true) also runs the last child, as
+// cleanup, if the others are halted after their work has begun.
 func TryCatch(children ...*Node) *Node { return tryCatchDef.New(children...) }
 
 var tryCatchDef = builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{}, facts.Node{
@@ -12,18 +12,27 @@ var tryCatchDef = builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{}
 })
 
 type tryCatch struct {
-	CatchOnHalt In[bool] `bt:"catch_on_halt" default:"false" doc:"Tick the last child once if the others are halted"`
+	CatchOnHalt In[bool] `bt:"catch_on_halt" default:"false" doc:"Run the last child if the others are halted"`
 
-	current, skipped, cleaning Counter
+	current, skipped Counter
+	cleanup          cleanupWords
 }
 
-func (c *tryCatch) Tick(t Tick) Step { return TickChild(c.current.Get(t)) }
+func (c *tryCatch) Tick(t Tick) Step {
+	if catcher := t.n.catcher; catcher != nil {
+		if t.Starting() && t.m.code.hasActions {
+			t.m.words[catcher.idle] = 1
+		}
+		if t.m.words[catcher.stage] != noCleanup {
+			return Return(Running) // its last run is still being cleaned up
+		}
+	}
+	return TickChild(c.current.Get(t))
+}
 
 func (c *tryCatch) Next(t Tick, r Result) Step {
 	catch := t.Children() - 1
 	switch {
-	case c.cleaning.Get(t) != 0:
-		return stepLeave
 	case r.Status == Running:
 		return Return(Running)
 	case r.Child == catch:
@@ -31,7 +40,11 @@ func (c *tryCatch) Next(t Tick, r Result) Step {
 	case r.Status == Failure:
 		c.current.Set(t, catch)
 		return TickChild(catch)
-	case r.Status == Skipped && c.skipped.Add(t, 1) == catch:
+	case r.Status == Skipped:
+		c.skipped.Add(t, 1)
+	}
+	switch {
+	case c.skipped.Get(t) == catch:
 		return Return(Skipped)
 	case r.Child+1 == catch:
 		return Return(Success)
@@ -40,24 +53,24 @@ func (c *tryCatch) Next(t Tick, r Result) Step {
 }
 
 func (c *tryCatch) Halt(t Tick) {
-	catch := t.Children() - 1
-	if wanted, _ := c.CatchOnHalt.Lookup(t); wanted && c.current.Get(t) != catch {
-		c.cleaning.Set(t, 1)
-		t.cleanUp(catch)
+	catching := c.current.Get(t) == t.Children()-1
+	if wanted, _ := c.CatchOnHalt.Lookup(t); wanted && !catching {
+		t.n.catcher.cleanUp(t.m)
 	}
 }
 
-// cleanUp ticks a child once in the middle of a halt, and then halts it too.
-func (t Tick) cleanUp(i int) {
-	m, child := t.m, t.n.Children[i]
-	m.equip()
-	m.cleaning++
-	defer func() {
-		if cause := recover(); cause != nil {
-			m.abandon(child, cause)
+// cleanupWords is a field that makes its node a catcher, if it may have to clean up.
+type cleanupWords struct{}
+
+func (*cleanupWords) describe(*fieldSpec) {}
+
+func (*cleanupWords) bind(b *binder, n *node, _ fieldSpec) {
+	if mayCleanUp(n) {
+		b.needsExtras = true
+		n.catcher = &catcher{
+			node:  n,
+			idle:  b.newVariable(n, variable{name: "idle", count: 1}, oneRun),
+			stage: b.newVariable(n, variable{name: "cleaning", count: 1}, untilReset),
 		}
-		m.cleaning--
-	}()
-	m.code.run(m, m.code.junctions[t.n].branches[i].start)
-	m.halt(child)
+	}
 }

@@ -39,7 +39,7 @@ func (s *pauseState) set(paused bool) {
 }
 
 // Pause freezes the instance's timers, and tells its running actions through their
-// Pause hooks and [Paused]. Until [Instance.Resume], Tick does nothing and returns Running.
+// Pause hooks and [Paused]. Until [Instance.Resume], Tick ticks nothing but cleanup, and returns Running.
 func (m *Instance) Pause() error { return m.setPaused(true) }
 
 // Resume ends a pause.
@@ -52,8 +52,8 @@ func (m *Instance) IsPaused() bool { return m.extras != nil && m.clock.isPaused(
 // freeze stops or starts the clock, and tells goroutine actions.
 func (m *Instance) freeze(paused bool) {
 	m.clock.setPaused(paused)
-	if m.handover != nil {
-		m.handover.pause.set(paused)
+	if m.outside != nil {
+		m.outside.pause.set(paused)
 	}
 }
 
@@ -63,10 +63,11 @@ func (m *Instance) setPaused(paused bool) error {
 	}
 	return m.between(func() {
 		m.freeze(paused)
-		for _, n := range m.code.nodes {
-			if n.onPause != nil && m.IsRunning(n) {
+		m.anyRunning(m.code.nodes[0], func(n *node) bool {
+			if n.onPause != nil && !m.isWaiting(n) {
 				m.protect(n, func(t Tick) { n.onPause(t, paused) })
 			}
-		}
+			return false // so that each is asked
+		})
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/why"
 )
 
@@ -26,7 +27,12 @@ type Program struct {
 	slots       []slot
 	cells       []func() cell
 	needsExtras bool
-	hasJobs     bool
+	// firstAttemptWord is where the instance's attempts begin. They take the rest of its words.
+	firstAttemptWord int32
+
+	hasActions bool // the user's own, and no stand-ins
+	holdsBack  bool // an action may have to wait for outside work or cleanup
+	asksAgent  bool // a tick runs the user's code, whose answers may change at any time
 
 	failsLate bool // some node may fail ticks after its child did
 
@@ -51,9 +57,9 @@ type NodeInfo struct {
 	Parent     *NodeInfo
 	Children   []*NodeInfo
 
-	// The node runs when the word at place holds one of the size marks from mark on.
-	place      int32
-	mark, size int64
+	// The node runs when the word at place holds one of marks.
+	place int32
+	marks marks
 
 	behavior
 	program *Program
@@ -77,11 +83,15 @@ type behavior struct {
 	// inline says that resuming the node only resumes its running child, so the
 	// engine can jump straight there.
 	inline bool
-	// restarts says that a restored run of the node begins afresh.
-	restarts bool
-	control  *control
-	onHalt   func(Tick)
-	onPause  func(t Tick, paused bool)
+
+	// Each of these is nil unless the node is one.
+	control *control
+	action  *action
+	catcher *catcher
+	fork    *handover.Fork
+
+	onHalt, onHalted func(Tick) // its hook, and its script
+	onPause          func(t Tick, paused bool)
 }
 
 // Label returns the node's name, else its ID.

@@ -67,7 +67,7 @@ func (a *auditor) listen(trace *bough.Trace) {
 		if wantOpen := e.Kind != bough.Start && e.Kind != bough.Bypass; a.open[n] != wantOpen && e.Kind != bough.Abort {
 			a.t.Fatalf("%v of %s, whose being open is %v", e.Kind, n.Path(), a.open[n])
 		}
-		if n.Parent != nil && !a.open[n.Parent] {
+		if n.Parent != nil && !a.open[n.Parent] && !mayBeCleanup(n) {
 			a.t.Fatalf("%v of %s under a node that is not open", e.Kind, n.Path())
 		}
 		a.open[n] = e.Kind == bough.Start || e.Kind == bough.Resume
@@ -87,9 +87,15 @@ func (a *auditor) listen(trace *bough.Trace) {
 	equal(a.t, a.open[trace.Program.Nodes()[0]], trace.Status == bough.Running)
 }
 
+// mayBeCleanup is true of the nodes that may run while their parent does not.
+func mayBeCleanup(n *bough.NodeInfo) bool {
+	onHalt, _ := n.Parent.Node.Attr("catch_on_halt")
+	return onHalt == "true" && n.End == n.Parent.End
+}
+
 func (a *auditor) openChildren(n *bough.NodeInfo) (count int) {
 	for _, child := range n.Children {
-		if a.open[child] {
+		if a.open[child] && !mayBeCleanup(child) {
 			count++
 		}
 	}
@@ -107,7 +113,7 @@ func TestRulesForEveryNode(t *testing.T) {
 		for range randomTicks {
 			w.step(m)
 			if g.IntN(10) == 0 {
-				_ = m.Halt() // a catch_on_halt leaf may panic
+				_ = pick(g, m.Halt, m.Reset)() // a catch_on_halt leaf may panic
 			}
 		}
 	})
@@ -128,6 +134,9 @@ func TestResetMakesAnInstanceAsNew(t *testing.T) {
 			used.step(m)
 		}
 		check(t, m.Reset())
+		for settled := false; !settled; used.tick++ {
+			settled, _ = m.Settle() // cleanup that never ends is cut short
+		}
 		fresh.tick, used.log = used.tick, nil
 		other := fresh.start(tree)
 		for name, value := range m.Blackboard().All() {

@@ -21,6 +21,10 @@ type grower struct {
 	leaf func(name string) *bough.Node
 }
 
+func newGrower(seed uint64) *grower {
+	return &grower{Rand: rand.New(rand.NewPCG(seed, 1)), results: "SSFRRRRK"}
+}
+
 func forSeeds(t *testing.T, count int, test func(g *grower)) {
 	for seed := range uint64(count) {
 		func() {
@@ -29,7 +33,7 @@ func forSeeds(t *testing.T, count int, test func(g *grower)) {
 					t.Logf("seed %d", seed)
 				}
 			}()
-			test(&grower{Rand: rand.New(rand.NewPCG(seed, 1)), results: "SSFRRRRK"})
+			test(newGrower(seed))
 		}()
 	}
 }

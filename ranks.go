@@ -56,7 +56,7 @@ func (r *ranks) bind(b *binder, n *node, _ fieldSpec) {
 		reader, fromAgent := attr.goValue.(agentNumber)
 		switch {
 		case fromAgent:
-			r.fromAgent = true
+			r.fromAgent, b.asksAgent = true, true
 			b.checkAgent(child, reader.agent)
 		case strings.TrimSpace(attr.Value) != "":
 			reader.read = b.compileScript(child, r.attribute, attr.Value).number

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/snapshot"
 )
 
@@ -25,12 +26,15 @@ var (
 // Restore loads a snapshot of the same tree into an instance that is not running,
 // such as a new one in another process. If it refuses, nothing changes.
 //
-// Finished steps stay finished, and polled actions go on. Work that was in flight
-// outside the tick starts again: goroutine actions, and actions with a Start hook.
+// Finished steps stay finished, and polled actions and cleanup go on. An action with
+// a Start hook is started again, and finds its state. Goroutine actions start afresh.
 // An instance that was saved while paused waits for [Instance.Resume].
 func (m *Instance) Restore(data []byte) error {
 	if m.phase != idle || m.IsRunning(m.code.nodes[0]) {
 		return errors.New("bough: halt the instance before restoring it")
+	}
+	if m.extras != nil && m.isCleaningUp() {
+		return errors.New("bough: wait for the instance's cleanup before restoring it")
 	}
 	saved, err := snapshot.Unmarshal(data)
 	if err != nil {
@@ -42,7 +46,7 @@ func (m *Instance) Restore(data []byte) error {
 	m.equip()
 	m.clock.fresh = false
 	r := m.newRestoration()
-	for _, step := range []func(*snapshot.Instance) error{r.readRunning, r.readFields, r.readEntries, r.readRandom} {
+	for _, step := range []func(*snapshot.Instance) error{r.readRunning, r.readFields, r.countChildren, r.readEntries, r.readRandom} {
 		if err := step(saved); err != nil {
 			return err
 		}
@@ -96,18 +100,40 @@ func (r *restoration) readRunning(saved *snapshot.Instance) error {
 		if !n.mayRun || len(n.Children) > 0 && n.control == nil || r.words[n.place] != 0 {
 			return misfitSnapshot(n, "this node was running there, and cannot here")
 		}
-		r.words[n.place] = n.mark
-	}
-	for _, n := range r.m.code.nodes[1:] {
-		if n.place == n.Parent.place || r.words[n.place] == 0 {
-			continue
+		r.words[n.place] = n.mark()
+		if n.action != nil && n.action.start != nil {
+			r.words[n.place] = n.mark() + waiting
 		}
-		if r.words[n.Parent.place] != n.Parent.mark {
-			return fmt.Errorf("%w: a node runs and its parent does not", ErrSnapshotDamaged)
-		}
-		r.words[n.Parent.control.census] += oneRunning
 	}
 	return nil
+}
+
+func (r *restoration) countChildren(*snapshot.Instance) error {
+	restored := &Instance{words: r.words}
+	for _, n := range r.m.code.nodes[1:] {
+		if n.place == n.Parent.place || r.words[n.place] == 0 || restored.isCleanup(n) {
+			continue
+		}
+		if r.words[n.Parent.place] != n.Parent.mark() {
+			return fmt.Errorf("%w: a node runs and its parent does not", ErrSnapshotDamaged)
+		}
+		n.Parent.control.census(restored).add()
+	}
+	return nil
+}
+
+// readAction reads one of the engine's own fields of an action, or reports false.
+func (r *restoration) readAction(n *node, field string) bool {
+	isActing := r.words[n.place] == n.mark()
+	switch {
+	case field == waitingField && isActing:
+		r.words[n.place] += waiting
+	case field == hastyField && isActing:
+		r.words[n.place] += hasty
+	case field == attemptField && n.action.rivals != nil:
+		handover.Attempts(r.words[r.m.code.firstAttemptWord:]).Add(n.action.attempt)
+	}
+	return field == waitingField || field == hastyField || field == attemptField
 }
 
 func (r *restoration) readFields(saved *snapshot.Instance) error {
@@ -115,6 +141,9 @@ func (r *restoration) readFields(saved *snapshot.Instance) error {
 		n, err := r.node(field.Node)
 		if err != nil {
 			return err
+		}
+		if n.action != nil && r.readAction(n, field.Name) {
+			continue
 		}
 		i := slices.IndexFunc(n.variables, func(v variable) bool { return v.name == field.Name && v.count == len(field.Words) })
 		if i < 0 {
@@ -209,6 +238,11 @@ func (r *restoration) readRandom(saved *snapshot.Instance) error {
 func (r *restoration) apply() {
 	m := r.m
 	m.words, m.cells = r.words, r.cells
+	m.interrupted, m.hasAttempts = nil, true
+	if m.code.holdsBack {
+		m.outside.cleaned = nil
+		m.resumeCleanups(m.code.nodes[0])
+	}
 	if m.audience != nil {
 		m.pending = nil
 	}
@@ -221,4 +255,29 @@ func (r *restoration) apply() {
 	for _, v := range r.stamps {
 		m.restoreStamp(v, 1)
 	}
+}
+
+// resumeCleanups queues the cleanups that were under way at or beneath n.
+func (m *Instance) resumeCleanups(n *node) {
+	for _, child := range n.Children {
+		if m.isCleanup(child) {
+			m.resumeCleanup(n.catcher)
+		} else {
+			m.resumeCleanups(child)
+		}
+	}
+	if n.fork != nil && !m.IsRunning(n) {
+		m.outside.current.ledger.End(n.fork)
+	}
+}
+
+func (m *Instance) resumeCleanup(c *catcher) {
+	outer, run := m.outside.current, c.owe(m)
+	if m.words[c.stage] != cleanupOwed {
+		run.begin(m, outer)
+	}
+	run.ended = m.words[c.stage] == cleanupEnded
+	m.outside.current = &run.queue
+	m.resumeCleanups(c.branch())
+	m.outside.current = outer
 }

@@ -7,20 +7,29 @@ import (
 	"time"
 )
 
+// DefaultPeriod is the longest time between two ticks that a [Runner] allows by default.
+const DefaultPeriod = 10 * time.Millisecond
+
+// NoPeriod, as a [Runner]'s Period, lets it sleep until it is woken.
+const NoPeriod time.Duration = -1
+
 // Runner ticks an instance in real time. All its methods may be called from any
 // goroutine, and those that change the instance take effect between ticks, in order.
 type Runner struct {
-	// Period is the longest time between two ticks. With none, the tree is ticked
-	// only when an action finishes, a timer is due or something is posted, so polled
-	// actions need one, or [Tick.TickAfter]; so does a condition on an entry that a
-	// later node writes. Set it before Run.
+	// Period is the longest time between two ticks. A tick also comes at once when an
+	// action finishes, a timer is due or something is posted. Set it before Run.
+	//
+	// Zero means [DefaultPeriod], and no ticks at all while the tree depends on
+	// nothing but those events. With [NoPeriod] only they bring a tick: call
+	// [Runner.Wake] when a condition's answer changes, and [Tick.TickAfter] in polled actions.
 	Period time.Duration
 	// Restart keeps Run going when the tree finishes. The tree starts again at the next
-	// tick. With no Period that comes at once, unless the tree never had to wait.
+	// tick. Unless Period is positive that comes at once, if the tree ever had to wait.
 	Restart bool
 
 	m    *Instance
 	wake chan struct{}
+	last baseline
 
 	mu      sync.Mutex
 	posted  []func(*Instance) error
@@ -33,17 +42,12 @@ var ErrHalted = errors.New("bough: the tree was halted")
 // NewRunner takes charge of an instance. While Run runs, reach it only through the runner.
 func NewRunner(m *Instance) *Runner {
 	Explain()(m)
-	m.ensureWake()
+	m.ensureOutside()
 	return &Runner{m: m, wake: m.wake}
 }
 
-// Run runs the instance with a [Runner] whose period is 10 ms. Nothing can post to
-// that runner, so only a period lets conditions and polled actions be asked again.
-func (m *Instance) Run(ctx context.Context) (Status, error) {
-	runner := NewRunner(m)
-	runner.Period = 10 * time.Millisecond
-	return runner.Run(ctx)
-}
+// Run runs the instance with a [Runner] that has the default settings.
+func (m *Instance) Run(ctx context.Context) (Status, error) { return NewRunner(m).Run(ctx) }
 
 // Run ticks the tree until it finishes, meets an error, or ctx is done. Whichever
 // it is, the tree is halted and its actions have returned, or overrun their
@@ -54,10 +58,10 @@ func (r *Runner) Run(ctx context.Context) (status Status, err error) {
 	}
 	defer r.claim(false)
 	lasting := context.WithoutCancel(ctx)
-	r.m.ensureHandover().ctx = lasting
+	r.m.outside.ctx = lasting
 	// Deferred, so that a panic in a listener or a posted change leaves no action running.
 	defer func() {
-		err = join(err, r.haltIfRunning())
+		err = join(err, r.haltIfRunning(context.Cause(ctx)))
 		err = join(err, r.m.Resume())
 		err = r.m.wait(lasting, err)
 	}()
@@ -72,11 +76,12 @@ func (r *Runner) claim(running bool) bool {
 	return changed
 }
 
-func (r *Runner) haltIfRunning() error {
-	if !r.m.IsRunning(r.m.code.nodes[0]) {
-		return nil
+func (r *Runner) haltIfRunning(cause error) (err error) {
+	if r.m.IsRunning(r.m.code.nodes[0]) {
+		r.m.noteInterruption()
+		r.m.because(cause, func() { err = r.m.Halt() })
 	}
-	return r.m.Halt()
+	return err
 }
 
 func (r *Runner) loop(ctx context.Context) (Status, error) {
@@ -101,12 +106,12 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 		if err != nil || status != Running && !r.Restart {
 			return status, err
 		}
-		if status != Running && waited && pace == nil {
+		if status != Running && waited && r.Period <= 0 {
 			waited = false
 			continue
 		}
 		due.Stop()
-		if wait, ok := r.m.NextTick(); ok && !r.m.IsPaused() {
+		if wait, ok := r.nextTick(); ok {
 			if wait == 0 {
 				continue
 			}
@@ -121,6 +126,31 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 		}
 	}
 	return 0, context.Cause(ctx)
+}
+
+// nextTick says when to tick even if nothing wakes the runner, apart from a Period that was set.
+func (r *Runner) nextTick() (wait time.Duration, ok bool) {
+	if !r.m.IsPaused() {
+		wait, ok = r.m.NextTick()
+	}
+	if r.mustPoll() && (!ok || wait > DefaultPeriod) {
+		return DefaultPeriod, true
+	}
+	return wait, ok
+}
+
+// mustPoll reports whether the next tick may go otherwise for a reason that would not wake the runner.
+func (r *Runner) mustPoll() bool {
+	m := r.m
+	switch {
+	case r.Period <= 0 && m.isCleaningUp():
+		return true
+	case r.Period != 0 || m.IsPaused():
+		return false
+	case m.code.asksAgent || m.random != nil || m.sharesEntries():
+		return true
+	}
+	return r.last.update(m, nil)
 }
 
 // applyPosted stops at an error, and leaves the rest for the next Run.

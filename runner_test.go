@@ -20,18 +20,61 @@ func noteTicks(j *journal) bough.Option {
 	})
 }
 
-func TestRunnerTicksOnlyWhenSomethingHappens(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		ticks := newJournal()
-		status, err := runWithAlarm(t, bough.Sequence(
-			newJournal().action("Work", 300*time.Millisecond, 0),
-			bough.Sleep(200*time.Millisecond),
-			bough.RetryUntilSuccessful(bough.Forever, bough.ScriptCondition("isSet(alarm)")),
-			bough.Repeat(2, bough.AlwaysSuccess()),
-		), noteTicks(ticks))
-		equal(t, must(status, err), bough.Success)
-		equal(t, drain(ticks.notes), "tick@0 tick@300 tick@500 tick@1000 tick@1000")
-	})
+func TestRunnerSleepsWhileTheTreeDependsOnlyOnWhatWakesIt(t *testing.T) {
+	for period, want := range map[time.Duration]string{
+		0:              "tick@0 tick@10 tick@300 tick@310 tick@500 tick@510 tick@1000 tick@1000",
+		bough.NoPeriod: "tick@0 tick@300 tick@500 tick@1000 tick@1000",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			ticks := newJournal()
+			runner := bough.NewRunner(compile(t, bough.Sequence(
+				newJournal().action("Work", 300*time.Millisecond, 0),
+				bough.Sleep(200*time.Millisecond),
+				bough.RetryUntilSuccessful(bough.Forever, bough.ScriptCondition("isSet(alarm)")),
+				bough.Repeat(2, bough.AlwaysSuccess()),
+			)).New(nil, noteTicks(ticks)))
+			runner.Period = period
+			time.AfterFunc(time.Second, func() { runner.Set("alarm", true) })
+			equal(t, must(runner.Run(t.Context())), bough.Success)
+			equal(t, drain(ticks.notes), want)
+		})
+	}
+}
+
+func TestRunnerByDefaultSeesEveryChangeThatWouldNotWakeIt(t *testing.T) {
+	var began time.Time
+	late := func() bool { return time.Since(began) > time.Second }
+	unless := func(stop *bough.Node) *bough.Node {
+		return bough.ReactiveFallback(stop, newJournal().action("Drive", time.Hour, 0))
+	}
+	for name, root := range map[string]*bough.Node{
+		"a condition": unless(bough.If("Late", func(*world) bool { return late() })),
+		"a polled action": bough.Poll("Wait", func(*world) bough.Status {
+			return map[bool]bough.Status{true: bough.Success, false: bough.Running}[late()]
+		}, nil),
+		"a function in a script": unless(bough.ScriptCondition("late()")),
+		"a shared entry":         unless(bough.ScriptCondition("isSet(@alarm)")),
+		"an entry that a later node writes": bough.ReactiveFallback(bough.ScriptCondition("isSet(done)"),
+			bough.Sequence(bough.Sleep(time.Second), bough.Script("done := 1"), bough.Sleep(time.Hour))),
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var options []bough.Option
+			var functions []bough.CompileOption
+			switch name {
+			case "a shared entry":
+				globals := bough.NewBlackboard()
+				options = append(options, bough.WithGlobals(globals))
+				time.AfterFunc(time.Second, func() { _ = globals.Set("alarm", true) })
+			case "a function in a script":
+				functions = append(functions, bough.Func("late", late))
+			}
+			began = time.Now()
+			status, err := bough.NewRunner(compile(t, root, functions...).New(nil, options...)).Run(within(t, time.Minute))
+			if status != bough.Success || time.Since(began) > time.Second+2*bough.DefaultPeriod {
+				t.Errorf("%s: %v, %v after %v", name, status, err, time.Since(began))
+			}
+		})
+	}
 }
 
 func TestRunnerKeepsItsPeriodAndHaltsOnCancel(t *testing.T) {
@@ -62,6 +105,7 @@ func TestPauseFreezesTimersAndTellsActions(t *testing.T) {
 			}
 		})
 		runner := bough.NewRunner(compile(t, bough.ParallelCount(1, 1, bough.Sleep(time.Second), caring, bough.Action("Walk", walk{}))).New(w))
+		runner.Period = bough.NoPeriod
 		time.AfterFunc(400*time.Millisecond, runner.Pause)
 		time.AfterFunc(5*time.Second, runner.Resume)
 		equal(t, must(runner.Run(t.Context())), bough.Success)
@@ -121,4 +165,17 @@ func TestCrowdStopsOnlyTheAgentThatPanics(t *testing.T) {
 	}
 	crowd.Remove(0)
 	equal(t, crowd.Member(0).Agent(), any(&worlds[999]))
+}
+
+func TestCrowdGivesItsErrorsInAnOrderThatLetsEachBeRemoved(t *testing.T) {
+	var crowd bough.Crowd
+	for _, script := range []string{"P", "R", "P", "P"} {
+		crowd.Add(compile(t, act("A", script)).New(new(world)))
+	}
+	sound := crowd.Member(1)
+	for _, stopped := range crowd.Tick() {
+		crowd.Remove(stopped.Member)
+	}
+	equal(t, crowd.Len(), 1)
+	equal(t, crowd.Member(0), sound)
 }

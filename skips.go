@@ -41,5 +41,5 @@ func (s skips) exhausted(done, skipped label) label {
 	if !s.tracked {
 		return done
 	}
-	return s.l.inRange(s.n, s.word, 1, 1, s.reset(done), skipped)
+	return s.l.inRange(s.n, s.word, only(1), s.reset(done), skipped)
 }

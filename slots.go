@@ -70,3 +70,8 @@ func (m *Instance) resetSubtreeEntries() {
 		}
 	}
 }
+
+// sharesEntries reports whether others may write the instance's entries without its knowing.
+func (m *Instance) sharesEntries() bool {
+	return m.globals != nil || m.blackboard != nil && m.blackboard.shared
+}

@@ -8,12 +8,15 @@ import (
 	"slices"
 
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/snapshot"
 )
 
 // Snapshot saves the instance between ticks: places, counters, time left on timers,
 // leaves' [State], a pause, the random source if it has a MarshalBinary method, and
 // all entries but those given by [WithGlobals].
+//
+// After a Run that was cancelled or halted, it saves the run where it was interrupted.
 //
 // Unexported fields are saved too. A State that holds a pointer, a channel or a
 // function is an error, unless that field is tagged `bt:"-"`. An entry may point to
@@ -31,11 +34,40 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	if m.phase == idle {
 		m.clock.fresh = false
 	}
-	saved := &snapshot.Instance{Tree: m.code.digest(), Paused: m.clock.isPaused()}
 	values := snapshot.NewEncoder(m.declaredTypes(), m.agent)
+	saved, err := m.saveNodes(values)
+	if err != nil {
+		return nil, err
+	}
+	if m.interrupted != nil {
+		if saved, err = m.interrupted.resumable(saved); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.saveEntries(saved, values); err != nil {
+		return nil, err
+	}
+	if saved.Random, err = m.randomState(); err != nil {
+		return nil, fmt.Errorf("the random source: %w", err)
+	}
+	return saved.Marshal()
+}
+
+// The engine's own state of an action is saved as fields with no value. No field of a struct has such a name.
+const (
+	waitingField = "@waiting"
+	hastyField   = "@hasty"
+	attemptField = "@attempt"
+)
+
+func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, error) {
+	saved := &snapshot.Instance{Tree: m.code.digest(), Paused: m.clock.isPaused()}
 	for _, n := range m.code.nodes {
-		if m.words[n.place] == n.mark {
+		if m.IsRunning(n) && m.code.marked(m.words[n.place]) == n {
 			saved.Running = append(saved.Running, n.Index)
+		}
+		if n.action != nil {
+			m.saveAction(saved, n)
 		}
 		for _, v := range n.variables {
 			if err := m.saveField(saved, values, n, v); err != nil {
@@ -43,14 +75,51 @@ func (m *Instance) Snapshot() ([]byte, error) {
 			}
 		}
 	}
-	if err := m.saveEntries(saved, values); err != nil {
-		return nil, err
+	if m.outside != nil {
+		for _, n := range m.outside.cleaned {
+			saved.Cleaned = append(saved.Cleaned, snapshot.Branch{First: n.Index, End: n.End})
+		}
 	}
-	var err error
-	if saved.Random, err = m.randomState(); err != nil {
-		return nil, fmt.Errorf("the random source: %w", err)
+	return saved, nil
+}
+
+func (m *Instance) saveAction(saved *snapshot.Instance, n *node) {
+	switch m.words[n.place] - n.mark() {
+	case waiting:
+		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: waitingField})
+	case hasty:
+		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: hastyField})
 	}
-	return saved.Marshal()
+	if n.action.rivals != nil && m.attempts().InThisTick(n.action.attempt) {
+		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: attemptField})
+	}
+}
+
+// noteInterruption keeps where the run is, for a later Snapshot, before a Runner halts it.
+func (m *Instance) noteInterruption() {
+	m.clock.fresh = false
+	saved, err := m.saveNodes(snapshot.NewEncoder(m.declaredTypes(), m.agent))
+	m.interrupted = &interruption{saved, err}
+	if err != nil {
+		return
+	}
+	for _, index := range saved.Running {
+		// Its halt hook is about to undo its start.
+		if n := m.code.nodes[index]; n.action != nil && n.action.role == handover.Polled {
+			saved.Fields = append(saved.Fields, snapshot.Field{Node: index, Name: waitingField})
+		}
+	}
+}
+
+// resumable is given the nodes as they are now.
+func (i *interruption) resumable(halted *snapshot.Instance) (*snapshot.Instance, error) {
+	if i.err != nil {
+		return nil, i.err
+	}
+	saved := *i.nodes
+	saved.CatchUp(halted)
+	saved.Cleaned = nil
+	return &saved, nil
 }
 
 // randomState is nil for a source that does not marshal.
@@ -62,9 +131,6 @@ func (m *Instance) randomState() ([]byte, error) {
 }
 
 func (m *Instance) saveField(saved *snapshot.Instance, values *snapshot.Encoder, n *node, v variable) (err error) {
-	if n.restarts && v.life == oneRun {
-		return nil
-	}
 	field := snapshot.Field{Node: n.Index, Name: v.name}
 	switch v.kind {
 	case stateCell:

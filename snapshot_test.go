@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -59,12 +60,60 @@ func TestSnapshotStartsWorkInFlightAgainOnce(t *testing.T) {
 	})
 }
 
-func TestSnapshotRunsAStartHookAgain(t *testing.T) {
+func TestSnapshotRunsAStartHookAgainWithItsState(t *testing.T) {
 	w, m := start(t, bough.Action("Walk", walk{}))
-	w.expect(t, m, "start -> RUNNING", "step 1 -> RUNNING")
+	w.expect(t, m, "start step 1 -> RUNNING", "step 2 -> RUNNING")
+	w.expect(t, w.restored(t, m), "start step 3 -> RUNNING", "step 4 -> RUNNING")
+	check(t, w.restored(t, m).Halt())
+	equal(t, len(w.log), 0) // it had not started again, so there was nothing to halt
+}
+
+func (w *world) restored(t *testing.T, m *bough.Instance) *bough.Instance {
+	t.Helper()
 	restored := w.start(&bough.Tree[*world]{Program: m.Program()})
 	check(t, restored.Restore(must(m.Snapshot())))
-	w.expect(t, restored, "start -> RUNNING", "step 1 -> RUNNING")
+	return restored
+}
+
+// interrupted runs a tree for some ticks, cancels the run, and returns the log with a restored instance.
+func interrupted(t *testing.T, root *bough.Node, ticks int) (w *world, restored *bough.Instance, log string) {
+	w, m := start(t, root)
+	ctx, cancel := context.WithCancel(t.Context())
+	m.Listen(func(trace *bough.Trace) {
+		if trace.Tick == int64(ticks) {
+			cancel()
+		}
+		w.tick++
+	})
+	_, err := m.Run(ctx)
+	equal(t, err, context.Canceled)
+	log, w.log = strings.Join(w.log, " "), nil
+	return w, w.restored(t, m), log
+}
+
+func TestSnapshotAfterACancelledRunGoesOnWhereItWas(t *testing.T) {
+	w, restored, log := interrupted(t, bough.Sequence(act("Pay", "S"), bough.Action("Walk", walk{})), 2)
+	equal(t, log, "Pay:S start step 1 step 2 halt")
+	w.expect(t, restored, "start step 3 -> RUNNING")
+
+	// An action whose halt hook stopped the motor has to command it again.
+	w, restored, log = interrupted(t, bough.Sequence(act("Pay", "S"), bough.Action("Move", move{"gate"})), 2)
+	equal(t, log, "Pay:S go:gate stop")
+	w.expect(t, restored, "go:gate -> RUNNING")
+}
+
+func TestSnapshotAfterACancelledRunKnowsThatCleanupRan(t *testing.T) {
+	carry := bough.TryCatch(act("Grasp", "S"), act("Carry", "R"), act("Release", "RRRS")).With("catch_on_halt", true)
+	w, restored, log := interrupted(t, bough.Sequence(act("Pay", "S"), carry), 1)
+	equal(t, log, "Pay:S Grasp:S Carry:R Carry:halt Release:R Release:R Release:S")
+	w.expect(t, restored, "Grasp:S Carry:R -> RUNNING")
+}
+
+func TestSnapshotHoldsCleanupThatIsUnderWay(t *testing.T) {
+	cleanup := bough.Sequence(act("Lower", "S"), act("Release", "RRRS"))
+	w, m := start(t, bough.ReactiveFallback(bough.Sequence(is("C", "FS"), act("Flee", "R")), guarded(act("Carry", "R"), cleanup)))
+	w.expect(t, m, "C:F Carry:R -> RUNNING", "C:S Carry:halt Lower:S Release:R -> RUNNING")
+	w.expect(t, w.restored(t, m), "Release:R -> RUNNING", "Release:S Flee:R -> RUNNING")
 }
 
 type pose struct {

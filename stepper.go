@@ -57,7 +57,8 @@ func (s *stepper) Step() (next *NodeInfo, trace *Trace) {
 	if status == paused {
 		return m.code.nodes[m.at], &m.trace
 	}
-	s.from, m.trace.Status, m.trace.Err = m.code.entry, status, err
+	m.trace.Status, m.trace.Err = status, err
+	s.from, m.rounds = m.code.entry, 0
 	return nil, &m.trace
 }
 
@@ -71,7 +72,7 @@ func (s *stepper) run() (status Status, err error) {
 }
 
 func (s *stepper) pause(at label) bool {
-	if s.m.cleaning > 0 {
+	if s.m.cleaning != nil {
 		return false
 	}
 	s.from = at
@@ -117,7 +118,7 @@ func (s *stepper) CanForget(leaf *NodeInfo) bool {
 func (s *stepper) Forget(leaf *NodeInfo) {
 	if s.m.IsRunning(leaf) {
 		s.m.words[leaf.place] = 0
-		s.m.words[leaf.Parent.control.census] -= oneRunning
+		leaf.Parent.control.census(s.m).remove()
 	}
 }
 

@@ -12,7 +12,7 @@ func (s *stepper) Size() int { return s.size }
 
 func (s *stepper) Save(buf []byte) []byte {
 	m := s.m
-	buf = binary.AppendUvarint(buf, uint64(s.from))
+	buf = stepping.Append(buf, int(s.from), int(m.rounds))
 	for i, entry := range s.entries {
 		if value := entry.Load(); value != s.values[s.numbers[i]] {
 			s.numbers[i] = s.number(value)
@@ -35,7 +35,7 @@ func (s *stepper) Save(buf []byte) []byte {
 
 func (s *stepper) Load(saved []byte) (rest []byte) {
 	m, in := s.m, stepping.Reader{Bytes: saved}
-	s.from = label(in.Next())
+	s.from, m.rounds = label(in.Next()), uint16(in.Next())
 	for i, entry := range s.entries {
 		s.numbers[i] = in.Next()
 		if value := s.values[s.numbers[i]]; value != entry.Load() {

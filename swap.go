@@ -20,30 +20,15 @@ func (m *Instance) Swap(tree *Program) error {
 	} else if err != nil {
 		return fmt.Errorf("halting the old tree: %w", err)
 	}
-	m.Blackboard()
-	m.keepStateForCleanup()
-	m.code, m.words = tree.code[m.code.mode](), make([]int64, tree.words)
+	if err := m.between(func() { m.retire() }); err != nil {
+		return err
+	}
+	m.renew(tree)
 	if m.audience != nil {
 		m.setTraceAside()
 		m.trace.Program, m.pending = tree, nil
 	}
-	m.broken = m.allocate()
 	return m.broken
-}
-
-// keepStateForCleanup gives cleanup hooks that have yet to run an instance that
-// goes on holding the old tree's state.
-func (m *Instance) keepStateForCleanup() {
-	if m.handover == nil {
-		return
-	}
-	old := &Instance{code: m.code.code[quiet](), agent: m.agent, words: m.words, extras: new(*m.extras)}
-	old.clock.fresh = false
-	for _, job := range m.handover.displaced {
-		if job.start != nil && job.instance == m {
-			job.instance = old
-		}
-	}
 }
 
 func (m *Instance) suits(tree *Program) error {

@@ -24,8 +24,11 @@ func (t Tick) Agent() any {
 	return t.m.agent
 }
 
-// Starting reports whether the node was not running when this tick reached it.
-func (t Tick) Starting() bool { return !t.m.IsRunning(t.n) }
+// Starting reports whether this is the first call of the node's run. In an action
+// with a Start hook, that hook is.
+func (t Tick) Starting() bool {
+	return t.m.words[t.n.place] != t.n.mark() && (t.n.action == nil || t.n.action.start == nil)
+}
 
 // Now returns the time of this tick, the same for every node. A [Timer] is the
 // better way to wait: it survives snapshots and pauses, and can be verified.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/handover"
 )
 
 var (
@@ -81,6 +82,37 @@ func Remote(id string) *Node {
 		b.bindWork(n, ports)
 	}
 	return def.New()
+}
+
+// bindWork makes a node an action that works outside the tick. Snapshots leave out
+// its job, which is why work that was in flight starts again.
+func (b *binder) bindWork(n *node, ports jobPorts) {
+	var job State[*Job]
+	job.allocate(b, n, oneRun)
+	b.bindAction(n, action{role: handover.Outside, jobCell: len(b.cells) - 1})
+	n.mayRun, n.onHalt = true, n.action.withdraw
+	n.lower = lowerLeaf(nil, func(t Tick) Status { return tickWork(t, job.Of(t), ports) })
+}
+
+func tickWork(t Tick, current **Job, ports jobPorts) Status {
+	job := *current
+	switch {
+	case job == nil:
+		t.n.action.submit(t.m, ports.read(t))
+		return Running
+	case !job.done.Load():
+		return Running
+	case job.fatal:
+		*current = nil // or the halt that follows would report it too
+		t.Abort(job.err)
+	}
+	if job.outputs != nil {
+		ports.write(t, job.outputs, job.err != nil)
+	}
+	if job.err != nil {
+		return t.Fail(job.err)
+	}
+	return Success
 }
 
 // jobPorts moves values between the blackboard and a job, on the ticking goroutine.

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -132,7 +133,7 @@ func (s *Session) prepare(ctx context.Context) (*bough.Instance, error) {
 
 func (s *Session) run(ctx context.Context) (bough.Status, error) {
 	s.runner = bough.NewRunner(s.instance)
-	s.runner.Period = s.Period
+	s.runner.Period = cmp.Or(s.Period, bough.NoPeriod)
 	s.peer.deliverTo(s.take)
 	go s.watch()
 	defer context.AfterFunc(ctx, func() {

@@ -34,6 +34,9 @@ type Instance struct {
 	Entries []Entry `json:"entries,omitempty"`
 	Random  []byte  `json:"random,omitempty"`
 	Paused  bool    `json:"paused,omitempty"`
+	// Cleaned is the TryCatch nodes whose cleanup has begun or ended since the last
+	// tick that went well. Only [Instance.CatchUp] reads it.
+	Cleaned []Branch `json:"cleaned,omitempty"`
 }
 
 // Field is a piece of a node's state.

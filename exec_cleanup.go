@@ -1,0 +1,226 @@
+package bough
+
+import (
+	"slices"
+
+	"github.com/bough/bough/internal/handover"
+)
+
+// Cleanup is the last child of a TryCatch that was halted. It runs by itself, in its
+// own places and with a queue of its own, while the rest of the tree goes on.
+
+// catcher is a TryCatch that may clean up when it is halted.
+type catcher struct {
+	node  *node
+	lane  *handover.Lane
+	outer *catcher // the nearest one that cleans up after this one's work too
+	idle  int32    // a word that is 1 while no action under it has begun
+	stage int32    // a word that says how far its cleanup is
+}
+
+// The stages of a cleanup.
+const (
+	noCleanup = iota
+	cleanupOwed
+	cleanupBegun
+	cleanupEnded // but something that it halted has yet to return
+)
+
+func (c *catcher) branch() *node { return c.node.Children[len(c.node.Children)-1] }
+
+// noteWork is called as an action begins. The catcher may be nil.
+func (c *catcher) noteWork(m *Instance) {
+	for ; c != nil; c = c.outer {
+		m.words[c.idle] = 0
+	}
+}
+
+// isCleanup reports whether a child is running, or is about to, as its parent's cleanup.
+func (m *Instance) isCleanup(child *node) bool {
+	c := child.Parent.catcher
+	return c != nil && m.words[c.stage] != noCleanup && child == c.branch()
+}
+
+// isInReach is false for the nodes that have nothing to do with the cleanup being ticked.
+func (m *Instance) isInReach(n *node) bool {
+	return m.extras == nil || m.cleaning == nil || m.cleaning.Contains(n)
+}
+
+// cleanUp is called as the TryCatch is halted.
+func (c *catcher) cleanUp(m *Instance) {
+	switch {
+	case !m.code.hasActions:
+		// Nothing real needs the cleanup whole, so the trace is BehaviorTree.CPP's.
+		m.words[c.stage] = cleanupBegun
+		c.tickBranch(m)
+		m.halt(c.branch())
+		m.words[c.stage] = noCleanup
+	case m.words[c.idle] == 0 && m.words[c.stage] == noCleanup:
+		m.words[c.stage] = cleanupOwed
+		c.owe(m)
+		m.outside.cleaned = append(m.outside.cleaned, c.node)
+		if c.lane == nil { // else there may be other lanes to halt first
+			m.beginNewCleanups()
+		}
+	}
+}
+
+// tickBranch ticks the last child by itself. An error halts that, and waits in m.faults.
+func (c *catcher) tickBranch(m *Instance) {
+	child, at, outer := c.branch(), m.at, m.cleaning
+	defer func() {
+		if cause := recover(); cause != nil {
+			m.abandon(child, cause)
+		}
+		m.at, m.cleaning = at, outer
+	}()
+	m.cleaning = child
+	branches := m.code.junctions[c.node].branches
+	if last := branches[len(branches)-1]; m.IsRunning(child) {
+		m.code.run(m, last.resume)
+	} else {
+		m.code.run(m, last.start)
+	}
+}
+
+// cleanup is one run of a catcher's branch.
+type cleanup struct {
+	*catcher
+	displaced
+	queue queue
+	// retired is the state that it runs in, once the instance has been given other state.
+	retired      *state
+	begun, ended bool
+}
+
+// owe queues a run of the cleanup.
+func (c *catcher) owe(m *Instance) *cleanup {
+	o := m.outside
+	if len(o.spare) == 0 {
+		o.spare = append(o.spare, new(cleanup))
+	}
+	run := o.spare[len(o.spare)-1]
+	o.spare = o.spare[:len(o.spare)-1]
+	*run = cleanup{catcher: c, queue: run.queue, displaced: displaced{claim: o.current.ledger.Owe(c.lane)}}
+	o.current.cleanups = append(o.current.cleanups, run)
+	return run
+}
+
+func (m *Instance) beginNewCleanups() {
+	if m.outside != nil && m.outside.current.seen < len(m.outside.current.cleanups) {
+		m.outside.current.advanceCleanups(m, m.outside.current.seen, false)
+	}
+}
+
+// advanceCleanups moves on the cleanups from first on, in the order that they were asked for.
+func (q *queue) advanceCleanups(m *Instance, first int, poll bool) {
+	left := slices.DeleteFunc(q.cleanups[first:], func(c *cleanup) bool {
+		if !c.begun && q.ledger.Delays(c.claim) {
+			return false
+		}
+		starts := !c.begun
+		if starts {
+			c.begin(m, q)
+		}
+		if !c.advance(m, starts || poll) {
+			return false
+		}
+		q.ledger.Remove(c.claim)
+		m.outside.spare = append(m.outside.spare, c)
+		return true
+	})
+	q.cleanups = q.cleanups[:first+len(left)]
+	q.seen = len(q.cleanups)
+}
+
+func (c *cleanup) begin(m *Instance, q *queue) {
+	q.ledger.Begin(&c.claim)
+	c.begun, c.deadline = true, m.clock.after(m.outside.grace)
+}
+
+// advance reports whether the cleanup has ended, and all that it halted has returned.
+func (c *cleanup) advance(m *Instance, tick bool) (over bool) {
+	o := m.outside
+	outerQueue, outerBranch, haltCause := o.current, m.cleaning, o.haltCause
+	o.current, m.cleaning, o.haltCause = &c.queue, c.branch(), nil
+	c.exchangeState(m)
+	defer func() {
+		c.exchangeState(m)
+		o.current, m.cleaning, o.haltCause = outerQueue, outerBranch, haltCause
+	}()
+
+	switch actions := c.node.control; {
+	case m.words[c.stage] == cleanupOwed:
+		m.attempts().Forget(actions.firstAttempt, actions.endAttempt)
+	case tick && outerBranch == nil && (o.settling || c.retired != nil):
+		m.attempts().AgeSome(actions.firstAttempt, actions.endAttempt) // no tick of the tree does it
+	}
+	c.queue.advance(m, tick)
+	if tick && !c.ended {
+		m.words[c.stage] = cleanupBegun
+		c.tickBranch(m)
+		c.ended = !m.IsRunning(c.branch())
+	}
+	if !c.ended && m.clock.reached(c.deadline) {
+		c.cutShort(m)
+	}
+	c.queue.conclude(m)
+	if !c.ended {
+		return false
+	}
+	if !c.queue.ledger.Empty() {
+		m.words[c.stage] = cleanupEnded
+		return false
+	}
+	m.words[c.stage] = noCleanup
+	m.clearWords(c.branch().held)
+	if c.retired == nil {
+		o.cleaned = append(o.cleaned, c.node)
+	}
+	return true
+}
+
+func (c *cleanup) exchangeState(m *Instance) {
+	if c.retired != nil {
+		own := m.state()
+		m.setState(*c.retired)
+		*c.retired = own
+	}
+}
+
+func (c *cleanup) cutShort(m *Instance) {
+	late := m.code.marked(m.words[c.branch().place])
+	m.faults = append(m.faults, late.errorOf(&GraceError{Grace: m.outside.grace, cleanup: true}))
+	m.halt(c.branch())
+	c.ended = true
+}
+
+// retire leaves the instance's state to the cleanup that still needs it, and reports
+// whether there is any. If so, the caller must renew the instance.
+// The cleanup goes on unheard: to listeners, its nodes are halted here.
+func (m *Instance) retire() (needed bool) {
+	if m.isSettled() {
+		return false
+	}
+	old := m.state()
+	old.code = m.code.code[quiet]()
+	for _, c := range m.outside.tree.cleanups {
+		if c.retired == nil {
+			c.retired, needed = &old, true
+			m.emitHalts(c.branch())
+		}
+	}
+	if needed {
+		m.words = make([]int64, len(m.words))
+	}
+	return needed
+}
+
+func (m *Instance) emitHalts(n *node) {
+	for _, child := range n.Children {
+		m.emitHalts(child)
+	}
+	if m.IsRunning(n) {
+		m.emit(n, Halt)
+	}
+}

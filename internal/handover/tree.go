@@ -1,0 +1,73 @@
+package handover
+
+import (
+	"iter"
+
+	"github.com/bough/bough/internal/analysis/facts"
+)
+
+// Tree is a tree's nodes, parents before their children.
+type Tree []Node
+
+// Node is what the rules need to know of a node.
+type Node struct {
+	End   int // the index after its last descendant
+	Facts *facts.Node
+	Role  Role
+	// Guarded says that a question of its own may keep the node from starting:
+	// a script such as _skipIf, or an action's CanStart.
+	Guarded bool
+	// Eager says that an action has no question but its work, so that it cannot be its own guard.
+	Eager bool
+	// Concurrent says that its children run side by side.
+	Concurrent bool
+	// Holds says that halting the node itself has something to stop.
+	Holds bool
+}
+
+// Role is what a node is to the handover.
+type Role uint8
+
+const (
+	// Other is a parent, or a leaf that touches nothing outside the tree.
+	Other Role = iota
+	// Condition is a leaf that only asks, or an Inverter or the like of one.
+	Condition
+	// Instant is an action with no halt hook, which is taken to finish at once.
+	Instant
+	// Polled is an action with a halt hook, which is taken to run long.
+	Polled
+	// Outside is an action that works outside the tick.
+	Outside
+)
+
+func (t Tree) children(parent int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for child := parent + 1; child < t[parent].End; child = t[child].End {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+func (t Tree) isLeaf(n int) bool { return t[n].End == n+1 }
+
+// isReactive is true of ReactiveSequence and ReactiveFallback, which tick a child while a later one still runs.
+func (t Tree) isReactive(n int) bool { return t[n].Facts.Flow == facts.InOrder && t[n].Facts.Reactive }
+
+// census counts nodes of some kind, so that any range can be asked for them in one step.
+type census []int32
+
+func (t Tree) count(counts func(*Node) bool) census {
+	before := make(census, len(t)+1)
+	for i := range t {
+		before[i+1] = before[i]
+		if counts(&t[i]) {
+			before[i+1]++
+		}
+	}
+	return before
+}
+
+func (c census) anyIn(first, end int) bool { return c[end] > c[first] }
