@@ -179,9 +179,8 @@ func (b *Blackboard) list() []namedEntry {
 // Entry is a typed handle on a blackboard entry. Reading or writing a number,
 // bool or string through it allocates nothing.
 type Entry[T any] struct {
-	entry  *board.Entry
-	encode func(T) board.Value
-	decode func(board.Value) (T, error)
+	entry *board.Entry
+	codec *board.Codec[T]
 }
 
 // EntryOf returns a handle on an entry, and fixes the entry's type as T. It fails
@@ -192,18 +191,19 @@ func EntryOf[T any](b *Blackboard, name string) (Entry[T], error) {
 	if err := entry.Declare(reflect.TypeFor[T]()); err != nil {
 		return Entry[T]{}, fmt.Errorf("entry %q: %w", name, err)
 	}
-	return Entry[T]{entry, board.Encoder[T](), board.Decoder[T]()}, nil
+	return Entry[T]{entry, board.CodecOf[T]()}, nil
 }
 
 // Get returns the entry's value, or false if it holds no T.
 func (e Entry[T]) Get() (value T, ok bool) {
-	stored := e.entry.Load()
-	if !stored.IsSet() {
-		return value, false
-	}
-	value, err := e.decode(stored)
-	return value, err == nil
+	value, ok, err := e.codec.Read(e.entry)
+	return value, ok && err == nil
 }
 
 // Set writes the entry. It can fail only if T is an interface type.
-func (e Entry[T]) Set(value T) error { return e.entry.Store(e.encode(value)) }
+func (e Entry[T]) Set(value T) error {
+	if e.codec.Replace(e.entry, value) {
+		return nil
+	}
+	return e.entry.Store(e.codec.Encode(value))
+}

@@ -19,6 +19,7 @@ type portUse struct {
 func (b *binder) bindEntry(n *node, port Port, key string) int {
 	index := b.slotOf(n, key)
 	b.slots[index].ported = true
+	b.slots[index].refresh()
 	if port.Type == nil || port.Type.Kind() == reflect.Interface {
 		return index
 	}
@@ -27,6 +28,7 @@ func (b *binder) bindEntry(n *node, port Port, key string) int {
 	}
 	if port.Direction&Output != 0 && b.slots[index].typ == nil {
 		b.slots[index].typ = port.Type
+		b.slots[index].refresh()
 	}
 	if literal := b.slots[index].initial; literal.IsSet() {
 		if _, err := board.Convert(literal, port.Type); err != nil {

@@ -12,7 +12,7 @@ func flag(n *Node, name string) bool {
 	return on
 }
 
-var decodeBool = board.Decoder[bool]()
+var decodeBool = board.CodecOf[bool]().Decode
 
 func parseFlag(n *Node, name string) (bool, error) {
 	attr, _ := n.attr(name)

@@ -110,10 +110,11 @@ func (p *namePort) describe(spec *fieldSpec) { p.name.describe(spec) }
 func (p *namePort) bind(b *binder, n *node, spec fieldSpec) {
 	p.name.bind(b, n, spec)
 	if name, ok := p.name.Constant(); ok {
-		if p.name.in.value = strings.TrimSpace(name); p.name.in.value == "" {
+		p.name.constant = strings.TrimSpace(name)
+		if p.name.constant == "" {
 			b.fail(n, "port %s is empty", spec.Name)
 		}
-		p.slot = b.slotOf(n, p.name.in.value)
+		p.slot = b.slotOf(n, p.name.constant)
 	}
 }
 

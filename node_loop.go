@@ -3,6 +3,7 @@ package bough
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/bough/bough/internal/analysis/facts"
@@ -43,7 +44,7 @@ var loopDefs = map[reflect.Type]*Def{
 }
 
 func loopDef[T any](id string) *Def {
-	return controlDef(id, KindDecorator, oneChild, &loop[T]{decode: board.Decoder[T](), decodeAll: board.Decoder[[]T]()})
+	return controlDef(id, KindDecorator, oneChild, &loop[T]{decode: board.CodecOf[T]().Decode, decodeAll: board.CodecOf[[]T]().Decode})
 }
 
 type loop[T any] struct {
@@ -51,17 +52,20 @@ type loop[T any] struct {
 	IfEmpty In[Status] `bt:"if_empty" default:"SUCCESS" doc:"What to return when no item is left"`
 	Value   Out[T]     `bt:"value" doc:"The current item"`
 
-	items     ownEntry // the queue as it was when the loop started
-	taken     Counter  // items of a slice, or bytes of a text
+	items     ownList[T] // the queue as it was when the loop started
+	taken     Counter    // items of a slice, or bytes of a text
+	constant  []T        // the items of a queue that is a constant
 	decode    func(board.Value) (T, error)
 	decodeAll func(board.Value) ([]T, error)
 }
 
 func (l *loop[T]) Validate(int) error {
 	if l.Queue.constant.IsSet() {
-		if _, err := l.decodeAll(l.Queue.constant); err != nil {
+		items, err := l.decodeAll(l.Queue.constant)
+		if err != nil {
 			return fmt.Errorf("port queue: %w", err)
 		}
+		l.constant = items
 	}
 	return nil
 }
@@ -95,13 +99,7 @@ func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
 	queue := l.Queue.load(t)
 	if queue.Kind() == board.Other {
 		if live, isLive := queue.Any().(*[]T); isLive {
-			if t.m.stepper != nil {
-				return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, ErrUnexplorable)
-			}
-			if ok = live != nil && len(*live) > 0; ok {
-				item, *live = (*live)[0], (*live)[1:]
-			}
-			return item, ok, nil
+			return popLive(t, live)
 		}
 	}
 	if l.Queue.key != "" {
@@ -116,11 +114,37 @@ func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
 	if queue.Kind() != board.Other && !strings.HasPrefix(strings.TrimSpace(queue.String()), "json:") {
 		return l.popText(t, queue.String())
 	}
-	items, err := l.decodeAll(queue)
+	items, err := l.list(t, queue)
 	if err != nil || l.taken.Get(t) >= len(items) {
 		return item, false, err
 	}
 	return items[l.taken.Add(t, 1)-1], true, nil
+}
+
+func popLive[T any](t Tick, live *[]T) (item T, ok bool, err error) {
+	if t.m.stepper != nil {
+		return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, ErrUnexplorable)
+	}
+	if live == nil || len(*live) == 0 {
+		return item, false, nil
+	}
+	item, *live = (*live)[0], (*live)[1:]
+	return item, true, nil
+}
+
+// list returns the queue's items. It converts them once, and keeps the result in the queue's place.
+func (l *loop[T]) list(t Tick, queue board.Value) ([]T, error) {
+	if l.Queue.key == "" {
+		return l.constant, nil
+	}
+	if items, ok := queue.Any().([]T); ok {
+		return items, nil
+	}
+	items, err := l.decodeAll(queue)
+	if err == nil {
+		t.m.slots[l.items.slot].Reset(board.Of(items))
+	}
+	return items, err
 }
 
 // popText takes the next item without splitting the whole text again.
@@ -135,13 +159,16 @@ func (l *loop[T]) popText(t Tick, text string) (item T, ok bool, err error) {
 	return item, err == nil, err
 }
 
-// ownEntry is a blackboard entry that only its node can name.
-type ownEntry struct{ slot int }
+// ownList is a blackboard entry that only its node can name, and that may hold a []T.
+type ownList[T any] struct{ slot int }
 
-func (*ownEntry) describe(*fieldSpec) {}
+func (*ownList[T]) describe(*fieldSpec) {}
 
-func (e *ownEntry) bind(b *binder, n *node, spec fieldSpec) {
+func (e *ownList[T]) bind(b *binder, n *node, spec fieldSpec) {
 	e.slot = len(b.slots)
 	b.slots = append(b.slots, slot{owner: &scope{parent: n.scope, call: n}, name: spec.Name})
 	b.needsExtras = true
+	if typ := reflect.TypeFor[[]T](); !slices.Contains(b.entryTypes, typ) {
+		b.entryTypes = append(b.entryTypes, typ)
+	}
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/board"
 )
 
 // Sleep is a leaf that runs for d and then succeeds.
@@ -51,8 +53,8 @@ var (
 	}))
 )
 
-// millis is a port that holds a duration in milliseconds.
-type millis struct{ port In[float64] }
+// millis is a port that holds a number of milliseconds, or a time.Duration.
+type millis struct{ port In[board.Millis] }
 
 func inMillis(d time.Duration) any {
 	if d%time.Millisecond == 0 {
@@ -66,10 +68,10 @@ func (m millis) get(t Tick) time.Duration {
 	if err := m.check(value); err != nil {
 		t.Abort(err)
 	}
-	return time.Duration(min(math.Round(value*float64(time.Millisecond)), 1<<62))
+	return time.Duration(min(math.Round(float64(value)*float64(time.Millisecond)), 1<<62))
 }
 
-func (m millis) check(value float64) error {
+func (m millis) check(value board.Millis) error {
 	if value >= 0 {
 		return nil
 	}
@@ -78,10 +80,11 @@ func (m millis) check(value float64) error {
 
 func (m *millis) describe(spec *fieldSpec) {
 	m.port.describe(spec)
-	spec.required = true
+	spec.Type, spec.required = reflect.TypeFor[float64](), true // as palettes know it
 }
 
 func (m *millis) bind(b *binder, n *node, spec fieldSpec) {
+	spec.Type = reflect.TypeFor[board.Millis]()
 	m.port.bind(b, n, spec)
 	value, _ := m.port.Constant()
 	if err := m.check(value); err != nil {

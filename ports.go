@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/bough/bough/internal/board"
 )
@@ -13,32 +14,48 @@ import (
 //	Goal bough.In[Vec] `bt:"goal" default:"{target}" doc:"Where to go"`
 //
 // With `bt:"goal,required"`, a tree that does not set the port does not compile.
-type In[T any] struct{ in *input[T] }
+type In[T any] struct {
+	constant T
+	fixed    bool // the port is a constant, which the node's own copy of it holds
+	in       *input[T]
+}
 
 type input[T any] struct {
+	board.Codec[T]
 	source
-	fixed  bool // the port is a constant
-	value  T
-	decode func(board.Value) (T, error)
+	// initial is the literal that a SubTree gives the entry, and parsed is that as a T.
+	initial board.Value
+	parsed  T
 }
 
 // source is where a port's value comes from: an entry, a constant, or nowhere.
 type source struct {
-	port, key string
 	slot      int
+	key, port string
 	constant  board.Value
 }
 
 // Get returns the port's value. If it has none, the tick ends with an error.
 func (p In[T]) Get(t Tick) T {
-	if p.in.fixed {
-		return p.in.value
+	if p.fixed {
+		return p.constant
 	}
-	return p.in.require(t)
+	return inlined(func() T {
+		if p.in.key != "" {
+			if entry := t.m.slots[p.in.slot]; entry.Form == p.in.Form {
+				return *(*T)(unsafe.Add(unsafe.Pointer(entry), p.in.Offset))
+			}
+		}
+		return p.in.require(t)
+	})
 }
 
+// inlined calls f. The compiler inlines a function literal that is called once, and does
+// not charge it to the method that it stands in, so that is inlined whole into a user's leaf.
+func inlined[T any](f func() T) T { return f() }
+
 func (in *input[T]) require(t Tick) T {
-	value, ok := In[T]{in}.Lookup(t)
+	value, ok := in.lookup(t)
 	if !ok {
 		t.Abort(in.missing())
 	}
@@ -46,42 +63,68 @@ func (in *input[T]) require(t Tick) T {
 }
 
 // Lookup returns the port's value, or false if it has none.
-func (p In[T]) Lookup(t Tick) (T, bool) {
-	if p.in.key == "" {
-		return p.Constant()
+func (p In[T]) Lookup(t Tick) (value T, ok bool) {
+	if p.fixed {
+		return p.constant, true
 	}
-	stored := t.m.slots[p.in.slot].Load()
-	if !stored.IsSet() {
-		return p.in.value, false
+	value = inlined(func() T {
+		value, ok = p.in.lookup(t)
+		return value
+	})
+	return value, ok
+}
+
+func (in *input[T]) lookup(t Tick) (value T, ok bool) {
+	if in.key == "" {
+		return value, false
 	}
-	value, err := p.in.decode(stored)
+	entry := t.m.slots[in.slot]
+	if in.initial.IsSet() && entry.Load() == in.initial {
+		return in.parsed, true
+	}
+	value, ok, err := in.Read(entry)
 	if err != nil {
-		t.Abort(p.in.misfit(err))
+		t.Abort(in.misfit(err))
 	}
-	return value, true
+	return value, ok
 }
 
 // or is Get, with a value for when the tree leaves the port out.
 func (p In[T]) or(t Tick, absent T) T {
-	if p.in.key == "" && !p.in.fixed {
+	if p.in.key == "" && !p.fixed {
 		return absent
 	}
 	return p.Get(t)
 }
 
 // Constant returns the port's value if the tree gives it as a literal or a default.
-func (p In[T]) Constant() (T, bool) { return p.in.value, p.in.fixed }
+func (p In[T]) Constant() (T, bool) { return p.constant, p.fixed }
 
 func (*In[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Input, portType[T]() }
 
 func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
-	p.in = &input[T]{source: b.bindSource(n, spec), decode: board.Decoder[T]()}
-	if p.in.constant.IsSet() {
-		var err error
-		if p.in.value, err = p.in.decode(p.in.constant); err != nil {
+	in := &input[T]{source: b.bindSource(n, spec), Codec: *board.CodecOf[T]()}
+	*p = In[T]{in: in}
+	switch {
+	case in.constant.IsSet():
+		constant, err := in.Decode(in.constant)
+		if err != nil {
 			b.fail(n, "port %s: %v", spec.Name, err)
 		}
-		p.in.fixed = err == nil
+		p.constant, p.fixed = constant, err == nil
+	case in.key != "":
+		in.parseInitial(b.slots[in.slot].initial)
+	}
+}
+
+// parseInitial spares parsing a SubTree's literal on every read. Numbers do without,
+// since the entry keeps the form that they were last read in.
+func (in *input[T]) parseInitial(initial board.Value) {
+	if !initial.IsSet() || in.IsNumber() {
+		return
+	}
+	if parsed, err := in.Decode(initial); err == nil {
+		in.initial, in.parsed = initial, parsed
 	}
 }
 
@@ -89,17 +132,23 @@ func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
 type Out[T any] struct{ out *output[T] }
 
 type output[T any] struct {
+	board.Codec[T]
 	source
-	encode func(T) board.Value
 }
 
 // Set writes the port's entry.
-func (p Out[T]) Set(t Tick, value T) { p.out.store(t, p.out.encode(value)) }
+func (p Out[T]) Set(t Tick, value T) { p.out.set(t, value) }
+
+func (out *output[T]) set(t Tick, value T) {
+	if out.key != "" && !out.Replace(t.m.slots[out.slot], value) {
+		out.store(t, out.Encode(value))
+	}
+}
 
 func (*Out[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Output, portType[T]() }
 
 func (p *Out[T]) bind(b *binder, n *node, spec fieldSpec) {
-	p.out = &output[T]{b.bindSource(n, spec), board.Encoder[T]()}
+	p.out = &output[T]{*board.CodecOf[T](), b.bindSource(n, spec)}
 }
 
 // InOut is a port that a node both reads and writes.
@@ -115,13 +164,13 @@ func (p InOut[T]) Get(t Tick) T { return p.in.Get(t) }
 func (p InOut[T]) Lookup(t Tick) (T, bool) { return p.in.Lookup(t) }
 
 // Set writes the port's entry.
-func (p InOut[T]) Set(t Tick, value T) { p.out.Set(t, value) }
+func (p InOut[T]) Set(t Tick, value T) { p.out.out.set(t, value) }
 
 func (*InOut[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = InputOutput, portType[T]() }
 
 func (p *InOut[T]) bind(b *binder, n *node, spec fieldSpec) {
 	p.in.bind(b, n, spec)
-	p.out.out = &output[T]{p.in.in.source, board.Encoder[T]()}
+	p.out.out = &output[T]{p.in.in.Codec, p.in.in.source}
 }
 
 func portType[T any]() reflect.Type { return typeOrAny(reflect.TypeFor[T]()) }

@@ -157,3 +157,59 @@ func TestTaskPorts(t *testing.T) {
 	equal(t, entry(m, "path")+entry(m, "code"), "[2 2]7")
 	equal(t, must(m.WhyFailed()).Text, "Plan failed: no way")
 }
+
+func TestMsecTakesADurationFromAnywhere(t *testing.T) {
+	const wait = 2 * period
+	sleep := bough.Sleep(0).With("msec", "{wait}")
+	for name, root := range map[string]*bough.Node{
+		"With":            sleep.With("msec", wait),
+		"text":            sleep.With("msec", "0.2s"),
+		"subtree":         bough.SubTree("Nap", sleep).With("wait", wait),
+		"subtree's text":  bough.SubTree("Nap", sleep).With("wait", "200ms"),
+		"output":          bough.Sequence(copying[time.Duration](wait, "{wait}"), sleep),
+		"script":          bough.Sequence(bough.SetBlackboard("half", period), bough.Script("wait := half * 2"), sleep),
+		"delay_msec":      bough.Delay(0, bough.AlwaysSuccess()).With("delay_msec", wait),
+		"a number, still": bough.Sequence(copying[int](200, "{wait}"), sleep),
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, root, "-> RUNNING", "-> RUNNING", "-> SUCCESS") })
+	}
+}
+
+func TestADurationPortRefusesABareNumber(t *testing.T) {
+	_, err := bough.Compile[*world](copying[time.Duration](200, "{wait}"))
+	mentions(t, err, "needs its unit")
+	_, err = bough.Compile[*world](bough.Sequence(copying[int](200, "{wait}"), copying[time.Duration]("{wait}", "")))
+	mentions(t, err, "time.Duration", "int")
+	_, m := start(t, copying[time.Duration]("{wait}", ""))
+	check(t, m.Blackboard().Set("wait", 200))
+	_, err = m.Tick()
+	mentions(t, err, "needs its unit")
+}
+
+func TestJSONTextIsALiteral(t *testing.T) {
+	const body = `{"a": {"b": 1}}`
+	m := expect(t, bough.Sequence(
+		copying[string](body, "{port}"),
+		bough.SetBlackboard("set", body),
+		bough.SubTree("Post", copying[string]("{body}", "{@subtree}")).With("body", body),
+	), "-> SUCCESS")
+	for _, name := range []string{"port", "set", "subtree"} {
+		equal(t, entry(m, name), body)
+	}
+}
+
+type reader[T any] struct {
+	In bough.In[T] `bt:"in"`
+}
+
+func (r reader[T]) Tick(t bough.Tick, _ *world) bough.Status {
+	r.In.Get(t)
+	return bough.Success
+}
+
+func TestReadingAStructAllocatesNothing(t *testing.T) {
+	read := bough.Action("Read", reader[vec]{}).With("in", "{goal}")
+	_, m := start(t, bough.Sequence(read, bough.SubTree("Walk", read).With("goal", "1;2")))
+	check(t, m.Blackboard().Set("goal", vec{3, 4}))
+	equal(t, testing.AllocsPerRun(10, func() { must(m.Tick()) }), 0)
+}

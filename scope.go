@@ -48,11 +48,21 @@ type slot struct {
 	ported  bool   // a port refers to it, so a script may assign it with a plain "="
 	typ     reflect.Type
 	initial board.Value
+	fresh   board.Entry // as an instance of its own begins with it
 }
 
-func (s slot) atRoot() bool { return s.owner.parent == nil }
+// refresh makes fresh agree with the other fields.
+func (s *slot) refresh() {
+	s.fresh = board.Entry{}
+	if s.ported {
+		_ = s.fresh.Declare(s.typ) // an empty entry takes any type
+	}
+	s.fresh.Reset(s.initial)
+}
 
-func (s slot) isGlobal() bool { return s.atRoot() && strings.HasPrefix(s.name, "@") }
+func (s *slot) atRoot() bool { return s.owner.parent == nil }
+
+func (s *slot) isGlobal() bool { return s.atRoot() && strings.HasPrefix(s.name, "@") }
 
 // resolve follows remaps to the scope that holds key, and its name there.
 func (s *scope) resolve(key string) (*scope, string) {
@@ -106,6 +116,7 @@ func (b *binder) slotOf(n *node, key string) int {
 		index = len(b.slots)
 		owner.slots[name] = index
 		b.slots = append(b.slots, slot{owner: owner, name: name, initial: owner.literal(name)})
+		b.slots[index].refresh()
 		b.needsExtras = true
 	}
 	return index

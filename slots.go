@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -40,26 +41,41 @@ func (m *Instance) rootEntry(key string) *board.Entry {
 // bindSlots points each of the program's slots at an entry.
 func (m *Instance) bindSlots() error {
 	slots := m.code.slots
-	own := make([]board.Entry, len(slots))
+	given := m.blackboard != nil
+	isOwn := func(s *slot) bool { return !s.atRoot() || !given && !s.isGlobal() }
+	count := 0
+	for i := range slots {
+		if isOwn(&slots[i]) {
+			count++
+		}
+	}
+	own := make([]board.Entry, 0, count)
 	m.slots = make([]*board.Entry, len(slots))
 	for i := range slots {
-		m.slots[i] = &own[i]
-	}
-	given := m.blackboard != nil
-	for i, s := range slots {
-		if s.atRoot() && given || s.isGlobal() {
-			m.slots[i] = m.rootEntry(s.name)
+		if isOwn(&slots[i]) {
+			own = append(own, slots[i].fresh)
+			m.slots[i] = &own[len(own)-1]
 		}
 	}
-	for i, s := range slots {
-		if !s.ported {
-			continue
-		}
-		if err := m.slots[i].Declare(s.typ); err != nil {
-			return fmt.Errorf("entry %q: %w", s.name, err)
+	// The others come second, since rootEntry may put the own ones on a new blackboard.
+	var err error
+	for i := range slots {
+		if !isOwn(&slots[i]) {
+			err = cmp.Or(err, m.bindRootSlot(i))
 		}
 	}
-	m.resetSubtreeEntries()
+	return err
+}
+
+func (m *Instance) bindRootSlot(i int) error {
+	s := &m.code.slots[i]
+	m.slots[i] = m.rootEntry(s.name)
+	if !s.ported {
+		return nil
+	}
+	if err := m.slots[i].Declare(s.typ); err != nil {
+		return fmt.Errorf("entry %q: %w", s.name, err)
+	}
 	return nil
 }
 

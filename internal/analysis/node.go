@@ -79,7 +79,7 @@ func Constant[T any](n *bough.Node, attribute string) (value T, ok bool) {
 	if _, isKey := board.ParseKey(attribute, text); isKey || text == "" {
 		return value, false
 	}
-	value, err := board.Decoder[T]()(board.Literal(text))
+	value, err := board.CodecOf[T]().Decode(board.Literal(text))
 	return value, err == nil
 }
 

@@ -16,6 +16,11 @@ func Alike(a, b Value, enums map[string]int) bool {
 	if a.Kind() == String && b.Kind() == String && a.text == b.text {
 		return true
 	}
+	if a.ref == durationType || b.ref == durationType {
+		x, xErr := durationType.convert(a)
+		y, yErr := durationType.convert(b)
+		return xErr == nil && yErr == nil && x == y
+	}
 	x, xOK := standsFor(a, enums)
 	y, yOK := standsFor(b, enums)
 	if xOK && yOK {
@@ -42,7 +47,7 @@ func standsFor(v Value, enums map[string]int) (Value, bool) {
 func sameNumber(x, y Value) bool {
 	f, _ := x.Number()
 	g, _ := y.Number()
-	return Near(f, g) && (x.Kind() != Int || y.Kind() != Int || x.bits == y.bits)
+	return Near(f, g) && (math.Abs(f) < ExactBelow || OrderLarge(x, y) == 0)
 }
 
 // asPrinted returns n, the number of v, as BehaviorTree.CPP compares it: it
@@ -51,7 +56,7 @@ func sameNumber(x, y Value) bool {
 func asPrinted(v, n Value) float64 {
 	f, _ := n.Number()
 	switch {
-	case math.Abs(f) >= 1<<53:
+	case math.Abs(f) >= ExactBelow:
 		return math.NaN()
 	case v.Kind() == Float:
 		return math.Round(f*1e6) / 1e6

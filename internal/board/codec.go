@@ -3,86 +3,166 @@ package board
 import (
 	"math"
 	"reflect"
+	"unsafe"
 )
 
-// Encoder returns the function that makes a Value of a T. For numbers, bools
+// Codec turns a T into a Value and back, by the rules of Convert. For numbers, bools
 // and strings, named or not, it does not allocate.
-func Encoder[T any]() func(T) Value {
-	for _, direct := range [...]any{OfBool, OfInt, OfFloat, OfString, ofPlainInt, ofValue} {
-		if encode, ok := direct.(func(T) Value); ok {
-			return encode
-		}
-	}
-	t := typeOf(reflect.TypeFor[T]())
-	switch {
-	case t.kind != Other:
-		return func(x T) Value { return t.pack(reflect.ValueOf(&x).Elem()) }
-	case t.typ.Kind() == reflect.Interface:
-		return func(x T) Value { return Of(x) }
-	}
-	return func(x T) Value { return ofOther(x) }
+//
+// Its exported fields are the quickest way to read an entry e, spelt out where a call
+// would cost too much: if e.Form == Form, then a T lies Offset bytes into e.
+type Codec[T any] struct {
+	Form   *goType
+	Offset uintptr
+
+	typ *goType
+	// A T that replaces a value of the type plain is copied plainOffset bytes into the entry.
+	plain       *goType
+	plainOffset uintptr
 }
 
-func ofPlainInt(n int) Value { return Value{ref: intType, bits: uint64(n)} }
-func ofValue(v Value) Value  { return v }
-
-// Decoder returns the function that reads a Value as a T, by the rules of
-// Convert. For numbers, bools and strings, named or not, it does not allocate.
-func Decoder[T any]() func(Value) (T, error) {
-	for _, direct := range [...]any{toBool, toInt, toFloat, toString, toValue} {
-		if decode, ok := direct.(func(Value) (T, error)); ok {
-			return decode
-		}
-	}
+// CodecOf returns the codec of a type.
+func CodecOf[T any]() *Codec[T] {
 	t := typeOf(reflect.TypeFor[T]())
-	if t.kind != Other {
-		return func(v Value) (out T, err error) {
-			if v, err = t.convert(v); err == nil {
-				t.unpack(v, reflect.ValueOf(&out).Elem())
-			}
+	c := &Codec[T]{typ: t, Form: t.form, plain: noType}
+	var e Entry
+	switch t.kind {
+	case Other:
+		c.Form = noType
+		return c
+	case String:
+		c.Offset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.text)
+		c.plainOffset = c.Offset
+	default:
+		c.Offset = unsafe.Offsetof(e.native) + t.lowBytes()
+		c.plainOffset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.bits) + t.lowBytes()
+	}
+	// A float32 or a short signed integer must be widened first.
+	if t.kind == String || t.layout == unsigned || t.size == 64 {
+		c.plain = t
+	}
+	return c
+}
+
+// noType is the type of no value.
+var noType = new(goType)
+
+// IsNumber reports whether T is a number or a bool.
+func (c *Codec[T]) IsNumber() bool { return c.typ.layout != noNumber }
+
+// Encode returns the Value of x.
+func (c *Codec[T]) Encode(x T) Value {
+	if c.typ.kind == Other {
+		return Of(x)
+	}
+	return c.typ.valueAt(unsafe.Pointer(&x))
+}
+
+// Decode reads v as a T.
+func (c *Codec[T]) Decode(v Value) (out T, err error) {
+	t := c.typ
+	if t.kind == Other {
+		return c.decodeOther(v)
+	}
+	if v.ref == nil || v.ref.form != t.form {
+		if v, err = t.convert(v); err != nil {
 			return out, err
 		}
 	}
-	return func(v Value) (T, error) {
-		if v.Kind() == Other {
-			if out, ok := v.ref.other.(T); ok {
-				return out, nil
-			}
+	if t.kind == String {
+		return *(*T)(unsafe.Pointer(&v.text)), nil
+	}
+	native := v.native()
+	return *(*T)(unsafe.Add(unsafe.Pointer(&native), t.lowBytes())), nil
+}
+
+func (c *Codec[T]) decodeOther(v Value) (T, error) {
+	if c.typ.typ == valueType {
+		return any(v).(T), nil
+	}
+	if v.Kind() == Other {
+		if out, ok := v.ref.other.(T); ok {
+			return out, nil
 		}
-		v, err := t.convert(v)
-		out, _ := v.Any().(T)
-		return out, err
 	}
+	v, err := c.typ.convert(v)
+	out, _ := v.Any().(T)
+	return out, err
 }
 
-// The commonest types skip reflection, and conversion when they can.
-
-func toValue(v Value) (Value, error) { return v, nil }
-
-func toBool(v Value) (_ bool, err error) {
-	if v.ref != boolType {
-		v, err = boolType.convert(v)
+// Read returns an entry's value as a T, or false if it is unset. A number that had
+// to be converted is left in the entry in that form, so the next read is quick.
+func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
+	if e.Form == c.Form {
+		return *(*T)(unsafe.Add(unsafe.Pointer(e), c.Offset)), true, nil
 	}
-	return v.bits != 0, err
+	v := e.Load()
+	if !v.IsSet() {
+		return out, false, nil
+	}
+	if out, ok := v.ref.other.(T); ok {
+		return out, true, nil
+	}
+	out, err = c.Decode(v)
+	if err == nil && e.mu == nil && c.IsNumber() {
+		e.Form, e.native = c.Form, 0
+		*(*T)(unsafe.Add(unsafe.Pointer(e), c.Offset)) = out
+	}
+	return out, true, err
 }
 
-func toInt(v Value) (_ int, err error) {
-	if v.ref != intType {
-		v, err = intType.convert(v)
+// Replace is the quick way to write over a T. If it reports false it has done
+// nothing: then Store what Encode returns.
+func (c *Codec[T]) Replace(e *Entry, x T) bool {
+	if e.mu != nil || e.value.ref != c.plain {
+		return false
 	}
-	return int(v.bits), err
+	*(*T)(unsafe.Add(unsafe.Pointer(e), c.plainOffset)) = x
+	e.Form, e.native = c.Form, e.value.bits
+	e.writes++
+	return true
 }
 
-func toFloat(v Value) (_ float64, err error) {
-	if v.ref != float64Type {
-		v, err = float64Type.convert(v)
+// native returns a word whose low bytes are a number or bool as Go holds it in memory.
+func (v Value) native() uint64 {
+	if v.ref.layout == floating && v.ref.size == 32 {
+		return uint64(math.Float32bits(float32(math.Float64frombits(v.bits))))
 	}
-	return math.Float64frombits(v.bits), err
+	return v.bits
 }
 
-func toString(v Value) (_ string, err error) {
-	if v.ref != stringType {
-		v, err = stringType.convert(v)
+// lowBytes returns where a number of this type begins in a uint64 that holds it.
+func (t *goType) lowBytes() uintptr {
+	one := uint16(1)
+	if littleEndian := *(*byte)(unsafe.Pointer(&one)) == 1; littleEndian {
+		return 0
 	}
-	return v.text, err
+	return 8 - t.typ.Size()
+}
+
+// valueAt returns the Value of the number, bool or string of this type that p points to.
+func (t *goType) valueAt(p unsafe.Pointer) Value {
+	v := Value{ref: t}
+	switch isSigned := t.layout == signed; {
+	case t.kind == String:
+		v.text = *(*string)(p)
+	case t.size == 64:
+		v.bits = *(*uint64)(p)
+	case t.kind == Float:
+		v.bits = math.Float64bits(float64(*(*float32)(p)))
+	case t.size == 32:
+		v.bits = widen[int32, uint32](p, isSigned)
+	case t.size == 16:
+		v.bits = widen[int16, uint16](p, isSigned)
+	default:
+		v.bits = widen[int8, uint8](p, isSigned)
+	}
+	return v
+}
+
+func widen[S int8 | int16 | int32, U uint8 | uint16 | uint32](p unsafe.Pointer, isSigned bool) uint64 {
+	if isSigned {
+		return uint64(*(*S)(p))
+	}
+	return uint64(*(*U)(p))
 }

@@ -19,7 +19,7 @@ var (
 // Convert returns v as a value of type t.
 //
 // A number converts when nothing is lost, except that a float64 is rounded to
-// fit a float32; a bool counts as 1 or 0. Text is parsed: by t's UnmarshalText,
+// fit a float32; a bool counts as 1 or 0, and a time.Duration is no number. Text is parsed: by t's UnmarshalText,
 // as JSON after "json:", as "1;2;3" for a slice or array, as "1.5s" for a
 // time.Duration. Text for a plain string is never changed. Slices and maps
 // convert item by item, and a map fills a struct as its JSON would.
@@ -74,6 +74,8 @@ func (t *goType) convert(v Value) (Value, error) {
 // fromNumber converts a number or a bool.
 func (t *goType) fromNumber(v Value) (Value, error) {
 	switch {
+	case t.layout != noNumber && (t == durationType) != (v.ref == durationType):
+		return t.acrossUnits(v)
 	case t.kind == Float:
 		return t.floatFrom(v)
 	case t.kind == Int || t.kind == Bool:
@@ -95,7 +97,7 @@ func (t *goType) floatFrom(v Value) (Value, error) {
 		}
 		f = rounded
 	}
-	if v.scalar().layout != floating {
+	if v.scalar().layout != floating && t != millisType {
 		if bits, _, err := wholeBits(f); err != nil || bits != v.bits {
 			return Value{}, errInexact
 		}

@@ -35,11 +35,11 @@ func (c *color) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// reads checks that Decoder and Convert both turn v into want.
+// reads checks that Decode and Convert both turn v into want.
 func reads[T any](t *testing.T, v Value, want T) {
 	t.Helper()
-	if got, err := Decoder[T]()(v); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("Decoder[%T](%s) = %#v, %v; want %#v", want, v.Brief(), got, err, want)
+	if got, err := CodecOf[T]().Decode(v); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("Decode[%T](%s) = %#v, %v; want %#v", want, v.Brief(), got, err, want)
 	}
 	got, err := Convert(v, reflect.TypeFor[T]())
 	if err != nil || got.Type() != reflect.TypeFor[T]() || !reflect.DeepEqual(got.Interface(), any(want)) {
@@ -49,8 +49,8 @@ func reads[T any](t *testing.T, v Value, want T) {
 
 func refuses[T any](t *testing.T, v Value, cause string) {
 	t.Helper()
-	if got, err := Decoder[T]()(v); err == nil || !strings.Contains(err.Error(), cause) {
-		t.Errorf("Decoder[%T](%s) = %v, %v; want an error with %q", got, v.Brief(), got, err, cause)
+	if got, err := CodecOf[T]().Decode(v); err == nil || !strings.Contains(err.Error(), cause) {
+		t.Errorf("Decode[%T](%s) = %v, %v; want an error with %q", got, v.Brief(), got, err, cause)
 	}
 }
 
@@ -107,7 +107,7 @@ func TestTextIsParsed(t *testing.T) {
 		refuses[int](t, text(""), "not a number")
 		refuses[float64](t, text("1,5"), "not a number")
 		refuses[bool](t, text("yes"), "neither true nor false")
-		refuses[time.Duration](t, text("150"), "missing unit")
+		refuses[time.Duration](t, text("150"), "needs its unit")
 		refuses[color](t, text("blue"), "no such color")
 		refuses[[]int](t, text("1;x"), "item 2")
 		refuses[[2]int](t, text("1;2;3"), "3 items")
@@ -131,13 +131,13 @@ func TestDecodedDocumentsConvert(t *testing.T) {
 // survives checks that x comes back from a Value and from a literal.
 func survives[T any](t rapid.TB, x T) {
 	t.Helper()
-	v := Encoder[T]()(x)
+	v := CodecOf[T]().Encode(x)
 	text, err := Format(x)
 	if err != nil || !reflect.DeepEqual(v.Any(), any(x)) {
 		t.Fatalf("%#v: Any = %#v, Format: %v", x, v.Any(), err)
 	}
 	for _, v := range []Value{v, Of(x), Literal(text)} {
-		if got, err := Decoder[T]()(v); err != nil || !reflect.DeepEqual(got, x) {
+		if got, err := CodecOf[T]().Decode(v); err != nil || !reflect.DeepEqual(got, x) {
 			t.Fatalf("%#v came back from %s as %#v, %v", x, v.Brief(), got, err)
 		}
 	}

@@ -11,6 +11,11 @@ import (
 // Entry is one place on a blackboard. The zero Entry is unset, takes any type,
 // and belongs to one goroutine at a time.
 type Entry struct {
+	// Form is the type that can be read from the entry as it lies: see [Codec]. It
+	// is nil while the entry is unset, and always if it is shared.
+	Form   *goType
+	native uint64 // a number or bool in that form
+
 	value    Value
 	writes   int64
 	declared *goType     // nil, untyped, or the type of every value
@@ -26,7 +31,7 @@ func (e *Entry) typed() bool { return e.declared != nil && e.declared != untyped
 // must come before a second goroutine has the entry.
 func (e *Entry) Share() {
 	if e.mu == nil {
-		e.mu = new(sync.Mutex)
+		e.Form, e.mu = nil, new(sync.Mutex)
 	}
 }
 
@@ -39,6 +44,18 @@ func (e *Entry) lock() {
 func (e *Entry) unlock() {
 	if e.mu != nil {
 		e.mu.Unlock()
+	}
+}
+
+// hold replaces the value, with the lock held.
+func (e *Entry) hold(v Value) {
+	e.value = v
+	switch {
+	case e.mu != nil:
+	case v.ref == nil:
+		e.Form = nil
+	default:
+		e.Form, e.native = v.ref.form, v.native()
 	}
 }
 
@@ -57,16 +74,16 @@ func (e *Entry) loadShared() Value { // out of line, so that Load is inlined
 	return e.value
 }
 
-// Peek is the quick way to a number. It reports false for a shared entry as
-// for one that holds no number: then use Load.
+// Peek is the quick way to a [Value.Plain] number. It reports false for a shared
+// entry as for one that holds no such number: then use Load.
 func (e *Entry) Peek() (float64, bool) {
 	if e.mu != nil {
 		return 0, false
 	}
-	return e.value.Number()
+	return e.value.Plain()
 }
 
-// Poke is the quick way to replace a number with f in the same Go type. If it
+// Poke is the quick way to replace a plain number with f in the same Go type. If it
 // reports false it has done nothing: then use Store or Update.
 func (e *Entry) Poke(f float64) bool {
 	if e.mu != nil {
@@ -74,7 +91,7 @@ func (e *Entry) Poke(f float64) bool {
 	}
 	t := e.value.scalar()
 	switch {
-	case t == nil || e.typed() && e.declared != t:
+	case t == nil || t == durationType || e.typed() && e.declared != t:
 		return false
 	case t == float64Type:
 		e.value.bits = math.Float64bits(f)
@@ -87,6 +104,7 @@ func (e *Entry) Poke(f float64) bool {
 	default:
 		return false
 	}
+	e.Form, e.native = t.form, e.value.bits
 	e.writes++
 	return true
 }
@@ -95,7 +113,7 @@ func (e *Entry) Poke(f float64) bool {
 // be converted, the entry is left as it was.
 func (e *Entry) Store(v Value) error {
 	if e.mu != nil {
-		_, err := e.Update(func(Value, bool) (Value, error) { return v, nil })
+		_, err := e.Update(func(Value, reflect.Type) (Value, error) { return v, nil })
 		return err
 	}
 	return e.store(v)
@@ -109,17 +127,17 @@ func (e *Entry) store(v Value) error {
 		}
 		v = converted
 	}
-	e.value = v
+	e.hold(v)
 	e.writes++
 	return nil
 }
 
 // Update stores what change makes of the present value, as one atomic step,
-// and returns the value stored. It tells change whether the entry has a type.
-func (e *Entry) Update(change func(old Value, typed bool) (Value, error)) (Value, error) {
+// and returns the value stored. It tells change the entry's declared type, or nil.
+func (e *Entry) Update(change func(old Value, declared reflect.Type) (Value, error)) (Value, error) {
 	e.lock()
 	defer e.unlock()
-	v, err := change(e.value, e.typed())
+	v, err := change(e.value, e.declaredType())
 	if err == nil {
 		err = e.store(v)
 	}
@@ -130,7 +148,7 @@ func (e *Entry) Update(change func(old Value, typed bool) (Value, error)) (Value
 func (e *Entry) Reset(v Value) {
 	e.lock()
 	defer e.unlock()
-	e.value = v
+	e.hold(v)
 	if v.IsSet() {
 		e.writes++
 	}
@@ -169,7 +187,7 @@ func (e *Entry) Declare(typ reflect.Type) error {
 		if err != nil {
 			return err
 		}
-		e.value = v
+		e.hold(v)
 	}
 	e.declared = t
 	return nil
@@ -179,6 +197,10 @@ func (e *Entry) Declare(typ reflect.Type) error {
 func (e *Entry) Type() reflect.Type {
 	e.lock()
 	defer e.unlock()
+	return e.declaredType()
+}
+
+func (e *Entry) declaredType() reflect.Type {
 	if !e.typed() {
 		return nil
 	}

@@ -2,12 +2,11 @@ package board
 
 import (
 	"encoding"
-	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const jsonPrefix = "json:"
@@ -26,15 +25,14 @@ func (t *goType) fromText(v Value) (Value, error) {
 		return Value{ref: t, text: v.text}, nil
 	}
 	if v.scalar().spells != nil && t.layout != noNumber && !t.ownText {
-		return t.fromSpelt(v.Resolve())
+		return t.fromSpelt(v.Resolve(), v.text)
 	}
 	text := strings.TrimSpace(v.text)
 	switch {
 	case isJSON(text):
 		return t.fromJSON([]byte(text[len(jsonPrefix):]))
-	case t.typ == durationType:
-		d, err := time.ParseDuration(text)
-		return Value{ref: t, bits: uint64(d)}, err
+	case t == durationType, t == millisType:
+		return t.timeFromText(text)
 	case t.ownText:
 		p := reflect.New(t.typ)
 		err := p.Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
@@ -52,7 +50,7 @@ func (t *goType) fromText(v Value) (Value, error) {
 
 func (t *goType) parseScalar(text string) (Value, error) {
 	if n, ok := parseNumber(text); ok {
-		return t.fromSpelt(n)
+		return t.fromSpelt(n, text)
 	}
 	if b, ok := ParseBool(text); ok {
 		return t.fromNumber(OfBool(b))
@@ -60,24 +58,45 @@ func (t *goType) parseScalar(text string) (Value, error) {
 	if t.kind == Bool {
 		return Value{}, errNotBool
 	}
-	if f, err := strconv.ParseFloat(text, 64); err == nil && t.kind == Float { // Inf and NaN
-		return t.fromNumber(OfFloat(f))
+	// What is left is Inf, NaN, or a whole number of more than 64 bits.
+	f, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err == nil && t.kind == Float:
+		return t.fromSpelt(OfFloat(f), text)
+	case isDecimal(trimSign(text)):
+		return Value{}, errRange
 	}
 	return Value{}, errNotNumber
 }
 
-// fromSpelt converts a number that was read from text. A float type rounds it
-// whether or not it was written with a point.
-func (t *goType) fromSpelt(n Value) (Value, error) {
-	if f, _ := n.Number(); t.kind == Float {
-		n = OfFloat(f)
+// fromSpelt converts the number n, which was read from text.
+func (t *goType) fromSpelt(n Value, text string) (Value, error) {
+	f, _ := n.Number()
+	switch {
+	case t.kind == Float && t.size == 64 && t != millisType && losesDigits(text, f):
+		return Value{}, errInexact
+	case t.kind == Float:
+		return t.fromNumber(OfFloat(f))
+	case n.Kind() == Float && math.Abs(f) >= ExactBelow:
+		exact, err := wholeIn(text)
+		if err != nil {
+			return Value{}, err
+		}
+		return t.fromNumber(exact)
 	}
 	return t.fromNumber(n)
 }
 
 func (t *goType) fromJSON(data []byte) (Value, error) {
+	if t == durationType || t == float64Type {
+		// Package json would take a number for nanoseconds, or round it.
+		text := strings.TrimSpace(string(data))
+		if isDecimal(trimSign(text)) {
+			return t.fromText(OfString(text))
+		}
+	}
 	p := reflect.New(t.typ)
-	err := json.Unmarshal(data, p.Interface())
+	err := UnmarshalJSON(data, p.Interface())
 	return Of(p.Elem().Interface()), err
 }
 
@@ -97,8 +116,8 @@ func ParseBool(text string) (b, ok bool) {
 	return b, b || strings.EqualFold(text, "false")
 }
 
-// parseNumber reads a finite decimal number or a 0x integer. It checks the
-// shape first, because strconv's errors allocate and most text is no number.
+// parseNumber reads a finite decimal number or a 0x integer, and never rounds a whole
+// number. It checks the shape first, because strconv's errors allocate and most text is no number.
 func parseNumber(text string) (Value, bool) {
 	text = strings.TrimSpace(text)
 	body := trimSign(text)
@@ -121,7 +140,7 @@ func parseNumber(text string) (Value, bool) {
 		}
 	}
 	f, err := strconv.ParseFloat(text, 64)
-	return OfFloat(f), err == nil
+	return OfFloat(f), err == nil && !losesDigits(text, f)
 }
 
 // isDecimal reports whether s has the shape of 12, 1.5, .5 or 1e-3.

@@ -39,22 +39,23 @@ type goType struct {
 	size    uint8 // of a number, in bits
 	typ     reflect.Type
 	spells  *goType // for a literal, the type of the number that it spells
-	other   any
+	// form is the same for types whose values are read from each other as they lie.
+	form  *goType
+	other any
 }
 
 var (
 	goTypes sync.Map // reflect.Type to *goType
 
-	boolType     = typeOf(reflect.TypeFor[bool]())
-	intType      = typeOf(reflect.TypeFor[int]())
-	int64Type    = typeOf(reflect.TypeFor[int64]())
-	uint64Type   = typeOf(reflect.TypeFor[uint64]())
-	float64Type  = typeOf(reflect.TypeFor[float64]())
-	stringType   = typeOf(reflect.TypeFor[string]())
-	durationType = reflect.TypeFor[time.Duration]()
-	valueType    = reflect.TypeFor[Value]()
+	boolType    = typeOf(reflect.TypeFor[bool]())
+	intType     = typeOf(reflect.TypeFor[int]())
+	int64Type   = typeOf(reflect.TypeFor[int64]())
+	uint64Type  = typeOf(reflect.TypeFor[uint64]())
+	float64Type = typeOf(reflect.TypeFor[float64]())
+	stringType  = typeOf(reflect.TypeFor[string]())
+	valueType   = reflect.TypeFor[Value]()
 
-	literalType         = &goType{kind: String, literal: true, typ: stringType.typ}
+	literalType         = &goType{kind: String, literal: true, typ: stringType.typ, form: stringType}
 	numericLiteralTypes = map[*goType]*goType{
 		int64Type:   literalSpelling(int64Type),
 		uint64Type:  literalSpelling(uint64Type),
@@ -63,7 +64,7 @@ var (
 )
 
 func literalSpelling(number *goType) *goType {
-	return &goType{kind: String, literal: true, typ: stringType.typ, layout: number.layout, spells: number}
+	return &goType{kind: String, literal: true, typ: stringType.typ, layout: number.layout, spells: number, form: number.form}
 }
 
 func typeOf(typ reflect.Type) *goType {
@@ -71,7 +72,7 @@ func typeOf(typ reflect.Type) *goType {
 		return t.(*goType)
 	}
 	t := &goType{typ: typ, kind: Other}
-	t.ownText = typ == durationType || reflect.PointerTo(typ).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	t.ownText = typ == reflect.TypeFor[time.Duration]() || reflect.PointerTo(typ).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 	switch k := typ.Kind(); {
 	case k == reflect.Bool:
 		t.kind, t.layout, t.size = Bool, unsigned, 1
@@ -83,6 +84,10 @@ func typeOf(typ reflect.Type) *goType {
 		t.kind, t.layout, t.size = Float, floating, uint8(typ.Bits())
 	case k == reflect.String:
 		t.kind = String
+	}
+	t.form = t
+	if typ == reflect.TypeFor[int]() && t.size == 64 {
+		t.form = typeOf(reflect.TypeFor[int64]())
 	}
 	first, _ := goTypes.LoadOrStore(typ, t)
 	return first.(*goType)
@@ -129,5 +134,8 @@ func Readable(written, read reflect.Type) bool {
 		return true
 	}
 	from, to := typeOf(written).kind, typeOf(read).kind
+	if from != String && (written == durationType.typ || read == durationType.typ) {
+		return read == millisType.typ
+	}
 	return from == String || from == Int && to == Int || (from == Int || from == Float) && to == Float
 }

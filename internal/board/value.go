@@ -147,6 +147,13 @@ func (v Value) Number() (float64, bool) {
 	return v.ref.layout.number(v.bits)
 }
 
+// Plain returns a number that arithmetic in float64 serves: one that has no unit, and
+// is not so large that a whole number may have been rounded.
+func (v Value) Plain() (float64, bool) {
+	f, ok := v.Number()
+	return f, ok && math.Abs(f) < ExactBelow && v.ref != durationType
+}
+
 // Text returns the text of a value of kind String.
 func (v Value) Text() (string, bool) { return v.text, v.Kind() == String }
 

@@ -68,7 +68,7 @@ func TestAlike(t *testing.T) {
 
 func passesFreely[T comparable](t *testing.T, x T) {
 	t.Helper()
-	encode, decode := Encoder[T](), Decoder[T]()
+	encode, decode := CodecOf[T]().Encode, CodecOf[T]().Decode
 	var plain, shared Entry
 	shared.Share()
 	for _, e := range []*Entry{&plain, &shared} {
@@ -94,7 +94,7 @@ func TestNoAllocation(t *testing.T) {
 	passesFreely(t, uint64(1<<63))
 	passesFreely(t, time.Hour)
 	passesFreely(t, color(1))
-	duration := Decoder[time.Duration]()
+	toInt, toBool, duration := CodecOf[int]().Decode, CodecOf[bool]().Decode, CodecOf[time.Duration]().Decode
 	allocs := testing.AllocsPerRun(10, func() {
 		toInt(OfFloat(1000))
 		toInt(OfString("1000"))
@@ -160,7 +160,7 @@ func BenchmarkStoreAndLoad(b *testing.B) {
 }
 
 func storeAndLoad[T any](b *testing.B, x T) {
-	encode, decode, e := Encoder[T](), Decoder[T](), new(Entry)
+	encode, decode, e := CodecOf[T]().Encode, CodecOf[T]().Decode, new(Entry)
 	b.ReportAllocs()
 	for b.Loop() {
 		e.Store(encode(x))

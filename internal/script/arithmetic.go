@@ -1,12 +1,16 @@
 package script
 
-import "github.com/bough/bough/internal/board"
+import (
+	"math"
+
+	"github.com/bough/bough/internal/board"
+)
 
 // step is a compiled link of a chain.
-type step[T any] struct {
+type step struct {
 	op      symbol
 	at      position
-	operand func(slots) (T, error)
+	operand valueFn
 }
 
 // operands compiles the first operand of n, and then that of each link.
@@ -18,59 +22,58 @@ func (c *compiler) operands(n chain) (code, []code) {
 	return first, rest
 }
 
-func valueSteps(links []link, operands []code) []step[board.Value] {
-	steps := make([]step[board.Value], len(links))
+func valueSteps(links []link, operands []code) []step {
+	steps := make([]step, len(links))
 	for i, l := range links {
-		steps[i] = step[board.Value]{l.op, l.at, operands[i].asValue()}
+		steps[i] = step{l.op, l.at, operands[i].asValue()}
 	}
 	return steps
 }
 
 func (c *compiler) arithmetic(n chain) code {
 	first, rest := c.operands(n)
-	if inDoubles(n.links, first, rest) {
-		return code{number: numberChain(n.links, first, rest)}
-	}
 	start, steps := first.asValue(), valueSteps(n.links, rest)
-	return code{value: func(s slots) (board.Value, error) {
+	return withShortcut(plainChain(n.links, first, rest), func(s slots) (board.Value, error) {
 		total, err := start(s)
-		for i := 0; i < len(steps) && err == nil; i++ {
-			var v board.Value
-			if v, err = steps[i].operand(s); err == nil {
-				total, err = apply(steps[i].op, total, v)
-				err = steps[i].at.wrap(err)
+		if err != nil {
+			return total, err
+		}
+		for _, step := range steps {
+			operand, err := step.operand(s)
+			if err != nil {
+				return total, err
+			}
+			if total, err = apply(step.op, total, operand); err != nil {
+				return total, step.at.wrap(err)
 			}
 		}
-		return total, err
-	}}
+		return total, nil
+	})
 }
 
-// inDoubles reports whether a chain is sure to be arithmetic, or an error. A
-// run of + alone may be joining strings, unless it has a number in it.
-func inDoubles(links []link, first code, rest []code) bool {
-	numeric := first.numeric()
-	for i, l := range links {
-		if l.op == join || levels[l.op] < sumLevel {
-			return false
-		}
-		numeric = numeric || l.op != plus || rest[i].numeric()
+// plainChain returns nil unless the chain can be arithmetic on plain numbers.
+func plainChain(links []link, first code, rest []code) plainFn {
+	type plainStep struct {
+		op      symbol
+		operand plainFn
 	}
-	return numeric
+	start, steps := first.asPlain(), make([]plainStep, len(links))
+	for i, l := range links {
+		steps[i] = plainStep{l.op, rest[i].asPlain()}
+		if start == nil || steps[i].operand == nil || l.op == join || levels[l.op] < sumLevel {
+			return nil
+		}
+	}
+	return func(s slots) (float64, bool) {
+		total, ok := start(s)
+		for i := 0; ok && i < len(steps); i++ {
+			var operand float64
+			operand, ok = steps[i].operand(s)
+			total = calculate(steps[i].op, total, operand)
+			ok = ok && isSmall(total)
+		}
+		return total, ok
+	}
 }
 
-func numberChain(links []link, first code, rest []code) numberFn {
-	start := first.asNumber(links[0].op, links[0].at)
-	steps := make([]step[float64], len(links))
-	for i, l := range links {
-		steps[i] = step[float64]{l.op, l.at, rest[i].asNumber(l.op, l.at)}
-	}
-	return func(s slots) (float64, error) {
-		total, err := start(s)
-		for i := 0; i < len(steps) && err == nil; i++ {
-			var f float64
-			f, err = steps[i].operand(s)
-			total = calculate(steps[i].op, total, f)
-		}
-		return total, err
-	}
-}
+func isSmall(f float64) bool { return math.Abs(f) < board.ExactBelow }

@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"math"
+	"reflect"
 
 	"github.com/bough/bough/internal/board"
 )
@@ -13,45 +14,43 @@ type writer struct {
 	op    symbol
 	opAt  position
 	enums map[string]int
+	// computes says that an operator makes the value, so a float entry may round it.
+	computes bool
 }
 
 func (c *compiler) assignment(n assignment) code {
 	c.assignments++
-	w := &writer{c.bind(n.target), n.op, n.at, c.Enums}
+	target := c.bind(n.target)
 	right := c.compile(n.value)
-	if f, ok := right.constant.Number(); right.computed() || ok && math.Abs(f) < exactBelow {
-		return code{value: w.ofNumber(right)}
-	}
+	w := &writer{target, n.op, n.at, c.Enums, right.computed || compounds[n.op] != end}
 	value := right.asValue()
-	return code{value: func(s slots) (board.Value, error) {
+	general := func(s slots) (board.Value, error) {
 		v, err := value(s)
 		if err != nil {
 			return v, err
 		}
 		return w.write(s[w.slot], v)
-	}}
+	}
+	if plain := right.asPlain(); plain != nil && right.entry == nil {
+		return code{value: w.ofPlain(plain, general)}
+	}
+	return code{value: general}
 }
 
-// ofNumber is the quick path, for a number that replaces one of its own type.
-func (w *writer) ofNumber(right code) valueFn {
-	number, constant, op := right.asNumber(w.op, w.opAt), right.constant, compounds[w.op]
+// ofPlain is the quick path, for a number that replaces one of its own type.
+func (w *writer) ofPlain(right plainFn, general valueFn) valueFn {
+	op := compounds[w.op]
 	return func(s slots) (board.Value, error) {
-		f, err := number(s)
-		if err != nil {
-			return board.Value{}, err
-		}
-		entry, result := s[w.slot], f
-		old, ok := entry.Peek()
+		entry := s[w.slot]
+		old, oldOK := entry.Peek()
+		result, ok := right(s)
 		if op != end {
-			result = calculate(op, old, f)
+			result = calculate(op, old, result)
 		}
-		switch {
-		case ok && entry.Poke(result):
+		if oldOK && ok && isSmall(result) && entry.Poke(result) {
 			return entry.Load(), nil
-		case constant.IsSet():
-			return w.write(entry, constant)
 		}
-		return w.write(entry, board.OfFloat(f))
+		return general(s)
 	}
 }
 
@@ -59,8 +58,8 @@ func (w *writer) write(entry *board.Entry, v board.Value) (board.Value, error) {
 	if w.op == assign && !entry.Exists() {
 		return v, w.at.errorf("%s does not exist yet; create it with :=", quote(w.name))
 	}
-	stored, err := entry.Update(func(old board.Value, typed bool) (board.Value, error) {
-		return assigned(w.op, old, v, typed, w.enums)
+	stored, err := entry.Update(func(old board.Value, declared reflect.Type) (board.Value, error) {
+		return w.assigned(old, v, declared)
 	})
 	if err != nil {
 		return v, w.opAt.errorf("cannot assign to %s: %w", quote(w.name), err)
@@ -69,20 +68,25 @@ func (w *writer) write(entry *board.Entry, v board.Value) (board.Value, error) {
 }
 
 // assigned returns what "old op v" stores. A typed entry converts it itself.
-func assigned(op symbol, old, v board.Value, typed bool, enums map[string]int) (_ board.Value, err error) {
-	if compounds[op] != end {
+func (w *writer) assigned(old, v board.Value, declared reflect.Type) (_ board.Value, err error) {
+	rounds := w.computes && declared != nil && (declared.Kind() == reflect.Float64 || declared.Kind() == reflect.Float32)
+	if op := compounds[w.op]; op != end {
 		if !old.IsSet() {
-			return v, fmt.Errorf("%s needs a value to start from; set one with :=", op)
+			return v, fmt.Errorf("%s needs a value to start from; set one with :=", w.op)
 		}
-		if v, err = apply(compounds[op], old, v); err != nil {
+		if v, err = apply(op, old, v); err != nil {
 			return v, err
 		}
 	}
-	if !typed {
-		return keepType(old, v, enums)
-	}
-	if v.Kind() == board.String && old.Kind() != board.String {
-		if n, ok := enums[v.String()]; ok {
+	_, isTime := v.Duration()
+	switch {
+	case declared == nil:
+		return keepType(old, v, w.enums)
+	case rounds && v.Kind() == board.Int && !isTime:
+		f, _ := v.Number()
+		return board.OfFloat(f), nil
+	case v.Kind() == board.String && old.Kind() != board.String:
+		if n, ok := w.enums[v.String()]; ok {
 			return board.OfInt(int64(n)), nil
 		}
 	}
@@ -94,7 +98,10 @@ func assigned(op symbol, old, v board.Value, typed bool, enums map[string]int) (
 func keepType(old, v board.Value, enums map[string]int) (board.Value, error) {
 	_, wasNumber := old.Number()
 	f, isNumber := v.Number()
+	_, wasTime := old.Duration()
 	switch {
+	case wasTime:
+		return v.As(old)
 	case wasNumber && isNumber:
 		if f != math.Trunc(f) || old.Kind() == board.Float && v.Kind() == board.Float {
 			return v.Resolve(), nil
@@ -106,8 +113,8 @@ func keepType(old, v board.Value, enums map[string]int) (board.Value, error) {
 	case !old.IsSet() || old.IsLiteral():
 		return v.Resolve(), nil
 	case wasNumber:
-		if f, ok := numberIn(v, old, enums); ok {
-			return keepType(old, board.OfFloat(f), enums)
+		if n, ok := numberIn(v, old, enums); ok {
+			return keepType(old, n, enums)
 		}
 		return v, fmt.Errorf("it holds a number, and %s is not one", v.Brief())
 	case old.Kind() == board.String && v.Kind() != board.String:

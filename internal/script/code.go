@@ -3,21 +3,24 @@ package script
 import "github.com/bough/bough/internal/board"
 
 type (
-	slots    = []*board.Entry
-	valueFn  = func(slots) (board.Value, error)
-	numberFn = func(slots) (float64, error)
-	testFn   = func(slots) (bool, error)
+	slots   = []*board.Entry
+	valueFn = func(slots) (board.Value, error)
+	// plainFn has no effects. It reports false unless all its numbers are [board.Value.Plain].
+	plainFn = func(slots) (float64, bool)
+	testFn  = func(slots) (bool, error)
 )
 
-// code is a compiled expression in the most exact form known: one field is
-// set. Its user asks for the form that it needs, so numbers and truths pass
-// from closure to closure without being wrapped in a Value.
+// code is a compiled expression in the most exact form known: one of the first
+// four fields is set. Its user asks for the form that it needs, so numbers and truths
+// pass from closure to closure without being wrapped in a Value.
 type code struct {
 	constant board.Value
 	entry    *reference
 	test     testFn // gives 1 or 0
-	number   numberFn
 	value    valueFn
+
+	plain    plainFn // a quicker equal of value, if there is one
+	computed bool    // an operator made the value
 }
 
 // reference is a variable bound to its slot.
@@ -36,14 +39,6 @@ func (r *reference) load(s slots) (board.Value, error) {
 
 func (v variable) unset() error { return v.at.errorf("%s has no value", quote(v.name)) }
 
-// computed reports whether c is known to give a float64.
-func (c code) computed() bool {
-	return c.test != nil || c.number != nil || c.constant.Kind() == board.Float
-}
-
-// numeric reports whether c is known to give a number.
-func (c code) numeric() bool { return c.computed() || c.constant.Kind() == board.Int }
-
 func (c code) asValue() valueFn {
 	switch {
 	case c.value != nil:
@@ -54,54 +49,42 @@ func (c code) asValue() valueFn {
 		v := c.constant
 		return func(slots) (board.Value, error) { return v, nil }
 	}
-	number := c.asNumber(end, 0)
+	test := c.test
 	return func(s slots) (board.Value, error) {
-		f, err := number(s)
-		return board.OfFloat(f), err
+		ok, err := test(s)
+		return ofTruth(ok), err
 	}
 }
 
-// asNumber returns c as an operand of op, which is at the given position.
-func (c code) asNumber(op symbol, at position) numberFn {
-	if c.number != nil {
-		return c.number
+// asPlain returns nil if c has no such form.
+func (c code) asPlain() plainFn {
+	if f, ok := c.constant.Plain(); ok {
+		return func(slots) (float64, bool) { return f, true }
 	}
-	if f, ok := c.constant.Number(); ok {
-		return func(slots) (float64, error) { return f, nil }
+	if c.entry != nil {
+		slot := c.entry.slot
+		return func(s slots) (float64, bool) { return s[slot].Peek() }
 	}
-	if test := c.test; test != nil {
-		return func(s slots) (float64, error) {
-			ok, err := test(s)
-			return oneIf(ok), err
+	return c.plain
+}
+
+// withShortcut returns the code of an operator that tries plain, unless it is nil, before value.
+func withShortcut(plain plainFn, value valueFn) code {
+	if plain == nil {
+		return code{value: value, computed: true}
+	}
+	return code{plain: plain, computed: true, value: func(s slots) (board.Value, error) {
+		if f, ok := plain(s); ok {
+			return board.OfFloat(f), nil
 		}
-	}
-	value, entry := c.asValue(), c.entry
-	return func(s slots) (float64, error) {
-		if entry != nil {
-			if f, ok := s[entry.slot].Peek(); ok {
-				return f, nil
-			}
-		}
-		v, err := value(s)
-		if err != nil {
-			return 0, err
-		}
-		f, err := numberFor(op, v)
-		return f, at.wrap(err)
-	}
+		return value(s)
+	}}
 }
 
 // asTest returns c as a condition. Judge decides for what is not a number.
 func (c code) asTest(at position, judge func(board.Value) (bool, error)) testFn {
 	if c.test != nil {
 		return c.test
-	}
-	if c.numeric() {
-		number := c.asNumber(end, at)
-		return func(s slots) (bool, error) {
-			f, err := number(s)
-			return f != 0, err
-		}
 	}
 	value, entry := c.asValue(), c.entry
 	return func(s slots) (bool, error) {

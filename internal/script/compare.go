@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/bough/bough/internal/board"
@@ -38,7 +37,7 @@ func (c *compiler) comparison(n chain) code {
 
 // quickComparison returns a faster equal of general for the commonest shapes.
 func quickComparison(op symbol, left, right code, general testFn) testFn {
-	limit, isNumber := right.constant.Number()
+	limit, isNumber := right.constant.Plain()
 	word, isText := right.constant.Text()
 	switch {
 	case left.entry != nil && isText && (op == equal || op == notEqual):
@@ -50,7 +49,7 @@ func quickComparison(op symbol, left, right code, general testFn) testFn {
 			}
 			return general(s)
 		}
-	case left.entry != nil && isNumber && math.Abs(limit) < exactBelow:
+	case left.entry != nil && isNumber:
 		slot := left.entry.slot
 		return func(s slots) (bool, error) {
 			if f, ok := s[slot].Peek(); ok {
@@ -63,23 +62,24 @@ func quickComparison(op symbol, left, right code, general testFn) testFn {
 		return func(s slots) (bool, error) {
 			x, xOK := s[a].Peek()
 			y, yOK := s[b].Peek()
-			if xOK && yOK && math.Abs(x) < exactBelow {
+			if xOK && yOK {
 				return holds(op, x, y), nil
 			}
 			return general(s)
 		}
-	case left.computed() && right.numeric():
-		a, b := left.asNumber(op, 0), right.asNumber(op, 0)
-		return func(s slots) (bool, error) {
-			x, err := a(s)
-			if err != nil {
-				return false, err
-			}
-			y, err := b(s)
-			return holds(op, x, y), err
-		}
 	}
-	return general
+	a, b := left.asPlain(), right.asPlain()
+	if a == nil || b == nil {
+		return general
+	}
+	return func(s slots) (bool, error) {
+		x, xOK := a(s)
+		y, yOK := b(s)
+		if xOK && yOK {
+			return holds(op, x, y), nil
+		}
+		return general(s)
+	}
 }
 
 func holds(op symbol, a, b float64) bool {
@@ -97,54 +97,57 @@ func holds(op symbol, a, b float64) bool {
 }
 
 func compare(op symbol, a, b board.Value, enums map[string]int) (bool, error) {
-	x, xOK := a.Number()
-	y, yOK := b.Number()
+	if isTime(a) || isTime(b) {
+		x, y, err := bothTimes(a, b)
+		return err == nil && holds(op, float64(cmp.Compare(x, y)), 0), err
+	}
+	x, y := a, b
+	_, xOK := a.Number()
+	_, yOK := b.Number()
 	switch {
-	case xOK && yOK:
-		if x == y && math.Abs(x) >= exactBelow {
-			return holds(op, float64(orderLarge(a, b)), 0), nil
-		}
-	case xOK:
+	case xOK && !yOK:
 		y, yOK = numberIn(b, a, enums)
-	case yOK:
+	case yOK && !xOK:
 		x, xOK = numberIn(a, b, enums)
 	}
 	switch {
 	case xOK && yOK:
-		return holds(op, x, y), nil
+		return compareNumbers(op, x, y), nil
 	case a.Kind() == board.String && b.Kind() == board.String:
 		return holds(op, float64(strings.Compare(textOf(a), textOf(b))), 0), nil
 	}
 	return false, fmt.Errorf("cannot compare %s with %s", a.Brief(), b.Brief())
 }
 
-// orderLarge orders two numbers that round to the same float64, as two IDs or
-// timestamps may. They have one sign, so their bits order them.
-func orderLarge(a, b board.Value) int {
-	if a.Resolve().Kind() != board.Int || b.Resolve().Kind() != board.Int {
-		return 0
+func compareNumbers(op symbol, a, b board.Value) bool {
+	x, _ := a.Number()
+	y, _ := b.Number()
+	if x == y && !isSmall(x) {
+		return holds(op, float64(board.OrderLarge(a, b)), 0)
 	}
-	x, _ := bitsOf(equal, a)
-	y, _ := bitsOf(equal, b)
-	return cmp.Compare(uint64(x), uint64(y))
+	return holds(op, x, y)
 }
 
 // numberIn reads a string that meets the number model. It may name an enum,
-// spell a number or a bool, or be text of the model's type, such as '1.5s'.
-func numberIn(v, model board.Value, enums map[string]int) (float64, bool) {
+// spell a number or a bool, or be text of the model's type.
+func numberIn(v, model board.Value, enums map[string]int) (board.Value, bool) {
 	text, ok := v.Text()
 	if !ok {
-		return 0, false
+		return v, false
 	}
 	if n, ok := enums[text]; ok {
-		return float64(n), true
+		return ofInteger(int64(n)), true
 	}
-	if f, ok := board.Literal(text).Number(); ok {
-		return f, true
+	spelt := board.Literal(text).Resolve()
+	if f, ok := spelt.Plain(); ok {
+		return board.OfFloat(f), true
+	}
+	if !spelt.IsLiteral() {
+		return spelt, true
 	}
 	if b, ok := board.ParseBool(text); ok || model.IsLiteral() {
-		return oneIf(b), ok
+		return ofTruth(b), ok
 	}
-	v, _ = v.As(model)
-	return v.Number()
+	v, err := v.As(model)
+	return v, err == nil
 }

@@ -56,7 +56,7 @@ func (c *compiler) compile(n node) code {
 		return code{constant: n.value}
 	case variable:
 		if enum, ok := c.Enums[n.name]; ok {
-			return code{constant: board.OfFloat(float64(enum))}
+			return code{constant: ofInteger(int64(enum))}
 		}
 		return code{entry: c.bind(n)}
 	case setTest:
@@ -98,38 +98,41 @@ func (c *compiler) unary(n unary) code {
 			return !ok, err
 		}}
 	}
-	if f, ok := operand.constant.Number(); ok && n.op == minus {
-		return code{constant: board.OfFloat(-f)}
-	}
 	if n.op == complement {
-		value := operand.asValue()
-		return code{value: func(s slots) (board.Value, error) {
-			v, err := value(s)
-			if err != nil {
-				return v, err
-			}
-			v, err = flipBits(v)
-			return v, n.at.wrap(err)
-		}}
+		return code{value: applied(flipBits, n.at, operand.asValue())}
 	}
-	number := operand.asNumber(n.op, n.at)
-	return code{number: func(s slots) (float64, error) {
-		f, err := number(s)
-		return -f, err
-	}}
+	if negative, err := negate(operand.constant); err == nil {
+		return code{constant: negative}
+	}
+	general, plain := applied(negate, n.at, operand.asValue()), operand.asPlain()
+	if plain == nil {
+		return withShortcut(nil, general)
+	}
+	return withShortcut(func(s slots) (float64, bool) {
+		f, ok := plain(s)
+		return -f, ok
+	}, general)
+}
+
+func applied(operator func(board.Value) (board.Value, error), at position, operand valueFn) valueFn {
+	return func(s slots) (board.Value, error) {
+		v, err := operand(s)
+		if err != nil {
+			return v, err
+		}
+		v, err = operator(v)
+		return v, at.wrap(err)
+	}
 }
 
 func (c *compiler) choice(n choice) code {
 	condition := c.compile(n.condition).asTest(n.at, choiceTruth)
 	then, otherwise := c.compile(n.then), c.compile(n.otherwise)
-	if then.computed() && otherwise.computed() {
-		return code{number: choose(condition, then.asNumber(end, 0), otherwise.asNumber(end, 0))}
-	}
 	return code{value: choose(condition, then.asValue(), otherwise.asValue())}
 }
 
-func choose[T any](condition testFn, then, otherwise func(slots) (T, error)) func(slots) (T, error) {
-	return func(s slots) (none T, _ error) {
+func choose(condition testFn, then, otherwise valueFn) valueFn {
+	return func(s slots) (none board.Value, _ error) {
 		ok, err := condition(s)
 		switch {
 		case err != nil:

@@ -54,7 +54,7 @@ func call3[A, R any](fn any) binder {
 
 // direct calls f with up to three arguments, and zeros for the rest.
 func direct[A, R any](f func(A, A, A) (R, error)) binder {
-	decode, encode := board.Decoder[A](), board.Encoder[R]()
+	decode, encode := board.CodecOf[A]().Decode, board.CodecOf[R]().Encode
 	return func(c *callSite) valueFn {
 		args := make([]func(slots) (A, error), len(c.args))
 		for i := range args {

@@ -9,12 +9,9 @@ import (
 	"github.com/bough/bough/internal/board"
 )
 
-// exactBelow is the size from which a float64 cannot hold every integer.
-const exactBelow = 1 << 53
-
 var (
-	toInt64  = board.Decoder[int64]()
-	toUint64 = board.Decoder[uint64]()
+	toInt64  = board.CodecOf[int64]().Decode
+	toUint64 = board.CodecOf[uint64]().Decode
 )
 
 func oneIf(b bool) float64 {
@@ -73,11 +70,13 @@ func apply(op symbol, a, b board.Value) (board.Value, error) {
 	if levels[op] < sumLevel {
 		return combineBits(op, a, b)
 	}
-	x, xOK := a.Number()
-	y, yOK := b.Number()
+	_, xOK := a.Number()
+	_, yOK := b.Number()
 	switch {
+	case op != join && (isTime(a) || isTime(b)):
+		return calculateTime(op, a, b)
 	case op != join && xOK && yOK:
-		return board.OfFloat(calculate(op, x, y)), nil
+		return calculateExactly(op, a, b)
 	case op == join, op == plus && a.Kind() == board.String && b.Kind() == board.String:
 		return joinText(a, b)
 	case xOK:
@@ -133,27 +132,34 @@ func bitsOf(op symbol, v board.Value) (int64, error) {
 	return n, nil
 }
 
-// ofBits returns a float64, as all operators do, unless that would lose bits.
-func ofBits(n int64) board.Value {
-	if -exactBelow < n && n < exactBelow {
-		return board.OfFloat(float64(n))
-	}
-	return board.OfInt(n)
-}
-
 func combineBits(op symbol, a, b board.Value) (board.Value, error) {
 	x, err := bitsOf(op, a)
 	if err != nil {
 		return board.Value{}, err
 	}
 	y, err := bitsOf(op, b)
+	if err != nil {
+		return board.Value{}, err
+	}
+	// The sign is a 65th bit, so that a large uint64 stays positive.
+	aNumber, _ := a.Number()
+	bNumber, _ := b.Number()
+	aNegative, bNegative := aNumber < 0, bNumber < 0
 	switch op {
 	case bitAnd:
-		return ofBits(x & y), err
+		return ofBits(x&y, aNegative && bNegative), nil
 	case bitOr:
-		return ofBits(x | y), err
+		return ofBits(x|y, aNegative || bNegative), nil
 	}
-	return ofBits(x ^ y), err
+	return ofBits(x^y, aNegative != bNegative), nil
+}
+
+func ofBits(bits int64, negative bool) board.Value {
+	if negative {
+		return ofInteger(bits)
+	}
+	v, _ := ofWhole(board.Whole{Size: uint64(bits)})
+	return v
 }
 
 // flipBits is ~, which alone among the bit operators drops a fraction.
@@ -162,5 +168,5 @@ func flipBits(v board.Value) (board.Value, error) {
 		v = board.OfFloat(math.Trunc(f))
 	}
 	n, err := bitsOf(complement, v)
-	return ofBits(^n), err
+	return ofInteger(^n), err
 }

@@ -152,7 +152,10 @@ func (p *parser) operand() node {
 func (p *parser) number(t token) node {
 	v := board.Literal(t.text).Resolve()
 	_, fraction, hasPoint := strings.Cut(t.text, ".")
-	if v.IsLiteral() || hasPoint && (fraction == "" || fraction[0] > '9') {
+	switch {
+	case v.IsLiteral() && strings.Trim(t.text, "0123456789") == "":
+		p.fail(t.at.errorf("%s has more than 64 bits; add .0 to round it", quote(t.text)))
+	case v.IsLiteral() || hasPoint && (fraction == "" || fraction[0] > '9'):
 		p.fail(t.at.errorf("%s is not a valid number", quote(t.text)))
 	}
 	return constant{v}
