@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/bough/bough/internal/analysis/facts"
@@ -12,6 +13,9 @@ func RandomFallback(children ...*Node) *Node { return randomFallbackDef.New(chil
 
 // UtilityFallback is a [Fallback] that tries the untried child with the highest
 // score next. Ties go to the first. See [Node.Score].
+//
+// Scores are read afresh for each choice, but at most 65 times in a tick: the last
+// reading orders the rest of that tick's tries. So it is with a RandomFallback's weights.
 func UtilityFallback(children ...*Node) *Node { return utilityFallbackDef.New(children...) }
 
 // WithRandom makes the instance draw from source, so that a run can be repeated.
@@ -40,9 +44,11 @@ type ranked struct {
 	ranks            ranks
 	tried            Marks
 	current, failure Counter
+	lineup           lineup
 }
 
 func (r *ranked) Tick(t Tick) Step {
+	r.lineup.forget(t)
 	if t.Starting() {
 		return r.tryNext(t, Failure)
 	}
@@ -72,8 +78,11 @@ func (r *ranked) tryNext(t Tick, ifNoneLeft Status) Step {
 	return TickChild(next)
 }
 
-// choose returns the untried child to tick, or -1. It reads each rank once.
+// choose returns the untried child to tick, or -1.
 func (r *ranked) choose(t Tick) int {
+	if r.lineup.isFormed(t) {
+		return r.lineup.next(t)
+	}
 	if t.m.stepper != nil && (r.random || r.ranks.fromAgent) {
 		return t.m.stepper.choose(t.n, r.possible(t))
 	}
@@ -84,6 +93,16 @@ func (r *ranked) choose(t Tick) int {
 			}
 		}
 	}
+	if r.lineup.countScan(t) {
+		r.formLineup(t)
+		return r.lineup.next(t)
+	}
+	return r.scan(t)
+}
+
+// scan reads the rank of each untried child, and picks one. Stored scenarios and
+// histories depend on which draws it makes.
+func (r *ranked) scan(t Tick) int {
 	best, bestRank, total := -1, 0.0, 0.0
 	for i, ok := r.tried.NextUnmarked(t, 0); ok; i, ok = r.tried.NextUnmarked(t, i+1) {
 		rank := r.ranks.of(t, i)
@@ -93,12 +112,27 @@ func (r *ranked) choose(t Tick) int {
 			}
 		} else if rank > 0 {
 			// Each takes the lead with its share of the weight so far.
-			if total += rank; t.m.draw()*total < rank {
+			total += rank
+			if t.m.draw()*total < rank {
 				best = i
 			}
 		}
 	}
 	return best
+}
+
+// formLineup reads the ranks a last time, and puts all the untried children in order.
+func (r *ranked) formLineup(t Tick) {
+	for i, ok := r.tried.NextUnmarked(t, 0); ok; i, ok = r.tried.NextUnmarked(t, i+1) {
+		rank := r.ranks.of(t, i)
+		if !r.random {
+			r.lineup.add(t, i, rank)
+		} else if rank > 0 {
+			// Each waits an exponential time at the rate of its weight, and the soonest goes first.
+			r.lineup.add(t, i, math.Log(1-t.m.draw())/rank)
+		}
+	}
+	r.lineup.sort(t)
 }
 
 // possible lists every choice that chance or the agent could make; -1 is none.

@@ -1,10 +1,12 @@
 package bough
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -67,4 +69,70 @@ func (r *ranks) bind(b *binder, n *node, _ fieldSpec) {
 		}
 		r.readers = append(r.readers, reader)
 	}
+}
+
+// scansInATick is how many times in a tick a node reads all ranks to choose one child.
+const scansInATick = 64
+
+// lineup is the order in which a very wide node tries its children for the rest of a
+// tick, once it has used up its scans. A narrower node has no words for one.
+type lineup struct {
+	children      int
+	scans, length Counter
+	order, keys   int32 // a word for each child: those left, last first; and the bits of each one's key
+}
+
+func (*lineup) describe(*fieldSpec) {}
+
+func (l *lineup) bind(b *binder, n *node, spec fieldSpec) {
+	if len(n.Children) <= scansInATick {
+		return
+	}
+	l.children = len(n.Children)
+	words := func(name string, count int) int32 {
+		return b.newVariable(n, variable{name: spec.Name + "." + name, count: count}, oneRun)
+	}
+	l.scans, l.length = Counter{handleOf(words("scans", 1))}, Counter{handleOf(words("length", 1))}
+	l.order, l.keys = words("order", l.children), words("keys", l.children)
+}
+
+func (l *lineup) forget(t Tick) {
+	if l.children > 0 {
+		l.scans.Set(t, 0)
+		l.length.Set(t, 0)
+	}
+}
+
+// countScan reports whether the scans are used up, so that the lineup is to be formed now.
+func (l *lineup) countScan(t Tick) bool {
+	if l.children > 0 {
+		l.scans.Add(t, 1)
+	}
+	return l.isFormed(t)
+}
+
+func (l *lineup) isFormed(t Tick) bool { return l.children > 0 && l.scans.Get(t) > scansInATick }
+
+func (l *lineup) left(t Tick) []int64 { return t.m.words[l.order:][:l.length.Get(t)] }
+
+func (l *lineup) add(t Tick, child int, key float64) {
+	last := l.length.Add(t, 1) - 1
+	l.left(t)[last] = int64(child)
+	t.m.words[int(l.keys)+child] = int64(math.Float64bits(key))
+}
+
+// sort makes next give the highest key first, and of equal keys the first child.
+func (l *lineup) sort(t Tick) {
+	key := func(child int64) float64 { return math.Float64frombits(uint64(t.m.words[int64(l.keys)+child])) }
+	slices.SortFunc(l.left(t), func(a, b int64) int { return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(b, a)) })
+}
+
+// next takes a child, or returns -1.
+func (l *lineup) next(t Tick) int {
+	left := l.left(t)
+	if len(left) == 0 {
+		return -1
+	}
+	l.length.Add(t, -1)
+	return int(left[len(left)-1])
 }
