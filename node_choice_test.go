@@ -49,11 +49,13 @@ func TestSwitchMatchesNothingThatIsUnset(t *testing.T) {
 	w.expect(t, m, "Other:S -> SUCCESS")
 	put(t, m, "mode", "")
 	w.expect(t, m, "Blank:S -> SUCCESS")
+	expect(t, root.With("case_2", 0), "Other:S -> SUCCESS")
 }
 
 func TestSwitchTakesTwoToSixCases(t *testing.T) {
 	other := bough.AlwaysFailure()
 	expect(t, bough.Switch("6", []any{1, 2, 3, 4, 5, 6}, other, other, other, other, other, act("Six", "S"), other), "Six:S -> SUCCESS")
+	expect(t, bough.Switch("b", nil, other, act("B", "S"), other).With("case_1", "a").With("case_2", "b"), "B:S -> SUCCESS")
 	expectRefused(t, bough.Switch("1", []any{1}, other, other), "3 children")
 }
 

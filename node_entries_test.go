@@ -20,8 +20,8 @@ func TestScriptConditionSucceedsIfItsScriptHolds(t *testing.T) {
 
 func TestABlankScriptSucceedsButIsNoCondition(t *testing.T) {
 	expect(t, bough.Sequence(bough.Script(""), bough.Script(" \n"), act("Next", "R")), "Next:R -> RUNNING")
-	_, err := bough.Compile[*world](bough.ScriptCondition(""))
-	mentions(t, err, "the script is empty")
+	expectRefused(t, bough.ScriptCondition(""), "the script is empty")
+	expectRefused(t, bough.Script("").Def.New(), "code")
 }
 
 func TestSetAndUnsetBlackboard(t *testing.T) {

@@ -1,6 +1,7 @@
 package bough_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -86,4 +87,29 @@ func TestRandomFallbackFailsWithNoChildToDraw(t *testing.T) {
 func TestRandomFallbackRefusesANegativeWeight(t *testing.T) {
 	w, m := startWith(t, bough.RandomFallback(act("A", "S").Weight("w")), "w", -1)
 	w.expectError(t, m, "_weight of A is -1")
+}
+
+func TestWithChooserDecidesWhereChanceOrTheAgentWould(t *testing.T) {
+	zero := bough.ScoreOf(func(*world) float64 { return 0 })
+	a, b, c := act("A", "F"), act("B", "F"), act("C", "F")
+	for _, test := range []struct {
+		root          *bough.Node
+		decides       bool
+		offers, trace string
+	}{
+		{bough.RandomFallback(a, b.Weight(0), c), true, "[0 2]", "C:F A:F -> FAILURE"},
+		{bough.RandomFallback(a.Weight(zero), b.Weight(zero)), true, "[0 1 -1]", "-> FAILURE"},
+		{bough.RandomFallback(a, b.Weight(zero)), false, "[0 1][1 -1]", "A:F -> FAILURE"},
+		{bough.UtilityFallback(a.Score(-1), b.Score(zero), c.Score(zero)), true, "[0 1 2][0 1]", "C:F B:F A:F -> FAILURE"},
+		{bough.UtilityFallback(a.Score(zero), b.Score(zero)), false, "[0 1]", "A:F B:F -> FAILURE"},
+		{bough.UtilityFallback(a, b), true, "", "A:F B:F -> FAILURE"},
+	} {
+		offers := ""
+		w, m := start(t, test.root, bough.WithChooser(func(_ bough.Tick, children []int) (int, bool) {
+			offers += fmt.Sprint(children)
+			return children[len(children)-1], test.decides
+		}))
+		w.expect(t, m, test.trace)
+		equal(t, offers, test.offers)
+	}
 }

@@ -63,3 +63,9 @@ func TestLoopRefusesAnItemOfAnotherType(t *testing.T) {
 		w.expectError(t, m, "port queue")
 	}
 }
+
+func TestLoopIsTheBuiltinNodeOfItsType(t *testing.T) {
+	equal(t, bough.Loop[int]("1", "{item}", act("A", "S")).ID, "LoopInt")
+	own := bough.LoopOf[vec]("LoopVec").Def
+	equal(t, own.Builtin && own.Extension, true)
+}

@@ -13,6 +13,8 @@ func TestParallelWithPoliciesIsSkippedOnlyIfAllItsChildrenAre(t *testing.T) {
 
 func TestParallelTakesPoliciesOrCounts(t *testing.T) {
 	expectRefused(t, bough.ParallelCount(1, 1, act("A", "S")).With("success_policy", "SUCCESS_ALL"), "policies or counts, not both")
+	expectRefused(t, bough.Parallel("SOME", bough.FailureOne, act("A", "S")), `"SOME" is not SUCCESS_ONE or SUCCESS_ALL`)
+	expect(t, bough.Parallel("success_one", "failure_one", act("A", "S")), "A:S -> SUCCESS")
 }
 
 func TestParallelCountTicksOnlyUnfinishedChildren(t *testing.T) {
@@ -26,6 +28,10 @@ func TestParallelCountStopsAsSoonAsEnoughSucceed(t *testing.T) {
 		expect(t, bough.ParallelCount(two, 1, act("A", "S"), act("B", "RS"), act("C", "R")),
 			"A:S B:R C:R -> RUNNING", "B:S C:halt -> SUCCESS", "A:S B:S -> SUCCESS")
 	}
+}
+
+func TestParallelCountOfZeroIsMetByItsFirstChild(t *testing.T) {
+	expect(t, bough.ParallelCount(0, 1, act("A", "R"), act("B", "R")), "A:R A:halt -> SUCCESS")
 }
 
 func TestParallelCountStopsAsSoonAsEnoughFail(t *testing.T) {

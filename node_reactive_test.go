@@ -50,3 +50,21 @@ func TestRecheckGuardsReachesOnlyTheLeadingConditionsOfASequence(t *testing.T) {
 	expect(t, under(bough.Sequence(is("X", "S"), is("Y", "S"))), "X:S Y:S -> SUCCESS")
 	expect(t, under(bough.Sequence(bough.Debounce(0, is("Near", "SF")), act("B", "R"))), "Near:S B:R -> RUNNING", "Near:F B:halt -> FAILURE")
 }
+
+func TestRecheckGuardsTakesNoOtherDecoratorForACondition(t *testing.T) {
+	child := bough.Sequence(bough.ForceSuccess(is("Near", "S")), act("B", "R"))
+	expect(t, bough.ReactiveSequence(child).RecheckGuards(), "Near:S B:R -> RUNNING", "B:R -> RUNNING")
+}
+
+func TestRecheckGuardsIsABoolOfReactiveNodes(t *testing.T) {
+	expectRefused(t, bough.ReactiveSequence(act("A", "S")).With("recheck_guards", "perhaps"), "recheck_guards")
+	expectRefused(t, bough.Fallback(act("A", "S")).RecheckGuards(), "recheck_guards")
+}
+
+func TestRecheckGuardsLeavesABrokenTreeForTheCompilerToRefuse(t *testing.T) {
+	for _, broken := range []*bough.Node{nil, bough.Inverter(nil), bough.Inverter(nil).Over()} {
+		for _, child := range []*bough.Node{broken, bough.Sequence(broken, act("A", "S"))} {
+			expectRefused(t, bough.ReactiveFallback(child).RecheckGuards(), "child")
+		}
+	}
+}

@@ -26,3 +26,7 @@ func TestSubTreeRefusesAFlagThatIsNoBool(t *testing.T) {
 		expectRefused(t, bough.SubTree("Inner", act("A", "S")).With(flag, "perhaps"), flag)
 	}
 }
+
+func TestSubTreeGoesByTheIDOfItsTree(t *testing.T) {
+	equal(t, bough.SubTree("Inner", act("A", "S")).Label(), "Inner")
+}

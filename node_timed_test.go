@@ -48,6 +48,11 @@ func TestDebounceHoldsAnAnswerUntilTheOtherHasLasted(t *testing.T) {
 		"Near:F -> SUCCESS", "Near:F -> SUCCESS", "Near:F -> FAILURE", "Near:S -> FAILURE")
 }
 
+func TestDebounceTimesANewAnswerFromWhenItIsFirstGiven(t *testing.T) {
+	expect(t, bough.Debounce(2*period, is("Near", "SSF")),
+		"Near:S -> SUCCESS", "Near:S -> SUCCESS", "Near:F -> SUCCESS", "Near:F -> SUCCESS", "Near:F -> FAILURE")
+}
+
 func TestDebounceTakesRunningAndSkippedForNoAnswer(t *testing.T) {
 	expect(t, bough.Debounce(5*period, act("Near", "SRKF")), "Near:S -> SUCCESS", "Near:R -> RUNNING", "Near:K -> SKIPPED", "Near:F -> SUCCESS")
 }

@@ -23,6 +23,10 @@ func TestRateControllerCountsFromItsStartUntilItsChildSucceeds(t *testing.T) {
 	start(t, replanning(nav2.RateController(5, a))).play("A:K B:R -> RUNNING", "B:R -> RUNNING", "A:S B:R -> RUNNING")
 }
 
+func TestRateControllerRunsInBetween(t *testing.T) {
+	start(t, nav2.NonblockingSequence(nav2.RateController(5, a), b)).play("A:S B:R -> RUNNING", "B:S -> RUNNING", "A:S B:S -> SUCCESS")
+}
+
 func TestRateControllerStartsAtOnceAfterItIsReleased(t *testing.T) {
 	start(t, replanning(nav2.RateController(1, a))).play("A:S B:S -> SUCCESS", "A:S B:R -> RUNNING", "B:halt -> halted", "A:S B:R -> RUNNING")
 }
