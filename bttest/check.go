@@ -52,12 +52,14 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 	if err != nil {
 		return err
 	}
+	nulls := newNulls(s, player.instance.Blackboard())
 	var last recent
 	_, err = player.Play(ctx, func(trace *bough.Trace) error {
 		if trace.Err != nil {
 			return nil
 		}
 		last.add(trace)
+		nulls.look()
 		judge.tick(trace)
 		if player.Done() && len(judge.failures) == 0 {
 			judge.end(trace)
@@ -67,7 +69,10 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 		}
 		return nil
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return nulls.strays()
 }
 
 // recent keeps the last ticks of a run.

@@ -15,7 +15,7 @@ import (
 func TestExamples(t *testing.T) { bttest.Run(t, "../examples") }
 
 func TestExpectations(t *testing.T) {
-	root := tree(t, `<ReactiveSequence name="Top"><C _post="n += 1"/><Action ID="Go" name="Drive"/></ReactiveSequence>`)
+	root := tree(t, `<ReactiveSequence name="Top"><C _post="n += 1"/><Action ID="Go" name="Drive" out="{m}"/></ReactiveSequence>`)
 	const run = "blackboard: {n: 0}\nleaves: {C: [S, S, F], Drive: R}\nexpect:\n  "
 	for expect, want := range map[string]string{
 		"status: F":                     "",

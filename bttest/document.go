@@ -59,6 +59,9 @@ func parseDocument(file string, data []byte) (*yaml.Node, error) {
 		return nil, errorIn(file, 0, "the file is over the limit of %d MiB", maxFileSize>>20)
 	}
 	data = plainYAML(data)
+	if line := overflowLine(data); line > 0 {
+		return nil, errorIn(file, line, "the scenario has over %d values", maxValues)
+	}
 	tops, err := decodeAll(data)
 	switch {
 	case err != nil:
@@ -72,9 +75,10 @@ func parseDocument(file string, data []byte) (*yaml.Node, error) {
 	return tops[0], checkSize(file, tops[0], 0, &budget)
 }
 
-// decodeAll returns the top node of each document that is not empty.
+// decodeAll returns the top nodes of the documents that are not empty, as far as the second.
 func decodeAll(data []byte) (tops []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for len(tops) < 2 {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err == io.EOF {
 			return tops, nil
@@ -85,6 +89,7 @@ func decodeAll(data []byte) (tops []*yaml.Node, err error) {
 			tops = append(tops, top)
 		}
 	}
+	return tops, nil
 }
 
 var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)

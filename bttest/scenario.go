@@ -52,7 +52,8 @@ type Scenario struct {
 	// it has more than one to choose from. Children count from 1; 0 means none.
 	Choices map[string][]int
 	// Optional lists keys of Leaves, Nodes and Choices that the tree need not have,
-	// so that one scenario can serve two trees.
+	// so that one scenario can serve two trees; and entries that are nil here and
+	// that neither the tree names nor the run sets.
 	Optional []string
 	// Variant takes this scenario's place when the command is given the Variant's own tree.
 	Variant *Scenario

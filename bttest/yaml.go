@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/plain"
 	"go.yaml.in/yaml/v3"
 )
@@ -20,7 +22,13 @@ type reader struct {
 	faults bough.Errors
 }
 
+// maxFaults keeps a large file that is wrong throughout from filling memory with messages.
+const maxFaults = 1000
+
 func (r *reader) fail(n *yaml.Node, format string, args ...any) {
+	if len(r.faults) == maxFaults {
+		return
+	}
 	r.faults = append(r.faults, &bough.Error{Pos: bough.Pos{File: r.file, Line: n.Line}, Err: fmt.Errorf(format, args...)})
 }
 
@@ -64,6 +72,8 @@ func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.No
 			switch {
 			case key.Kind != yaml.ScalarNode:
 				r.fail(key, "a key in %s must be a name, not %s", what, describe(key))
+			case n.Style&yaml.FlowStyle != 0 && lacksColon(pair[0], pair[1]):
+				r.fail(key, "%s in %s has no value%s", describe(key), what, colonAdvice(key.Value))
 			case key.ShortTag() == "!!merge":
 				queue = append(queue, items(value)...)
 			case own[key.Value] != 0:
@@ -77,6 +87,29 @@ func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.No
 			}
 		}
 	}
+}
+
+// lacksColon reports whether a key between braces stands alone, as in {battery:10} and
+// {speed: 1,5}. YAML takes such a key to be null, and only its place tells it from "key: ".
+func lacksColon(key, value *yaml.Node) bool {
+	if !isNull(value) || value.Value != "" || value.Style != 0 {
+		return false
+	}
+	gap := value.Column - key.Column - utf8.RuneCountInString(key.Value)
+	looksLikeName := key.Style == 0 && !strings.ContainsAny(key.Value, ":= ") && !startsWithDigit(key.Value)
+	return !looksLikeName || value.Line != key.Line || gap < len(": ")
+}
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+func colonAdvice(key string) string {
+	switch {
+	case strings.Contains(key, ":"):
+		return "; put a space after the colon"
+	case startsWithDigit(key):
+		return "; a comma ends a value, so write 1.5 or 1000, or put text in quotes"
+	}
+	return `; write "key: value", or "key: null"`
 }
 
 // fields reads a mapping with a fixed set of keys.
@@ -176,5 +209,17 @@ func (r *reader) value(n *yaml.Node) (value any) {
 	if err := n.Decode(&value); err != nil {
 		r.fail(n, "%s is not a %s", describe(n), strings.TrimPrefix(n.ShortTag(), "!!"))
 	}
+	if _, rounded := value.(float64); rounded && n.Style&yaml.TaggedStyle == 0 && strings.Trim(n.Value, "+-_0123456789") == "" {
+		return r.largeNumber(n)
+	}
 	return value
+}
+
+// largeNumber reads a whole number that the parser would round.
+func (r *reader) largeNumber(n *yaml.Node) any {
+	number := board.Literal(strings.ReplaceAll(n.Value, "_", "")).Resolve()
+	if number.IsLiteral() {
+		r.fail(n, "%s has more than 64 bits: put it in quotes to keep it as text", describe(n))
+	}
+	return number.Any()
 }

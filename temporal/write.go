@@ -101,9 +101,16 @@ func decodeAs(typ reflect.Type, data json.RawMessage, loose any) (reflect.Value,
 	if typ.Kind() == reflect.Interface || json.Unmarshal(data, reflect.New(typ).Interface()) != nil {
 		return board.Convert(board.Of(loose), typ)
 	}
-	target, decoder := reflect.New(typ), json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(target.Interface())
+	if typ == reflect.TypeFor[float64]() {
+		return board.Convert(board.Literal(string(data)), typ) // which refuses to round a whole number
+	}
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(reflect.New(typ).Interface()); err != nil {
+		return reflect.Value{}, err
+	}
+	target := reflect.New(typ)
+	err := board.UnmarshalJSON(data, target.Interface())
 	return target.Elem(), err
 }
 

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -20,6 +22,11 @@ type JSONL struct {
 	out    *bufio.Writer
 	reader calls.Reader
 	line   []byte
+
+	// A long list that stays as it is, such as a Loop's, is encoded once.
+	board   *bough.Blackboard
+	watcher *bough.Watcher
+	encoded map[string][]byte
 }
 
 // NewJSONL returns a writer of JSON lines.
@@ -43,12 +50,27 @@ func (j *JSONL) Add(trace *bough.Trace) error {
 		}
 	}
 	b = append(b, `],"blackboard":{`...)
-	for name, value := range trace.Instance().Blackboard().All() {
-		b = appendJSON(append(appendString(comma(b), name), ':'), value)
-	}
+	b = j.appendEntries(b, trace.Instance().Blackboard())
 	j.line = append(b, "}}\n"...)
 	_, err := j.out.Write(j.line)
 	return err
+}
+
+func (j *JSONL) appendEntries(b []byte, board *bough.Blackboard) []byte {
+	if board != j.board {
+		j.board, j.watcher, j.encoded = board, board.Watch(), map[string][]byte{}
+	}
+	for _, change := range j.watcher.Changes() {
+		if value := change.Value(); value == nil {
+			delete(j.encoded, change.Name)
+		} else {
+			j.encoded[change.Name] = appendJSON(j.encoded[change.Name][:0], value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.encoded)) {
+		b = append(append(appendString(comma(b), name), ':'), j.encoded[name]...)
+	}
+	return b
 }
 
 // Flush writes out the ticks so far.
