@@ -43,6 +43,9 @@ type pipeline struct {
 func (p *pipeline) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
 
 func (p *pipeline) Next(t bough.Tick, r bough.Result) bough.Step {
+	if r.Status == bough.Skipped {
+		p.skipped.Add(t, 1)
+	}
 	switch {
 	case r.Status == bough.Failure:
 		return bough.Return(bough.Failure)
@@ -50,7 +53,7 @@ func (p *pipeline) Next(t bough.Tick, r bough.Result) bough.Step {
 		p.front.Set(t, r.Child)
 		p.skipped.Set(t, 0)
 		return bough.Return(bough.Running)
-	case r.Status == bough.Skipped && p.skipped.Add(t, 1) == t.Children():
+	case p.skipped.Get(t) == t.Children():
 		return bough.Return(bough.Skipped)
 	case r.Child+1 == t.Children():
 		return bough.Return(bough.Success)
@@ -65,13 +68,16 @@ type nonblocking struct {
 func (n *nonblocking) Tick(bough.Tick) bough.Step { return bough.TickChild(0) }
 
 func (n *nonblocking) Next(t bough.Tick, r bough.Result) bough.Step {
-	if r.Status == bough.Running {
+	switch r.Status {
+	case bough.Running:
 		n.running.Set(t, 1)
+	case bough.Skipped:
+		n.skipped.Add(t, 1)
 	}
 	switch {
 	case r.Status == bough.Failure:
 		return bough.Return(bough.Failure)
-	case r.Status == bough.Skipped && n.skipped.Add(t, 1) == t.Children():
+	case n.skipped.Get(t) == t.Children():
 		return bough.Return(bough.Skipped)
 	case r.Child+1 < t.Children():
 		return bough.TickChild(r.Child + 1)

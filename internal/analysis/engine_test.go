@@ -63,10 +63,13 @@ func playRandomTrees(t *testing.T, watch func(root *bough.Node) bough.Listener) 
 		}
 		for tick := 0; tick < 30 && err == nil; tick++ {
 			_, err = m.Tick()
+			if g.IntN(3) == 0 {
+				err = cmp.Or(err, m.Blackboard().Set(sharedEntry, 1))
+			}
 			now = now.Add(time.Millisecond)
 		}
 		if err != nil || t.Failed() {
-			t.Fatalf("error %v in %s", err, outline(root))
+			t.Fatalf("the tree was %s, and its error %v", outline(root), err)
 		}
 	}
 	for _, def := range everyDef() {
@@ -93,7 +96,7 @@ func TestForecastAgreesWithTheEngine(t *testing.T) {
 			}
 			for _, turn := range turnsOf(trace) {
 				if !forecast.Of(turn.node.Node).Has(turn.result) {
-					t.Errorf("%s returned the set %05b", turn.node.Path(), turn.result)
+					t.Errorf("%s returned %v", turn.node.Path(), turn.result)
 				}
 			}
 		}
@@ -109,7 +112,7 @@ func TestFactsAgreeWithTheEngine(t *testing.T) {
 		return func(trace *bough.Trace) {
 			for _, turn := range turnsOf(trace) {
 				if !turn.bypassed && !turn.allowed().Has(turn.result) {
-					t.Errorf("%s returned the set %05b", turn.node.Path(), turn.result)
+					t.Errorf("%s returned %v", turn.node.Path(), turn.result)
 				}
 				if !turn.followsItsFlow() {
 					t.Errorf("%s does not pass from child to child as its facts say", turn.node.Path())

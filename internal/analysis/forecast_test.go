@@ -55,7 +55,7 @@ func TestForecasts(t *testing.T) {
 		ever := analysis.Ever(nil).Of(c.node)
 		atStart := analysis.AtStart(func(n *bough.Node) bool { return n == work }).Of(c.node)
 		if possible != c.possible || ever != c.ever || atStart != c.atStart {
-			t.Errorf("%s: got %05b %05b %05b, want %05b %05b %05b", outline(c.node), possible, ever, atStart, c.possible, c.ever, c.atStart)
+			t.Errorf("%s: got %v %v %v, want %v %v %v", outline(c.node), possible, ever, atStart, c.possible, c.ever, c.atStart)
 		}
 	}
 }
@@ -63,7 +63,7 @@ func TestForecasts(t *testing.T) {
 func TestStatusesMatchTheEngines(t *testing.T) {
 	got := []facts.Statuses{facts.Of(bough.Success), facts.Of(bough.Failure), facts.Of(bough.Running), facts.Of(bough.Skipped)}
 	if !slices.Equal(got, []facts.Statuses{facts.Success, facts.Failure, facts.Running, facts.Skipped}) {
-		t.Errorf("got %05b", got)
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -51,6 +51,9 @@ func (g *grower) compile(root *bough.Node) (*bough.Tree[*grower], error) {
 	return bough.Compile[*grower](root, bough.Func("coin", func() bool { return g.IntN(2) == 0 }))
 }
 
+// sharedEntry is the one that nodes watch, set and copy.
+const sharedEntry = "shared"
+
 var scripts = []string{"true", "false", "coin()"}
 
 func (g *grower) tree(depth int) *bough.Node {
@@ -82,7 +85,8 @@ func (g *grower) withPorts(bare *bough.Node) *bough.Node {
 				n = n.With(port.Name, g.setting(n.Def.Facts.Ports, port))
 			}
 		}
-		if _, err = g.compile(n); err == nil {
+		_, err = g.compile(n)
+		if err == nil {
 			return n
 		}
 	}
@@ -105,9 +109,9 @@ func (g *grower) setting(parts facts.Ports, port bough.Port) string {
 	case port.Script:
 		return pick(g, scripts...)
 	case port.Name == parts.Watches, port.Name == parts.Sets, port.Name == parts.Unsets:
-		return "shared"
+		return sharedEntry
 	case port.Name == parts.Copies:
-		return pick(g, "1", "{shared}")
+		return pick(g, "1", "{"+sharedEntry+"}")
 	case port.Name == parts.Place:
 		g.places = append(g.places, fmt.Sprint("place", len(g.places)))
 		return "{@" + g.places[len(g.places)-1] + "}"

@@ -65,7 +65,9 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct, rechecks 
 		return
 	}
 	cure := "make the Sequence a ReactiveSequence"
-	if action < len(sequence.Children)-1 {
+	// A short step of the user's may work outside the tick, and would then halt the action on every tick.
+	isUsersStep := func(n *bough.Node) bool { return len(n.Children) == 0 && !analysis.Facts(n).Known() && !l.asks(n) }
+	if action < len(sequence.Children)-1 || slices.ContainsFunc(before[guard:], isUsersStep) {
 		cure += ", with the actions in a Sequence inside it"
 	}
 	if guard < leading {

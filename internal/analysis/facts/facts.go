@@ -1,6 +1,7 @@
 // Package facts says what a type of node does, for code that reads a tree and
 // does not run it. Each built-in and Nav2 node declares its facts beside its code,
-// so that nothing has to know a node by its ID.
+// so that nothing has to know a node by its ID. The tests of package analysis fail
+// when a node lacks its facts, and run random trees to see that they are true.
 package facts
 
 // Node is what is known of a type of node. The zero Node is that of a user's own

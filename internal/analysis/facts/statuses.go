@@ -1,5 +1,7 @@
 package facts
 
+import "strings"
+
 // Statuses is a set of the results of a tick.
 type Statuses uint8
 
@@ -21,3 +23,14 @@ func Of[Status ~uint8](status Status) Statuses { return 1 << status }
 
 // Has reports whether the sets meet.
 func (s Statuses) Has(other Statuses) bool { return s&other != 0 }
+
+// String lists the statuses, such as "SUCCESS|RUNNING".
+func (s Statuses) String() string {
+	var names []string
+	for i, name := range []string{"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"} {
+		if s.Has(Success << i) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "|")
+}

@@ -5,10 +5,11 @@
         <Condition ID="Low"/>
         <Action ID="Charge"/>
       </Sequence>
-      <Sequence> <!-- stale-guard: IsLost is not .* make the Sequence a ReactiveSequence -->
+      <Sequence> <!-- stale-guard: IsLost is not .* make the Sequence a ReactiveSequence$ -->
         <Inverter><IsLost/></Inverter>
         <Sleep msec="10"/>
       </Sequence>
+      <Sequence><IsLost/><GetPose/><Drive/></Sequence> <!-- stale-guard: a ReactiveSequence, with the actions in a Sequence inside it -->
       <SubTree ID="Called"/>
       <SubTree ID="Called"/>
       <Sequence><Condition ID="Low"/><Action ID="SetLight"/></Sequence>
