@@ -91,7 +91,7 @@ func TestLeavesInterruptInATickKeepsThePlaceBehindAnInstant(t *testing.T) {
 }
 
 func TestLeavesStateKeepsAnInstantStepThoughItsTickIsLost(t *testing.T) {
-	const steps = `<Mark name="Pay"/>
+	const steps = `<Script code="a := 0"/><Mark name="Pay"/>
 		<SayNow lines="|{'type':'set','entries':{'a':1}}|{'type':'result','id':ID,'status':'SUCCESS','ports':{'out':2}}" out="{b}"/>
 		<Await file="on"/><ScriptCondition code="a + b == 3"/>`
 	f := newLiveFolder(t, `<Sequence>`+steps+`</Sequence>`)

@@ -77,3 +77,30 @@ func TestLeavesPythonApproach(t *testing.T) {
 	r := f.start("--leaves", "python3 robot.py").exits(0)
 	r.says(&r.stdout, "Drive was halted", "Unload succeeded")
 }
+
+func TestLeavesPythonHaltsWhileALeafHoldsItUp(t *testing.T) {
+	f := pythonFolder(t)
+	f.writeTree(`<ReactiveSequence><AwaitBrake/><Drive x="0" y="1000"/></ReactiveSequence>`)
+	f.write("more.py", `import time
+from robot import leaves, world
+@leaves.instant("AwaitBrake")
+def await_brake(call):
+    while world.motor.locked():
+        time.sleep(0.01)
+    print("free")
+leaves.serve()
+`)
+	r := f.start("--leaves", "python3 more.py", "--check-timeout", "500ms").exits(2)
+	r.says(&r.stderr, "motor: heading", "motor: stopped", "free", "did not answer this instant action within 500ms")
+}
+
+func TestLeavesPythonGoesOnAfterSlowConditions(t *testing.T) {
+	f := pythonFolder(t)
+	f.writeTree(`<Repeat num_cycles="3"><Sequence><Slow/><Slow/><GetPose/><Unload/></Sequence></Repeat>`)
+	f.write("more.py", `import time
+from robot import leaves
+leaves.condition("Slow")(lambda call: time.sleep(0.15) or True)
+leaves.serve()
+`)
+	f.start("--leaves", "python3 more.py").exits(0).tells()
+}

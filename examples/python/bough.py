@@ -10,7 +10,9 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
+from collections import deque
 from collections.abc import Callable
 from typing import Any, Optional
 
@@ -55,6 +57,9 @@ class Leaves:
         self._running: dict[int, tuple[Call, threading.Thread]] = {}
         self._entries: dict[str, Any] | None = {}  # None once declared
         self._lock = threading.RLock()
+        self._reading = threading.Lock()
+        self._asked: deque[dict[str, Any]] = deque()  # the tick waits for these; the first is in hand
+        self._ended = False
         # Keep the protocol's streams from libraries and subprocesses.
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb", closefd=False)  # its end means "exited"
@@ -116,33 +121,63 @@ class Leaves:
             )
             self._entries = None
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        threading.Thread(target=self._stand_by, daemon=True).start()
         try:
-            for line in self._input:
-                self._take(json.loads(line.decode()))
+            while not self._ended:
+                if self._asked:
+                    self._serve_asked(self._asked[0])
+                    self._asked.popleft()
+                else:
+                    with self._reading:
+                        if not self._asked:  # else _stand_by has just read it
+                            self._read()
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)  # braking comes first
-            running = list(self._running.values())
-            for call, _ in running:
-                call.halted.set()
-            for _, thread in running:
+            self._halt_all()
+            for _, thread in list(self._running.values()):
                 thread.join()
 
-    def _take(self, request: dict[str, Any]) -> None:
+    def _stand_by(self) -> None:
+        """Read in place of `serve` while a leaf holds it up, so that actions are still halted."""
+        while not self._ended:
+            in_hand = list(self._asked)[:1]
+            time.sleep(0.05)
+            while in_hand and in_hand == list(self._asked)[:1] and not self._ended:
+                with self._reading:
+                    self._read()
+
+    def _read(self) -> None:
+        line = self._input.readline()
+        if not line:
+            self._halt_all()
+            self._ended = True
+            return
+        request = json.loads(line.decode())
         kind = request["type"]
-        if kind == "ping":
+        if kind in ("check", "do"):
+            self._asked.append(request)
+        elif kind == "ping":
             self._send(type="pong")
-        elif kind == "check":
-            condition = self._conditions[request["leaf"]]
-            self._answer(request["id"], Call(request), lambda call: bool(condition(call)))
-        elif kind == "do":
-            self._answer(request["id"], Call(request), self._instants[request["leaf"]])
         elif kind == "start":
             call, action = Call(request, threading.Event()), self._actions[request["leaf"]]
-            thread = threading.Thread(target=self._answer, args=(request["id"], call, action))
+            thread = threading.Thread(
+                target=self._answer, args=(request["id"], call, action), daemon=False
+            )
             self._running[request["id"]] = call, thread
             thread.start()
         elif kind == "halt" and (running := self._running.get(request["id"])):
             running[0].halted.set()
+
+    def _halt_all(self) -> None:
+        for call, _ in list(self._running.values()):
+            call.halted.set()
+
+    def _serve_asked(self, request: dict[str, Any]) -> None:
+        if request["type"] == "do":
+            self._answer(request["id"], Call(request), self._instants[request["leaf"]])
+        else:
+            condition = self._conditions[request["leaf"]]
+            self._answer(request["id"], Call(request), lambda call: bool(condition(call)))
 
     def _answer(self, number: int, call: Call, leaf: Callable[[Call], bool | None]) -> None:
         try:

@@ -54,21 +54,18 @@ func (s *Session) giveUp(r request, answer <-chan *message) error {
 	return s.fault
 }
 
-// do calls an instant action. What the program set before the result is written at
-// once, so that the next step sees it, as after any action.
-func (s *Session) do(r request) (*message, error) {
+// do calls an instant action. What the program set before the result comes with it, so
+// that the next node sees that, as after any action.
+func (s *Session) do(action *bough.NodeInfo, ports map[string]any) (step, error) {
 	s.awaitOverdue()
-	result, err := s.call(r)
-	if err != nil {
-		return nil, err
-	}
+	result, err := s.call(requestFor("do", action, ports))
+	done := step{node: action.Index, result: result}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.batch == nil {
-		return result, nil
+	if err == nil && s.batch != nil {
+		done.sets, s.batch.writes = s.batch.writes, values{}
 	}
-	defer clear(s.batch.writes)
-	return result, s.state.store(s.instance, s.batch.writes)
+	return done, err
 }
 
 // awaitOverdue keeps cleanup from acting beside an instant action that the tick gave up on.

@@ -55,21 +55,28 @@ func (c *condition) Check(t bough.Tick, s *Session) bool {
 type instant struct{ Ports bough.AnyPorts }
 
 func (a *instant) Tick(t bough.Tick, s *Session) bough.Status {
-	if result := s.state.replayStep(t.Node()); result != nil {
-		return conclude(t, a.Ports, result)
+	if done, saved := s.state.replayStep(t.Node()); saved {
+		return a.conclude(t, s, done)
 	}
-	isStep := !isRefresh(s.instance, t.Node())
-	if isStep && s.isStopping() {
+	once := !isRefresh(s.instance, t.Node())
+	if once && s.isStopping() {
 		return bough.Running // not done, so a resumed run does it
 	}
-	result, err := s.do(requestFor("do", t.Node(), maps.Collect(a.Ports.All(t))))
-	if err == nil && isStep {
-		err = s.state.saveStep(t.Node(), result)
+	done, err := s.do(t.Node(), maps.Collect(a.Ports.All(t)))
+	if err == nil && once {
+		err = s.state.saveStep(done)
 	}
 	if err != nil {
 		s.abort(t, err)
 	}
-	return conclude(t, a.Ports, result)
+	return a.conclude(t, s, done)
+}
+
+func (a *instant) conclude(t bough.Tick, s *Session, done step) bough.Status {
+	if err := s.state.store(s.instance, done.sets); err != nil {
+		s.abort(t, err)
+	}
+	return conclude(t, a.Ports, done.result)
 }
 
 // isRefresh reports whether the tree repeats a leaf on its way to a branch that runs

@@ -33,13 +33,14 @@ func TestParseRefuses(t *testing.T) {
 // Every later release must open these texts.
 const (
 	savedSample1 = "bough-run 1 99f0fd6b\nRUNNING\n3 {\"type\":\"result\",\"id\":7,\"status\":\"SUCCESS\"}\n\nsnapshot\n"
-	savedSample2 = `bough-run 2 fa0ab0f7
+	savedSample2 = `bough-run 2 eafaad04
 RUNNING
 written ["a","b c"]
 3 {"type":"result","id":7,"status":"SUCCESS"}
+set {"a":null}
 step 5 {"type":"result","id":8,"status":"FAILURE"}
+set {"d":[1]}
 step 5 {"type":"result","id":9,"status":"SUCCESS"}
-set {"a":null,"d":[1]}
 
 snapshot
 `

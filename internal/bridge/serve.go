@@ -98,6 +98,7 @@ func (s *Session) applyBatch(m *bough.Instance) error {
 		return nil
 	}
 	defer s.closeBatch()
+	s.state.noteSets(s.batch.writes)
 	err := s.state.store(m, s.batch.writes)
 	if err == nil && s.state != nil && len(s.batch.results) > 0 {
 		for job, result := range s.batch.results {

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -129,29 +128,6 @@ func (f *stateFile) resultOf(action *bough.NodeInfo) *message {
 	return f.results[action.Index]
 }
 
-// replayStep returns the result that an instant action sent in the tick that was cut short, or nil.
-func (f *stateFile) replayStep(action *bough.NodeInfo) *message {
-	if f == nil {
-		return nil
-	}
-	i := slices.IndexFunc(f.toReplay, func(s step) bool { return s.node == action.Index })
-	if i < 0 {
-		return nil
-	}
-	result := f.toReplay[i].result
-	f.toReplay = slices.Delete(f.toReplay, i, i+1)
-	return result
-}
-
-// saveStep keeps an instant action from being done again if the rest of its tick is lost.
-func (f *stateFile) saveStep(action *bough.NodeInfo, result *message) error {
-	if f == nil {
-		return nil
-	}
-	f.steps = append(f.steps, step{action.Index, result})
-	return f.write()
-}
-
 // saveTrace saves a tick. One that met an error is lost, and the resumed run makes it again.
 func (f *stateFile) saveTrace(trace *bough.Trace) error {
 	switch {
@@ -167,28 +143,6 @@ func (f *stateFile) saveTrace(trace *bough.Trace) error {
 	}
 	f.steps, f.toReplay = nil, nil
 	return f.save(trace.Instance(), trace.Status)
-}
-
-// forgetUndoneSteps drops the steps under a node that cleans up after them as it is halted.
-func (f *stateFile) forgetUndoneSteps(trace *bough.Trace) error {
-	before := len(f.steps)
-	for _, event := range trace.Events {
-		if n := trace.Node(event); event.Kind == bough.Halt && cleansUp(n.Node) {
-			f.steps = slices.DeleteFunc(f.steps, func(s step) bool { return n.Index < s.node && s.node < n.End })
-		}
-	}
-	if len(f.steps) == before {
-		return nil
-	}
-	return f.write()
-}
-
-// cleansUp takes a {key} for true.
-func cleansUp(n *bough.Node) bool {
-	return slices.ContainsFunc(n.Attrs, func(a bough.Attr) bool {
-		on, err := strconv.ParseBool(a.Value)
-		return a.Name == n.Def.Facts.Ports.RemedyOnHalt && (on || err != nil)
-	})
 }
 
 // save is the one way by which a new snapshot reaches the disk.

@@ -35,17 +35,23 @@ func (f *stateFile) declare(m *bough.Instance, declared values) error {
 
 // store writes entries for the program.
 func (f *stateFile) store(m *bough.Instance, entries values) error {
-	if f == nil {
+	if f == nil || len(entries) == 0 {
 		return store(m, entries)
 	}
 	f.noteTreeWrites()
 	err := store(m, entries)
 	f.watcher.Changes()
-	for name, value := range entries {
+	for name := range entries {
 		delete(f.byTree, name)
-		f.sets[name] = value
 	}
 	return err
+}
+
+// noteSets keeps what the program has set between ticks, for the steps of the next one to be saved with.
+func (f *stateFile) noteSets(entries values) {
+	if f != nil {
+		maps.Copy(f.sets, entries)
+	}
 }
 
 // noteTreeWrites takes whatever has changed since the last look for the tree's doing.

@@ -23,13 +23,14 @@ type savedRun struct {
 	// What has happened since the snapshot was taken.
 	results map[int]*message // of actions, by node
 	steps   []step
-	sets    values
+	sets    values // by the program, but for those of steps
 }
 
-// step is the result of an instant action.
+// step is the result of an instant action, with what the program set before that.
 type step struct {
 	node   int
 	result *message
+	sets   values
 }
 
 const (
@@ -73,12 +74,10 @@ func (r *savedRun) marshal() ([]byte, error) {
 	for _, node := range slices.Sorted(maps.Keys(r.results)) {
 		body = fmt.Appendf(body, "%d %s\n", node, r.results[node].line)
 	}
+	body = appendSets(body, r.sets)
 	for _, s := range r.steps {
 		body = fmt.Appendf(body, "step %d %s\n", s.node, s.result.line)
-	}
-	if len(r.sets) > 0 {
-		entries, _ := json.Marshal(r.sets) // they came as JSON
-		body = fmt.Appendf(body, "set %s\n", entries)
+		body = appendSets(body, s.sets)
 	}
 	body = append(append(body, '\n'), r.snapshot...)
 	text := fmt.Appendf(heading(savedVersion, body), "\n%s", body)
@@ -86,6 +85,14 @@ func (r *savedRun) marshal() ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return text, nil
+}
+
+func appendSets(body []byte, sets values) []byte {
+	if len(sets) == 0 {
+		return body
+	}
+	entries, _ := json.Marshal(sets) // they came as JSON
+	return fmt.Appendf(body, "set %s\n", entries)
 }
 
 func (r *savedRun) unmarshal(text []byte) (err error) {
@@ -122,13 +129,17 @@ func (r *savedRun) readLine(line []byte) error {
 		}
 		return err
 	case "set":
+		sets := r.sets
+		if len(r.steps) > 0 {
+			sets = r.steps[len(r.steps)-1].sets
+		}
 		var entries values
 		err := json.Unmarshal(rest, &entries)
-		maps.Copy(r.sets, entries)
+		maps.Copy(sets, entries)
 		return err
 	case "step":
 		node, result, err := readResult(rest)
-		r.steps = append(r.steps, step{node, result})
+		r.steps = append(r.steps, step{node, result, values{}})
 		return err
 	default:
 		node, result, err := readResult(line)
