@@ -120,10 +120,23 @@ func TestLeavesStateAsksARefreshAgain(t *testing.T) {
 }
 
 func TestLeavesStateDoesAgainAnInstantThatCleanupUndid(t *testing.T) {
-	f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Drive until="."/><Mark name="Grasp"/>
-		<SayNow lines="|{'type':'result','id':ID,'status':'ERROR'}"/><Mark name="Release"/></TryCatch>`)
-	for range 2 {
-		r := f.startSaved().exits(2)
-		r.says(&r.stderr, "do Grasp", "do Release")
+	const body = `<Mark name="Grasp"/><SayNow lines="|{'type':'result','id':ID,'status':'ERROR'}"/>
+		<Sequence><Echo in="1"/><Mark name="Release"/></Sequence>`
+	for name, before := range map[string]string{"in its first tick": ``, "later": `<Drive until="."/>`} {
+		t.Run(name, func(t *testing.T) {
+			f := newLiveFolder(t, `<TryCatch catch_on_halt="true">`+before+body+`</TryCatch>`)
+			for range 2 {
+				r := f.startSaved().exits(2)
+				r.says(&r.stderr, "do Grasp", "do Release")
+			}
+		})
 	}
+}
+
+func TestLeavesInstantWaitsForWhatItDisplaces(t *testing.T) {
+	f := newLiveFolder(t, `<ReactiveFallback><Sequence><Exists file="alarm"/><Mark name="Stop"/></Sequence><Drive brake="200ms"/></ReactiveFallback>`)
+	r := f.start()
+	r.await(&r.stderr, "start Drive")
+	f.write("alarm", "")
+	r.exits(0).tells("start Drive", "brake Drive", "end Drive", "do Stop")
 }

@@ -14,7 +14,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Optional
+from typing import Any
 
 _encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 _NEVER = threading.Event()  # what the tick waits for is never halted
@@ -43,7 +43,7 @@ class Call:
             raise Halted
 
 
-Action = Callable[[Call], Optional[bool]]
+Action = Callable[[Call], None]
 Condition = Callable[[Call], bool]
 
 

@@ -81,11 +81,11 @@ func (s *Session) awaitOverdue() {
 	s.overdue = nil
 }
 
-// isStopping reports whether the run is about to be halted.
-func (s *Session) isStopping() bool {
+// phase reports whether the run is to end, and whether it has been halted.
+func (s *Session) phase() (stopping, halted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.cause != nil && !s.halted
+	return s.cause != nil, s.halted
 }
 
 // abort ends the tick with an error. Any action that is reached after that is cleanup.

@@ -58,8 +58,9 @@ func (a *instant) Tick(t bough.Tick, s *Session) bough.Status {
 	if done, saved := s.state.replayStep(t.Node()); saved {
 		return a.conclude(t, s, done)
 	}
-	once := !isRefresh(s.instance, t.Node())
-	if once && s.isStopping() {
+	stopping, halted := s.phase()
+	once := !halted && !isRefresh(s.instance, t.Node()) // what follows the halt is cleanup, and is not saved
+	if once && stopping {
 		return bough.Running // not done, so a resumed run does it
 	}
 	done, err := s.do(t.Node(), maps.Collect(a.Ports.All(t)))
