@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bough/bough/internal/why"
 )
@@ -73,10 +74,10 @@ func (t *Trace) Why(event int) *Cause { return t.Program.causeOf(t.forWhy().Expl
 
 // notePendingFailures keeps the causes that a later tick will need.
 func (m *Instance) notePendingFailures() {
-	tree := m.trace.Program.whyTree()
+	trace := m.trace.forWhy()
 	for i, e := range m.trace.Events {
-		if e.Status == Failure && tree.IsAnsweredLate(int(e.Node)) && m.IsRunning(m.trace.Node(e).Parent) {
-			m.pending.Keep(m.trace.forWhy(), i)
+		if e.Status == Failure && trace.IsAnsweredLate(i) && m.IsRunning(m.trace.Node(e).Parent) {
+			m.pending.Keep(trace, i)
 		}
 	}
 }
@@ -84,23 +85,42 @@ func (m *Instance) notePendingFailures() {
 // The rest puts programs and traces into the terms of package why, and its causes back.
 
 var (
-	whyRoles   = map[*Def]why.Role{timeoutDef: why.Timeout, tryCatchDef: why.TryCatch, parallelAllDef: why.ParallelAll}
 	whyKinds   = [...]why.Kind{Start: why.Start, Resume: why.Resume, Finish: why.Finish, Halt: why.Halt, Bypass: why.Bypass, Abort: why.Abort}
 	whyResults = [...]why.Result{Success: why.Success, Failure: why.Failure, Skipped: why.Skipped}
 )
 
-func failsLate(n *node) bool { return whyRoles[n.Node.Def].FailsLate() }
+func whyRole(n *Node) why.Role {
+	switch {
+	case n.IsCondition():
+		return why.Condition
+	case n.Def == timeoutDef:
+		return why.Timeout
+	case n.Def == tryCatchDef:
+		return why.TryCatch
+	case n.Def == parallelAllDef:
+		return why.ParallelAll
+	case n.Def == parallelDef && mayNeedAll(n, "success_policy") && mayNeedAll(n, "failure_policy"):
+		return why.Unanimous
+	}
+	return why.Plain
+}
+
+// mayNeedAll reports whether a Parallel's policy is given, and is not plainly that one child is enough.
+func mayNeedAll(n *Node, policy string) bool {
+	text, _ := n.Attr(policy)
+	text = strings.ToUpper(strings.TrimSpace(text))
+	return text != "" && text != string(SuccessOne) && text != string(FailureOne)
+}
+
+func failsLate(n *node) bool { return whyRole(n.Node).FailsLate() }
 
 func (p *Program) makeWhyTree() why.Tree {
 	tree := make(why.Tree, len(p.nodes))
 	for i, n := range p.nodes {
 		def := n.Node.Def // nil in the outline of a node that nothing defines
-		tree[i] = why.Node{Label: n.Label(), Parent: why.None, End: n.End, Role: whyRoles[def], Concurrent: def != nil && def.Shape.Concurrent}
+		tree[i] = why.Node{Label: n.Label(), Parent: why.None, End: n.End, Role: whyRole(n.Node), Concurrent: def != nil && def.Shape.Concurrent}
 		if n.Parent != nil {
 			tree[i].Parent = n.Parent.Index
-		}
-		if n.Node.IsCondition() {
-			tree[i].Role = why.Condition
 		}
 	}
 	return tree

@@ -2,6 +2,7 @@ package bough_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -46,6 +47,7 @@ func TestWhyFailedBlamesNoBystander(t *testing.T) {
 		{bough.TryCatch(act("Pick", "RF"), act("Stow", "S")), "TryCatch failed because Pick failed"},
 		{bough.TryCatch(act("Pick", "F"), act("Stow", "RS")), "TryCatch failed after a child did in an earlier tick: Pick failed"},
 		{bough.ParallelAll(1, act("Pick", "F"), act("Wave", "RS")), "ParallelAll failed after a child did in an earlier tick: Pick failed"},
+		{bough.Parallel(bough.SuccessAll, bough.FailureAll, act("Pick", "F"), act("Wave", "RS")), "Parallel failed because Pick failed"},
 		{bough.Decorator("Strict", strict{}).Over(act("Pick", "RS")), "Strict failed: too slow"},
 		{bough.Decorator("Strict", strict{}).Over(act("Pick", "R")), "Strict failed: too slow"},
 	} {
@@ -63,6 +65,12 @@ func TestWhyFailedKeepsAnErrorWhileTheCatchRuns(t *testing.T) {
 	equal(t, cause.Err, jammed)
 }
 
+func TestWhyFailedFindsAResultThatAParallelKept(t *testing.T) {
+	w, m := start(t, bough.Parallel(bough.SuccessAll, bough.FailureAll, act("Pick", "RF"), act("Wave", "RRS")), bough.Explain())
+	w.expect(t, m, "Pick:R Wave:R -> RUNNING", "Pick:F Wave:R -> RUNNING", "Wave:S -> FAILURE")
+	equal(t, must(m.WhyFailed()).Text, "Parallel failed after a child did in an earlier tick: Pick failed")
+}
+
 func TestWhyHaltedLooksPastCleanup(t *testing.T) {
 	drive := guarded(act("Drive", "R"), act("Stow", "S"))
 	for want, root := range map[string]*bough.Node{
@@ -75,4 +83,68 @@ func TestWhyHaltedLooksPastCleanup(t *testing.T) {
 			equal(t, must(afterTwoTicks(t, root).WhyHalted("Drive")).Text, "Drive was halted because "+want)
 		})
 	}
+}
+
+// reasons plays a tree, halts it, and returns why each leaf that is no condition started or was halted.
+func reasons(t *testing.T, root *bough.Node, ticks int) string {
+	var told []string
+	w, m := start(t, root, bough.WithListener(func(trace *bough.Trace) {
+		for i, e := range trace.Events {
+			if trace.Node(e).Node.IsAction() && (e.Kind == bough.Start || e.Kind == bough.Halt) {
+				told = append(told, trace.Why(i).Text)
+			}
+		}
+	}))
+	for range ticks {
+		w.step(m)
+	}
+	check(t, m.Halt())
+	return strings.Join(told, "\n")
+}
+
+func TestWhyWhenTheChosenActionFailsAfterTheHalt(t *testing.T) {
+	equal(t, reasons(t, bough.ReactiveFallback(bough.Sequence(is("IsEmergency", "FS"), act("Stop", "F")), act("Drive", "R")), 2),
+		`Drive started because IsEmergency failed
+Stop started because IsEmergency succeeded
+Drive was halted because IsEmergency succeeded
+Drive started because Stop failed
+Drive was halted because the tree was halted`)
+}
+
+func TestWhyCleanupRuns(t *testing.T) {
+	tidy := bough.Sequence(act("Release", "RRS"), act("Stow", "S"))
+	equal(t, reasons(t, bough.ReactiveSequence(is("IsClear", "SFS"), guarded(act("Carry", "R"), tidy)), 3),
+		`Carry started because IsClear succeeded
+Carry was halted because IsClear failed
+Release started because TryCatch was halted
+Stow started because Release succeeded
+Carry started because IsClear succeeded
+Carry was halted because the tree was halted
+Release started because TryCatch was halted
+Stow started because Release succeeded`)
+}
+
+// A catch runs as cleanup just when no other child of its TryCatch has failed in that run.
+func TestWhyTellsCleanupFromACatch(t *testing.T) {
+	forSeeds(t, 2000, func(g *grower) {
+		failed := map[*bough.NodeInfo]bool{}
+		var w world
+		m := prepare(t, &w, compile(t, g.any(4)), bough.WithListener(func(trace *bough.Trace) {
+			for i, e := range trace.Events {
+				n := trace.Node(e)
+				switch {
+				case n.Parent == nil || n.Parent.Node.ID != "TryCatch":
+				case n.End < n.Parent.End:
+					failed[n.Parent] = e.Status == bough.Failure
+				case e.Kind == bough.Start:
+					if cause := trace.Why(i); (cause.Because == n.Parent) == failed[n.Parent] {
+						t.Fatalf("%s, in %v", cause, trace.Events)
+					}
+				}
+			}
+		}))
+		for range randomTicks {
+			w.step(m)
+		}
+	})
 }

@@ -4,6 +4,7 @@
 package btotel
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/bough/bough"
@@ -13,7 +14,7 @@ import (
 )
 
 // Spans returns an option that traces an instance. Instances may share it. A span ends
-// with its node's run, so halt an instance that you tick yourself before you drop it.
+// with its node's run, so halt an instance that you tick yourself, and wait for it, before you drop it.
 func Spans(provider trace.TracerProvider) bough.Option {
 	tracer := provider.Tracer("github.com/bough/bough/otel")
 	return func(m *bough.Instance) {
@@ -28,32 +29,59 @@ type spans struct {
 	tracer  trace.Tracer
 	program *bough.Program
 	open    []trace.Span // by node
-	// latest holds the span of each goroutine action's last run, open or not: cleanup
-	// begins after it is halted, and even after its tree is swapped out.
-	latest, beforeSwap map[*bough.NodeInfo]trace.Span
+	cleanup []bool       // by node: it is a TryCatch's last child, and runs because that was halted
+	// halted holds the span in which each TryCatch was last halted, for its cleanup to go
+	// under: that runs afterwards, and even after its tree is swapped out.
+	halted, beforeSwap map[*bough.NodeInfo]trace.Span
 }
 
 func (s *spans) listen(t *bough.Trace) {
 	if t.Program != s.program {
-		s.program, s.open = t.Program, make([]trace.Span, len(t.Program.Nodes()))
-		s.latest, s.beforeSwap = map[*bough.NodeInfo]trace.Span{}, s.latest
+		size := len(t.Program.Nodes())
+		s.program, s.open, s.cleanup = t.Program, make([]trace.Span, size), make([]bool, size)
+		s.halted, s.beforeSwap = map[*bough.NodeInfo]trace.Span{}, s.halted
 	}
 	told := false // whether a span has ended in the trace's error
 	for i, e := range t.Events {
-		switch n := t.Node(e); {
+		switch {
 		// A restored action resumes without having started here.
 		case e.Kind == bough.Start || e.Kind == bough.Resume:
-			if n.Node.IsAction() {
-				s.spanOf(t, n)
-			}
+			s.enter(t, i)
 		case s.open[e.Node] != nil:
-			told = end(s.open[e.Node], t, i) == errorOutcome || told
-			s.open[e.Node] = nil
+			outcome := s.leave(t, i)
+			told = told || outcome == errorOutcome
 		}
 	}
 	if t.Err != nil && !told {
 		s.reportError(t)
 	}
+}
+
+func (s *spans) enter(t *bough.Trace, event int) {
+	n := t.Node(t.Events[event])
+	if s.open[n.Index] != nil {
+		return
+	}
+	if isTryCatch(n.Parent) && n.End == n.Parent.End {
+		s.cleanup[n.Index] = t.Why(event).Because == n.Parent
+	}
+	if n.Node.IsAction() {
+		s.spanOf(t, n)
+	}
+}
+
+func (s *spans) leave(t *bough.Trace, event int) (outcome string) {
+	e := t.Events[event]
+	span := s.open[e.Node]
+	s.open[e.Node] = nil
+	if n := t.Node(e); e.Kind == bough.Halt && isTryCatch(n) {
+		s.halted[n] = span
+	}
+	return end(span, t, event)
+}
+
+func isTryCatch(n *bough.NodeInfo) bool {
+	return n != nil && n.Node.Def.Builtin && n.Node.Def.ID == "TryCatch"
 }
 
 const errorOutcome = "ERROR"
@@ -75,15 +103,24 @@ func (s *spans) spanOf(t *bough.Trace, n *bough.NodeInfo) trace.Span {
 		return span
 	}
 	ctx := t.Context()
-	if n.Parent != nil {
-		ctx = trace.ContextWithSpan(ctx, s.spanOf(t, n.Parent))
+	if parent := s.parentOf(t, n); parent != nil {
+		ctx = trace.ContextWithSpan(ctx, parent)
 	}
 	_, span := s.tracer.Start(ctx, n.Label(), trace.WithAttributes(attributesOf(n)...))
 	span.SetAttributes(attribute.Int64("bough.tick.start", t.Tick))
-	if s.open[n.Index] = span; n.Node.Def.Work != nil {
-		s.latest[n] = span
-	}
+	s.open[n.Index] = span
 	return span
+}
+
+// parentOf returns the span that a node's goes under, or nil for that of the run.
+func (s *spans) parentOf(t *bough.Trace, n *bough.NodeInfo) trace.Span {
+	switch {
+	case n.Parent == nil:
+		return nil
+	case s.cleanup[n.Index] && s.open[n.Parent.Index] == nil:
+		return s.halted[n.Parent]
+	}
+	return s.spanOf(t, n.Parent)
 }
 
 func attributesOf(n *bough.NodeInfo) []attribute.KeyValue {
@@ -125,13 +162,16 @@ func end(span trace.Span, t *bough.Trace, event int) (outcome string) {
 	return outcome
 }
 
+// passOn gives a goroutine action its span. Cleanup that outlives a swap or a reset has no
+// events, and so no spans: it gets that of its TryCatch.
 func (s *spans) passOn(ctx context.Context, action *bough.NodeInfo) context.Context {
-	span := s.latest[action]
-	if span == nil {
-		span = s.beforeSwap[action]
+	if i := action.Index; i < len(s.open) && s.open[i] != nil && s.program.Nodes()[i] == action {
+		return trace.ContextWithSpan(ctx, s.open[i])
 	}
-	if span == nil {
-		return ctx
+	for n := action; n != nil; n = n.Parent {
+		if span := cmp.Or(s.halted[n], s.beforeSwap[n]); span != nil {
+			return trace.ContextWithSpan(ctx, span)
+		}
 	}
-	return trace.ContextWithSpan(ctx, span)
+	return ctx
 }

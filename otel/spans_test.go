@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/bough/bough"
 	btotel "github.com/bough/bough/otel"
@@ -113,12 +115,55 @@ func TestCleanupKeepsItsSpanAcrossASwap(t *testing.T) {
 	if err := m.Swap(compile(t, bough.AlwaysSuccess()).Program); err != nil {
 		t.Fatal(err)
 	}
-	m.Tick()
 	close(release)
 	if err := m.Wait(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	m.expect(t, "TryCatch HALTED", "  Drive HALTED", "  Park HALTED", "    brake", "AlwaysSuccess SUCCESS")
+	m.Tick()
+	m.expect(t, "TryCatch HALTED", "  Drive HALTED", "  brake", "AlwaysSuccess SUCCESS")
+}
+
+func TestCleanupGoesUnderTheRunThatWasHalted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		isClear, braking := true, make(chan struct{})
+		m := start(t, bough.ReactiveSequence(bough.If("IsClear", func(any) bool { return isClear }), bough.TryCatch(
+			bough.Go("Drive", func(any, context.Context) error { <-braking; return nil }),
+			bough.Sequence(bough.Sleep(time.Second)),
+		).With("catch_on_halt", true)))
+		m.Tick()
+		isClear = false
+		m.Tick()
+		close(braking)
+		synctest.Wait()
+		isClear = true
+		m.Tick() // the cleanup starts, and the TryCatch starts again and waits for it
+		m.Halt()
+		m.Wait(t.Context())
+		m.expect(t, "ReactiveSequence FAILURE (ReactiveSequence failed because IsClear failed)",
+			"  TryCatch HALTED", "    Drive HALTED", "    Sequence SUCCESS", "      Sleep SUCCESS")
+	})
+}
+
+// stalled is an exporter that returns only when its channel is closed.
+type stalled chan struct{}
+
+func (s stalled) ExportSpans(context.Context, []sdk.ReadOnlySpan) error { <-s; return nil }
+func (s stalled) Shutdown(context.Context) error                        { return nil }
+
+func TestStalledExporterDelaysNoTick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		exporter, began := make(stalled), time.Now()
+		provider := sdk.NewTracerProvider(sdk.WithBatcher(exporter))
+		m := compile(t, bough.AlwaysSuccess()).New(nil, btotel.Spans(provider))
+		for range 3 * sdk.DefaultMaxQueueSize {
+			m.Tick()
+		}
+		if took := time.Since(began); took != 0 {
+			t.Errorf("the ticks waited for %v", took)
+		}
+		close(exporter)
+		provider.Shutdown(t.Context())
+	})
 }
 
 func TestCancelledRun(t *testing.T) {
@@ -145,17 +190,23 @@ func TestOpenSpansAreTheRunningNodes(t *testing.T) {
 		m := start(t, randomTree(rand.New(rand.NewPCG(seed, 0)), 4))
 		for tick := range 20 {
 			m.Tick()
-			running := 0
+			running, waits := 0, false
 			for _, n := range m.Program().Nodes() {
 				if m.IsRunning(n) {
 					running++
+					// A TryCatch that waits for its last cleanup has run no action yet, so it has no span.
+					waits = waits || n.Node.ID == "TryCatch" && !m.IsRunning(n.Children[0])
 				}
 			}
-			if m.open() != running {
+			if m.open() > running || m.open() < running && !waits {
 				t.Fatalf("seed %d, tick %d: %d spans are open for %d running nodes", seed, tick, m.open(), running)
 			}
 		}
-		if m.Halt(); m.open() != 0 {
+		m.Halt()
+		for settled := false; !settled; {
+			settled, _ = m.Settle()
+		}
+		if m.open() != 0 {
 			t.Fatalf("seed %d: %d spans are open after a halt", seed, m.open())
 		}
 	}

@@ -43,7 +43,7 @@ func (l *changeLog) add(trace *bough.Trace) error {
 	case bough.Success, bough.Skipped:
 		l.print(trace.Status.String())
 	case bough.Failure:
-		l.print("FAILURE: " + trace.Why(len(trace.Events)-1).Text)
+		l.print("FAILURE: " + calls.WhyFailed(trace))
 	}
 	_, err := l.out.Write(l.lines)
 	return err

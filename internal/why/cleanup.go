@@ -4,8 +4,8 @@ package why
 // TryCatch ticks it as any parent would. After a halt it is cleanup, which runs by itself:
 // its events may stand anywhere in a trace, whether or not the nodes above it are running.
 
-// entersCleanup reports whether an event ticks a catch as cleanup. Any other tick of a catch
-// comes straight after its TryCatch resumed, or after another child failed.
+// entersCleanup reports whether an event ticks a catch as cleanup. Otherwise a catch starts
+// straight after another child failed, and resumes straight after its TryCatch did.
 func (t Trace) entersCleanup(event int) bool {
 	e := t.At(event)
 	if !t.Tree.isCatch(e.Node) {
@@ -15,7 +15,7 @@ func (t Trace) entersCleanup(event int) bool {
 		return true
 	}
 	tryCatch, before := t.Tree[e.Node].Parent, t.At(event-1)
-	resumed := before.Node == tryCatch && before.Kind == Resume
+	resumed := before.Node == tryCatch && before.Kind == Resume && e.Kind != Start
 	failed := before.Node != e.Node && t.Tree[before.Node].Parent == tryCatch && before.Result == Failure
 	return !resumed && !failed
 }

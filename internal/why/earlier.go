@@ -1,12 +1,20 @@
 package why
 
 // FailsLate reports whether a node fails only for a child's failure, which may be ticks old by then.
-func (r Role) FailsLate() bool { return r == TryCatch || r == ParallelAll }
+func (r Role) FailsLate() bool { return r == TryCatch || r == ParallelAll || r == Unanimous }
 
-// IsAnsweredLate reports whether a node's failure may make its parent fail in a later tick.
-func (t Tree) IsAnsweredLate(node int) bool {
-	parent := t[node].Parent
-	return parent != None && t[parent].Role.FailsLate() && !t.isCatch(node)
+// IsAnsweredLate reports whether the failure at an event may make the node's parent fail in a later tick.
+func (t Trace) IsAnsweredLate(failure int) bool {
+	node := t.nodeOf(failure)
+	parent := t.Tree[node].Parent
+	if parent == None || !t.Tree[parent].Role.FailsLate() || t.Tree.isCatch(node) {
+		return false
+	}
+	if t.Tree[parent].Role != Unanimous {
+		return true
+	}
+	entry := t.lastTickOf(node, failure)
+	return entry != None && t.At(entry).Kind == Resume
 }
 
 // failedEarlier reports whether an event is a failure whose cause is in no event of this trace.
@@ -19,7 +27,7 @@ func (t Trace) failedEarlier(event int) bool {
 // failures of children that their parent has yet to act on. Nil is empty.
 type Pending map[int]Cause
 
-// Keep notes the failure at an event, of a node that [Tree.IsAnsweredLate].
+// Keep notes the failure at an event, one that [Trace.IsAnsweredLate].
 func (p *Pending) Keep(t Trace, failure int) {
 	if *p == nil {
 		*p = Pending{}

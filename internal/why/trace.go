@@ -36,6 +36,7 @@ const (
 	Timeout          // it may fail although no child did
 	TryCatch         // it fails when its last child, the catch, has dealt with another's failure
 	ParallelAll      // it fails when its other children have finished too
+	Unanimous        // a Parallel that needs all children to agree: it asks again only those that answered at once
 )
 
 // contains reports whether other is the node itself or lies beneath it.

@@ -155,6 +155,7 @@ func TestCleanup(t *testing.T) {
 		chosen+"Carry:halt Tidy:start Release:start? TryCatch:halt", "Release started because TryCatch was halted",
 		chosen+"Carry:halt TryCatch:halt Stop:F Reflex:F Tidy:start Release:start?", "Release started because TryCatch was halted",
 		chosen+"Carry:halt TryCatch:halt Stop:F Reflex:F TryCatch:start Carry:start Tidy:start Release:start?", "Release started because TryCatch was halted",
+		"Root:resume TryCatch:resume Tidy:start Release:start?", "Release started because TryCatch was halted",
 		"Tidy:start Release:start?", "Release started because TryCatch was halted",
 		"Tidy:resume Release:resume?", "Release resumed because TryCatch was halted",
 		// Inside it, things have their usual causes.
@@ -182,7 +183,7 @@ func TestPendingFollowsAFailureBack(t *testing.T) {
 		"TryCatch:resume ParallelAll:resume Wave:resume,S ParallelAll:F? Stow:start",
 	} {
 		trace, failure := traceOf(tree, tick)
-		if !tree.IsAnsweredLate(trace.nodeOf(failure)) {
+		if !trace.IsAnsweredLate(failure) {
 			t.Fatalf("the failure in %q would not be kept", tick)
 		}
 		pending.Keep(trace, failure)

@@ -48,3 +48,13 @@ func (r *Reader) Read(trace *bough.Trace) []Call {
 	}
 	return r.calls
 }
+
+// WhyFailed explains the failure of a tick. The root's result need not be its last event: cleanup may follow.
+func WhyFailed(trace *bough.Trace) string {
+	for i, e := range slices.Backward(trace.Events) {
+		if trace.Node(e).Parent == nil {
+			return trace.Why(i).Text
+		}
+	}
+	return ""
+}

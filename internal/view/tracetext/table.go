@@ -96,8 +96,8 @@ func (t *Table) begin(program *bough.Program) {
 }
 
 func whyFailed(trace *bough.Trace) string {
-	if last := len(trace.Events) - 1; trace.Status == bough.Failure && last >= 0 {
-		return ": " + plain.Text(trace.Why(last).Text)
+	if trace.Status == bough.Failure {
+		return ": " + plain.Text(calls.WhyFailed(trace))
 	}
 	return ""
 }
