@@ -19,14 +19,17 @@ type Blackboard struct {
 	shared  bool
 	mu      sync.Mutex // guards the fields below, and the entries that are not held
 	entries map[string]namedEntry
-	order   []namedEntry // appended to or replaced, never changed in place
-	idle    int          // how many entries are neither set nor held
+	order   []namedEntry   // appended to or replaced, never changed in place
+	idle    int            // how many entries are neither set nor held
+	journal *board.Journal // of changes, by place in order; nil until it is watched
 }
 
 type namedEntry struct {
 	name  string
 	entry *board.Entry
 	held  bool // a slot or a handle refers to it, so it stays for good; kept up in the map only
+
+	subtree *node // whose own entry it is, if any
 }
 
 // NewBlackboard makes a blackboard that several instances and goroutines can
@@ -132,6 +135,9 @@ func (b *Blackboard) add(e namedEntry) {
 	}
 	b.entries[e.name] = e
 	b.order = append(b.order, e)
+	if b.journal != nil {
+		b.journal.Follow(e.entry, len(b.order)-1)
+	}
 }
 
 func (e namedEntry) isIdle() bool { return !e.held && !e.entry.Load().IsSet() }

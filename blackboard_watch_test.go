@@ -99,3 +99,27 @@ func TestUnsetEntriesTakeNoMemory(t *testing.T) {
 		runtime.KeepAlive(watcher)
 	}
 }
+
+func TestInstanceWatcherTellsWhoseEntryChanged(t *testing.T) {
+	count := bough.SubTree("Count", bough.Script("n := 1; n += 1; @total := n")).With("step", "2")
+	m := compile(t, bough.Sequence(bough.Script("n := 7"), count)).New(nil, bough.WithGlobals(bough.NewBlackboard()))
+	watcher := m.Watch()
+	told := func() (text string) {
+		for _, c := range watcher.Changes() {
+			if c.SubTree != nil {
+				text += c.SubTree.Label() + "."
+			} else if c.Global {
+				text += "@"
+			}
+			text += fmt.Sprint(c.Name, "=", c.Value(), " ")
+		}
+		return text
+	}
+	equal(t, told(), "n=<nil> @total=<nil> Count.n=<nil> ")
+	must(m.Tick())
+	equal(t, told(), "n=7 @total=2 Count.n=2 ")
+	must(m.Tick())
+	equal(t, told(), "")
+	check(t, m.Swap(compile(t, bough.AlwaysSuccess()).Program))
+	equal(t, told(), "Count.n=<nil> ")
+}

@@ -28,6 +28,7 @@ type extras struct {
 	cells       []cell
 	blackboard  *Blackboard
 	globals     *Blackboard
+	subtrees    *Blackboard // their own entries; nil until they are watched
 	clock       clock
 	random      rand.Source
 	chooser     func(Tick, []int) (int, bool)

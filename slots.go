@@ -50,7 +50,7 @@ func (m *Instance) bindSlots() error {
 		}
 	}
 	own := make([]board.Entry, 0, count)
-	m.slots = make([]*board.Entry, len(slots))
+	m.slots, m.subtrees = make([]*board.Entry, len(slots)), nil
 	for i := range slots {
 		if isOwn(&slots[i]) {
 			own = append(own, slots[i].fresh)

@@ -45,16 +45,17 @@ type storedChange struct {
 
 // open puts the cursor before a block's first frame.
 func (c *cursor) open(b *block) {
-	c.decoder = decoder{data: b.data}
+	c.decoder = decoder{data: b.data, version: b.tree.version}
 	c.readKeyframe(&c.decoder, b.tree.size)
 }
 
 // seek puts the cursor before the frame at index, with its nodes up to date.
 func (c *cursor) seek(b *block, index int64) {
-	for c.open(b); c.next < index; {
+	c.open(b)
+	for c.next < index {
 		c.step()
 	}
-	c.settle()
+	c.settle(0)
 }
 
 func (c *cursor) status() bough.Status { return bough.Status(c.flags & statusMask) }
@@ -68,8 +69,12 @@ func (c *cursor) step() {
 	c.seconds += c.varint()
 	c.nanos += c.varint()
 	if c.flags&hasEvents != 0 {
-		c.settle()
-		c.readEvents(&c.decoder)
+		kept := 0
+		if c.version >= 2 {
+			kept = int(c.below(int64(len(c.events))+1, "event"))
+		}
+		c.settle(kept)
+		c.readEvents(&c.decoder, kept)
 	}
 	if c.flags&hasError != 0 {
 		c.failure = c.bytes()
@@ -94,7 +99,7 @@ func (c *cursor) readChanges() {
 	for range c.count(2) {
 		i := int(c.below(int64(len(c.entries))+1, "entry"))
 		if i == len(c.entries) {
-			c.entries = append(c.entries, entry{name: c.text()})
+			c.entries = append(c.entries, entry{entryID: c.entryID(len(c.nodes))})
 		}
 		c.changes = append(c.changes, storedChange{i, c.entries[i].value})
 		c.entries[i].value = c.value()

@@ -28,7 +28,8 @@ func (w *Writer) drain(file *fileWriter) {
 			file.add(framesRecord, p.data)
 		}
 		file.flush()
-		if w.confirm(p.frames, file.err); p.last {
+		w.confirm(p.frames, file.err)
+		if p.last {
 			resting.Reset(rest)
 			select {
 			case <-resting.C:

@@ -2,8 +2,6 @@ package btrecord
 
 import (
 	"encoding/binary"
-	"maps"
-	"slices"
 	"unsafe"
 
 	"github.com/bough/bough"
@@ -25,8 +23,9 @@ type encoder struct {
 	program  *bough.Program
 	tree     *tree
 	watcher  *bough.Watcher
-	values   []valueEncoder // for each entry
-	places   map[int]int    // where each entry is, by the watcher's number for it
+	sources  []source // for each entry
+	places   entryPlaces
+	swapped  bool // the next frame is the first of its tree
 }
 
 // continues reports whether a frame alone can tell of t.
@@ -45,11 +44,12 @@ func tickBefore(t *bough.Trace) int64 {
 func (e *encoder) adopt(t *bough.Trace) {
 	m := t.Instance()
 	if m != e.instance {
-		e.instance, e.watcher = m, m.Blackboard().Watch()
-		e.entries, e.values, e.places = nil, nil, map[int]int{}
+		e.instance, e.watcher = m, m.Watch()
+		e.forget(func(entry) bool { return true })
 	}
 	if t.Program != e.program {
-		e.program, e.tree = t.Program, liveTree(t.Program)
+		e.program, e.tree, e.swapped = t.Program, liveTree(t.Program), true
+		e.forget(func(old entry) bool { return old.owner >= firstNodeOwner })
 	}
 	e.tick, e.events, e.nodes = tickBefore(t), e.events[:0], make([]NodeState, e.tree.size)
 	for i, n := range t.Program.Nodes() {
@@ -67,9 +67,7 @@ func (e *encoder) appendFrame(data []byte, t *bough.Trace) []byte {
 	}
 	if memory(t.Events) != memory(e.events) {
 		flags |= hasEvents
-		e.settle()
-		e.events = append(e.events[:0], t.Events...)
-		data = appendEvents(data, t.Events)
+		data = e.appendNewEvents(data, t.Events)
 	}
 	if t.Err != nil {
 		flags |= hasError
@@ -79,13 +77,32 @@ func (e *encoder) appendFrame(data []byte, t *bough.Trace) []byte {
 		flags |= hasReasons
 		data = appendReasons(data, t.Reasons)
 	}
-	if changes := e.watcher.Changes(); len(changes) > 0 {
+	changes := e.changes()
+	if len(changes) > 0 {
 		flags |= hasChanges
 		data = e.appendChanges(data, changes)
 	}
 	data[start] = flags
 	e.next, e.tick, e.seconds, e.nanos = e.next+1, t.Tick, seconds, nanos
 	return data
+}
+
+// appendNewEvents writes how many of the last frame's events begin this one too, and the rest.
+func (e *encoder) appendNewEvents(data []byte, events []bough.Event) []byte {
+	kept := sharedBeginning(events, e.events)
+	e.settle(kept)
+	e.events = append(e.events[:kept], events[kept:]...)
+	return e.appendEvents(appendNumber(data, kept), events[kept:])
+}
+
+func sharedBeginning(a, b []bough.Event) int {
+	length := min(len(a), len(b))
+	for i := range length {
+		if a[i] != b[i] {
+			return i
+		}
+	}
+	return length
 }
 
 // memory lets events be compared many at a time, which slices.Equal cannot do.
@@ -100,48 +117,4 @@ func appendReasons(data []byte, reasons []bough.Reason) []byte {
 		data = appendClipped(appendNumber(data, reason.Event), ownText(reason.Err))
 	}
 	return data
-}
-
-func (e *encoder) appendChanges(data []byte, changes []bough.Change) []byte {
-	data = appendNumber(data, len(changes))
-	for i := range changes {
-		change := &changes[i]
-		place, known := e.places[change.Index]
-		if !known {
-			place = len(e.entries)
-			e.places[change.Index] = place
-		}
-		data = appendNumber(data, place)
-		if !known {
-			data = appendText(data, change.Name)
-			e.entries, e.values = append(e.entries, entry{name: change.Name}), append(e.values, valueEncoder{})
-		}
-		entry := &e.entries[place]
-		entry.value = e.values[place].append(entry.value[:0], change)
-		data = append(data, entry.value...)
-	}
-	return data
-}
-
-// forgetUnset drops the unset entries before a keyframe, if they are the greater part.
-// Names that come and go would else make every keyframe longer than the last.
-func (e *encoder) forgetUnset() {
-	const allowance = 64
-	var unset int
-	for _, entry := range e.entries {
-		if entry.isUnset() {
-			unset++
-		}
-	}
-	if unset <= allowance || unset <= len(e.entries)/2 {
-		return
-	}
-	entries, values, places := e.entries, e.values, e.places
-	e.entries, e.values, e.places = nil, nil, map[int]int{}
-	for _, index := range slices.Sorted(maps.Keys(places)) {
-		if old := places[index]; !entries[old].isUnset() {
-			e.places[index] = len(e.entries)
-			e.entries, e.values = append(e.entries, entries[old]), append(e.values, values[old])
-		}
-	}
 }

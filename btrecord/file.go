@@ -8,7 +8,7 @@ import (
 
 // Version is the version of the file format that this package writes. It reads
 // that one and all before it.
-const Version = 1
+const Version = 2
 
 // A file begins with magic, a byte that holds its version, and then has records.
 const magic = "\x89bough recording\n"
@@ -41,8 +41,8 @@ type fileWriter struct {
 	err     error
 }
 
-func newFileWriter(out io.Writer) *fileWriter {
-	return &fileWriter{out: out, pending: append([]byte(magic), Version)}
+func newFileWriter(out io.Writer, version byte) *fileWriter {
+	return &fileWriter{out: out, pending: append([]byte(magic), version)}
 }
 
 func (f *fileWriter) add(kind byte, body []byte) { f.pending = appendRecord(f.pending, kind, body) }
@@ -71,9 +71,14 @@ func (f *fileWriter) end() {
 
 // WriteTo writes the recording as a file for [Open].
 func (r *Recording) WriteTo(out io.Writer) (int64, error) {
-	f := newFileWriter(out)
+	version := byte(Version)
+	if len(r.blocks) > 0 {
+		version = r.blocks[0].tree.version // blocks are written as they were read
+	}
+	f := newFileWriter(out, version)
 	for _, b := range r.blocks {
-		if f.addBlock(b.tree, b.data); len(f.pending) > chunkBytes {
+		f.addBlock(b.tree, b.data)
+		if len(f.pending) > chunkBytes {
 			f.flush()
 		}
 	}

@@ -13,17 +13,19 @@ import (
 
 // FuzzRead gives records their checksums, so that the fuzzer gets past them.
 func FuzzRead(f *testing.F) {
-	sample, err := Open("testdata/version1.btrec")
-	if err != nil {
-		f.Fatal(err)
+	for _, path := range []string{"testdata/version1.btrec", "testdata/version2.btrec"} {
+		sample, err := Open(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, b := range sample.blocks {
+			f.Add(b.tree.version, b.tree.data(), b.data, []byte{}, []byte{})
+		}
+		whole, _ := os.ReadFile(path)
+		f.Add(whole[len(magic)], sample.blocks[0].tree.data(), []byte{}, []byte{}, whole[len(magic)+1:])
 	}
-	for _, b := range sample.blocks {
-		f.Add(b.tree.data(), b.data, []byte{}, []byte{})
-	}
-	whole, _ := os.ReadFile("testdata/version1.btrec")
-	f.Add(sample.blocks[0].tree.data(), []byte{}, []byte{}, whole[len(magic)+1:])
-	f.Fuzz(func(t *testing.T, tree, block, frames, tail []byte) {
-		file := appendRecord(append([]byte(magic), Version), treeRecord, tree)
+	f.Fuzz(func(t *testing.T, version byte, tree, block, frames, tail []byte) {
+		file := appendRecord(append([]byte(magic), version), treeRecord, tree)
 		if len(block) > 0 {
 			file = appendRecord(appendRecord(file, blockRecord, block), framesRecord, frames)
 		}
@@ -62,7 +64,8 @@ func TestHugeCountsClaimNoMemory(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := Read(bytes.NewReader(file))
-		if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
+		runtime.ReadMemStats(&after)
+		if err == nil || after.TotalAlloc-before.TotalAlloc > 1<<20 {
 			t.Errorf("%s: error %v after taking %d bytes", name, err, after.TotalAlloc-before.TotalAlloc)
 		}
 	}

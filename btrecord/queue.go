@@ -83,7 +83,8 @@ func (q *queue) pop() {
 	if c.lent == nil && len(q.spare) < maxSpare {
 		q.spare = append(q.spare, c)
 	}
-	if q.head++; q.head > len(q.chunks)/2 {
+	q.head++
+	if q.head > len(q.chunks)/2 {
 		q.chunks, q.head = slices.Delete(q.chunks, 0, q.head), 0
 	}
 }

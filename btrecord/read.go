@@ -48,7 +48,8 @@ func Open(path string) (*Recording, error) {
 func Read(in io.Reader) (*Recording, error) { return read(in, 0) }
 
 func read(in io.Reader, size int64) (*Recording, error) {
-	if err := readVersion(in); err != nil {
+	version, err := readVersion(in)
+	if err != nil {
 		return nil, err
 	}
 	if size > MaxFileSize {
@@ -60,35 +61,37 @@ func read(in io.Reader, size int64) (*Recording, error) {
 	} else if n > MaxFileSize {
 		return nil, errTooLarge
 	}
-	return parse(data.Bytes())
+	return parse(data.Bytes(), version)
 }
 
-func readVersion(in io.Reader) error {
+func readVersion(in io.Reader) (version byte, err error) {
 	var head [len(magic) + 1]byte
-	_, err := io.ReadFull(in, head[:])
-	switch version := head[len(magic)]; {
+	_, err = io.ReadFull(in, head[:])
+	version = head[len(magic)]
+	switch {
 	case err != nil && err != io.EOF && err != io.ErrUnexpectedEOF:
-		return err
+		return 0, err
 	case string(head[:len(magic)]) != magic || version == 0:
-		return ErrNotRecording
+		return 0, ErrNotRecording
 	case version > Version:
-		return fmt.Errorf("the recording has format version %d, and this release of bough reads up to %d", version, Version)
+		return 0, fmt.Errorf("the recording has format version %d, and this release of bough reads up to %d", version, Version)
 	}
-	return nil
+	return version, nil
 }
 
 // parser checks every record, so that reading a frame later cannot fail.
 type parser struct {
 	Recording
-	cursor cursor
-	trees  map[string]*tree // a tree that is swapped back in is the same tree
-	nodes  int              // in those trees
-	tree   *tree
-	block  *block // the one that more frames may be added to
+	version byte
+	cursor  cursor
+	trees   map[string]*tree // a tree that is swapped back in is the same tree
+	nodes   int              // in those trees
+	tree    *tree
+	block   *block // the one that more frames may be added to
 }
 
-func parse(data []byte) (*Recording, error) {
-	p := parser{Recording: Recording{truncated: true}, trees: map[string]*tree{}}
+func parse(data []byte, version byte) (*Recording, error) {
+	p := parser{Recording: Recording{truncated: true}, version: version, trees: map[string]*tree{}}
 	for rest := data; len(rest) > 0; {
 		kind, body, cut, err := nextRecord(rest)
 		if err == nil {
@@ -154,12 +157,14 @@ func (p *parser) record(kind byte, body []byte) error {
 }
 
 func (p *parser) useTree(body []byte) (err error) {
-	if p.tree, p.block = p.trees[string(body)], nil; p.tree != nil {
+	p.tree, p.block = p.trees[string(body)], nil
+	if p.tree != nil {
 		return nil
 	}
-	p.tree, err = storedTree(body)
+	p.tree, err = storedTree(body, p.version)
 	p.trees[string(body)] = p.tree
-	if p.nodes += p.tree.size; err == nil && p.nodes > MaxNodes {
+	p.nodes += p.tree.size
+	if err == nil && p.nodes > MaxNodes {
 		return fmt.Errorf("its trees have more than %d nodes in all", MaxNodes)
 	}
 	return err
@@ -167,7 +172,8 @@ func (p *parser) useTree(body []byte) (err error) {
 
 func (p *parser) beginBlock(body []byte) error {
 	b, c := &block{tree: p.tree, data: body}, &p.cursor
-	if c.open(b); c.err != nil {
+	c.open(b)
+	if c.err != nil {
 		return c.err
 	}
 	if c.next < p.Range().To {
@@ -182,7 +188,8 @@ func (p *parser) beginBlock(body []byte) error {
 func (p *parser) frames() error {
 	b, c := p.block, &p.cursor
 	for size := len(b.data) + len(c.data); len(c.data) > 0; {
-		if c.step(); c.err != nil {
+		c.step()
+		if c.err != nil {
 			return c.err
 		}
 		if c.next-b.first > maxBlockFrames {

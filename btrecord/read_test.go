@@ -78,12 +78,29 @@ func TestOtherFiles(t *testing.T) {
 	}
 }
 
-// The sample was written by the first release. It is never written again.
-func TestVersion1StillOpens(t *testing.T) {
-	r, err := btrecord.Open("testdata/version1.btrec")
-	if err != nil {
-		t.Fatal(err)
+// Each sample was written by the first release of its version. None is ever written again.
+func TestEveryVersionStillOpens(t *testing.T) {
+	for version := 1; version <= btrecord.Version; version++ {
+		name := fmt.Sprint("testdata/version", version)
+		want, err := os.ReadFile(name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := btrecord.Open(name + ".btrec")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var saved bytes.Buffer
+		r.WriteTo(&saved)
+		for _, r := range []*btrecord.Recording{r, read(t, saved.Bytes())} {
+			if got := transcript(r); got != string(want) {
+				t.Errorf("%s reads:\n%s", name, got)
+			}
+		}
 	}
+}
+
+func transcript(r *btrecord.Recording) string {
 	var got strings.Builder
 	for i := r.Range().From; i < r.Range().To; i++ {
 		f := r.Frame(i)
@@ -95,9 +112,12 @@ func TestVersion1StillOpens(t *testing.T) {
 		for _, e := range f.Blackboard {
 			fmt.Fprintf(&got, "%s = %T(%[2]v), changed: %v\n", e.Name, e.Value, e.Changed)
 		}
+		for _, e := range f.Globals {
+			fmt.Fprintf(&got, "@%s = %T(%[2]v), changed: %v\n", e.Name, e.Value, e.Changed)
+		}
+		for _, e := range f.SubTrees {
+			fmt.Fprintf(&got, "%s: %s = %T(%[3]v), changed: %v\n", e.SubTree.Path(), e.Name, e.Value, e.Changed)
+		}
 	}
-	want, err := os.ReadFile("testdata/version1.txt")
-	if err != nil || got.String() != string(want) {
-		t.Errorf("error %v; the sample reads:\n%s", err, &got)
-	}
+	return got.String()
 }

@@ -2,6 +2,7 @@ package btrecord
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"sort"
@@ -30,11 +31,18 @@ type Frame struct {
 	Nodes []NodeState
 	// Blackboard has the root entries that are set, and those just unset, by name.
 	Blackboard []Entry
+	// Globals has those of the blackboard that was given to [bough.WithGlobals].
+	Globals []Entry
+	// SubTrees has the subtrees' own entries, in the order of their nodes and then by name.
+	SubTrees []Entry
 }
 
-// Entry is a root blackboard entry after a frame.
+// Entry is a blackboard entry after a frame.
 type Entry struct {
 	Name string
+	// SubTree is the node whose own entry it is, or nil. [bough.NodeInfo.Entry] gives
+	// the subtree and the name that a port's key means.
+	SubTree *bough.NodeInfo
 	// Value is a bool, int64, uint64, float32, float64, string, time.Duration or
 	// [Description]. It is nil if the entry was unset in this frame.
 	Value any
@@ -97,13 +105,14 @@ func (r *Recording) Frame(index int64) *Frame {
 	b := r.blocks[r.blockAt(index)]
 	var c cursor
 	c.seek(b, max(index, b.first)+1)
-	return &Frame{
-		Index:      c.next - 1,
-		Time:       time.Unix(c.seconds, c.nanos).UTC(),
-		Trace:      c.trace(b.tree.program()),
-		Nodes:      c.nodes,
-		Blackboard: c.blackboard(),
+	f := &Frame{
+		Index: c.next - 1,
+		Time:  time.Unix(c.seconds, c.nanos).UTC(),
+		Trace: c.trace(b.tree.program()),
+		Nodes: c.nodes,
 	}
+	c.listEntries(f)
+	return f
 }
 
 // IndexOfTick returns the index of the first frame whose Trace.Tick is at least tick,
@@ -115,7 +124,8 @@ func (r *Recording) IndexOfTick(tick int64) int64 {
 	}
 	var c cursor
 	c.open(r.blocks[i])
-	for c.step(); c.tick < tick; {
+	c.step()
+	for c.tick < tick {
 		c.step()
 	}
 	return c.next - 1
@@ -132,18 +142,31 @@ func (c *cursor) trace(p *bough.Program) *bough.Trace {
 	return t
 }
 
-func (c *cursor) blackboard() []Entry {
-	entries := make([]Entry, len(c.entries))
-	for i, e := range c.entries {
-		entries[i] = Entry{Name: e.name, Value: valueOf(e.value)}
+// listEntries gives a frame the entries that are set after it, and those that it unset.
+func (c *cursor) listEntries(f *Frame) {
+	before := map[int][]byte{}
+	for _, change := range slices.Backward(c.changes) {
+		before[change.entry] = change.before
 	}
-	for _, change := range c.changes {
-		e := &entries[change.entry]
-		if before := valueOf(change.before); (before != nil || e.Value != nil) && !bytes.Equal(change.before, c.entries[change.entry].value) {
-			e.Changed, e.Before = true, before
+	for i, stored := range c.entries {
+		e := Entry{Name: stored.name, Value: valueOf(stored.value)}
+		if old, written := before[i]; written && !bytes.Equal(old, stored.value) {
+			e.Before = valueOf(old)
+			e.Changed = e.Before != nil || e.Value != nil
+		}
+		switch {
+		case e.Value == nil && !e.Changed:
+		case stored.owner == rootOwner:
+			f.Blackboard = append(f.Blackboard, e)
+		case stored.owner == globalOwner:
+			f.Globals = append(f.Globals, e)
+		default:
+			e.SubTree = f.Trace.Program.Nodes()[stored.owner-firstNodeOwner]
+			f.SubTrees = append(f.SubTrees, e)
 		}
 	}
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Value == nil && !e.Changed })
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	return entries
+	byName := func(a, b Entry) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(f.Blackboard, byName)
+	slices.SortFunc(f.Globals, byName)
+	slices.SortFunc(f.SubTrees, func(a, b Entry) int { return cmp.Or(a.SubTree.Index-b.SubTree.Index, byName(a, b)) })
 }

@@ -27,23 +27,48 @@ type state struct {
 	next           int64 // the index of the next frame
 	tick           int64
 	seconds, nanos int64
-	// events are the last frame's. Most frames repeat them, so they reach
-	// nodes only when settle is called.
+	// events are the last frame's. Most frames repeat them, or at least the first of
+	// them, so they reach nodes only when settle is called.
 	events  []bough.Event
 	nodes   []NodeState
 	entries []entry
 }
 
 type entry struct {
-	name  string
+	entryID
 	value []byte // as it is stored
 }
 
-// settle brings nodes up to date with the last frame.
-func (s *state) settle() {
-	index := s.next - 1
-	for _, e := range s.events {
-		switch n := &s.nodes[e.Node]; e.Kind {
+type entryID struct {
+	name  string
+	owner int
+}
+
+// The owners of entries. That of a subtree's own is firstNodeOwner plus its node's index.
+const (
+	rootOwner = iota
+	globalOwner
+	firstNodeOwner
+)
+
+func appendEntryID(data []byte, id entryID) []byte {
+	return appendNumber(appendText(data, id.name), id.owner)
+}
+
+func (d *decoder) entryID(nodes int) entryID {
+	id := entryID{name: d.text(), owner: rootOwner}
+	if d.version >= 2 {
+		id.owner = int(d.below(int64(firstNodeOwner+nodes), "owner"))
+	}
+	return id
+}
+
+// settle brings nodes up to date with the last frame. It may leave out events at the
+// beginning that the next frame repeats, since that one overwrites what they would write.
+func (s *state) settle(from int) {
+	index, nodes := s.next-1, s.nodes
+	for _, e := range s.events[from:] {
+		switch n := &nodes[e.Node]; e.Kind {
 		case bough.Start:
 			n.Running, n.Started = true, index
 		case bough.Resume:
@@ -77,19 +102,42 @@ func (d *decoder) outcome(code byte) (bough.EventKind, bough.Status) {
 	return kind, status
 }
 
-func appendEvents(data []byte, events []bough.Event) []byte {
-	data = appendNumber(data, len(events))
-	for _, e := range events {
-		data = binary.AppendUvarint(data, uint64(e.Node)<<outcomeBits|uint64(outcome(e.Kind, e.Status)))
+// eventSize returns how many bytes an event of a tree takes. A fixed size is quicker to write than a varint.
+func eventSize(nodes int) int {
+	if nodes<<outcomeBits <= 1<<16 {
+		return 2
 	}
-	return data
+	return 4
 }
 
-func (s *state) readEvents(d *decoder) {
+func (s *state) appendEvents(data []byte, events []bough.Event) []byte {
+	data = appendNumber(data, len(events))
+	at, size := len(data), eventSize(len(s.nodes))
+	data = slices.Grow(data, len(events)*size+4)
+	for _, e := range events {
+		// Of a two-byte event, the next one overwrites the upper half.
+		binary.LittleEndian.PutUint32(data[at:at+4], uint32(e.Node)<<outcomeBits|uint32(outcome(e.Kind, e.Status)))
+		at += size
+	}
+	return data[:at]
+}
+
+func (d *decoder) eventCode(nodes int) uint64 {
+	switch {
+	case d.version == 1:
+		return d.uvarint()
+	case eventSize(nodes) == 2:
+		return uint64(binary.LittleEndian.Uint16(d.take(2)))
+	}
+	return uint64(binary.LittleEndian.Uint32(d.take(4)))
+}
+
+// readEvents reads a list of events in place of all but the first few.
+func (s *state) readEvents(d *decoder, kept int) {
 	count := d.count(1)
-	s.events = slices.Grow(s.events[:0], count)[:count]
-	for i := range s.events {
-		code := d.below(int64(len(s.nodes))<<outcomeBits, "event")
+	s.events = slices.Grow(s.events[:kept], count)[:kept+count]
+	for i := kept; i < len(s.events); i++ {
+		code := d.check(d.eventCode(len(s.nodes)), int64(len(s.nodes))<<outcomeBits, "event")
 		kind, status := d.outcome(byte(code))
 		if kind == 0 {
 			d.fail(errors.New("an event is of no kind"))
@@ -99,7 +147,7 @@ func (s *state) readEvents(d *decoder) {
 }
 
 func (s *state) appendKeyframe(data []byte) []byte {
-	s.settle()
+	s.settle(0)
 	data = appendNumber(appendNumber(data, s.next), s.tick)
 	data = binary.AppendVarint(binary.AppendVarint(data, s.seconds), s.nanos)
 	for _, n := range s.nodes {
@@ -109,9 +157,9 @@ func (s *state) appendKeyframe(data []byte) []byte {
 		}
 		data = appendNumber(appendNumber(append(data, code), n.Started), n.Ended)
 	}
-	data = appendNumber(appendEvents(data, s.events), len(s.entries))
+	data = appendNumber(s.appendEvents(data, s.events), len(s.entries))
 	for _, e := range s.entries {
-		data = append(appendText(data, e.name), e.value...)
+		data = append(appendEntryID(data, e.entryID), e.value...)
 	}
 	return data
 }
@@ -126,9 +174,9 @@ func (s *state) readKeyframe(d *decoder, nodes int) {
 		n.End, n.Status = d.outcome(code)
 		n.Started, n.Ended = d.below(s.next+1, "frame"), d.below(s.next+1, "frame")
 	}
-	s.readEvents(d)
+	s.readEvents(d, 0)
 	s.entries = s.entries[:0]
 	for range d.count(2) {
-		s.entries = append(s.entries, entry{d.text(), d.value()})
+		s.entries = append(s.entries, entry{d.entryID(nodes), d.value()})
 	}
 }

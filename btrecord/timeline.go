@@ -141,7 +141,8 @@ func (b *block) runs(within Range, report func(node int32, s Span)) {
 	}
 	var events []bough.Event // of actions only
 	for fresh := true; c.next < min(b.end, within.To); fresh = false {
-		if c.step(); fresh || c.flags&hasEvents != 0 {
+		c.step()
+		if fresh || c.flags&hasEvents != 0 {
 			events = slices.DeleteFunc(append(events[:0], c.events...), func(e bough.Event) bool {
 				return e.Kind == bough.Resume || e.Kind == bough.Bypass || !nodes[e.Node].Node.IsAction()
 			})
@@ -182,7 +183,8 @@ func (b *block) summarised() []laneSpan {
 				b.summary[at-1].absorb(s)
 				return
 			}
-			if b.summary = append(b.summary, laneSpan{node, s}); s.From >= b.first {
+			b.summary = append(b.summary, laneSpan{node, s})
+			if s.From >= b.first {
 				merged[node] = len(b.summary)
 			}
 		})

@@ -12,7 +12,8 @@ import (
 // tree is a recorded tree. It is converted either way only when that is needed,
 // and never in a tick.
 type tree struct {
-	size    int // in nodes
+	size    int  // in nodes
+	version byte // of the format that its blocks are in
 	program func() *bough.Program
 	data    func() []byte
 }
@@ -26,6 +27,7 @@ const (
 func liveTree(p *bough.Program) *tree {
 	return &tree{
 		size:    len(p.Nodes()),
+		version: Version,
 		program: func() *bough.Program { return p },
 		data:    func() []byte { return appendTree(nil, p.Nodes()) },
 	}
@@ -53,13 +55,15 @@ func appendTree(data []byte, nodes []*bough.NodeInfo) []byte {
 }
 
 // storedTree checks a stored tree, and keeps only its bytes.
-func storedTree(data []byte) (*tree, error) {
+func storedTree(data []byte, version byte) (*tree, error) {
 	r := treeReader{decoder: decoder{data: data}}
-	if r.node(1); len(r.data) > 0 {
+	r.node(1)
+	if len(r.data) > 0 {
 		r.fail(errors.New("the tree has two roots"))
 	}
 	return &tree{
 		size:    r.size,
+		version: version,
 		program: sync.OnceValue(func() *bough.Program { return rebuild(data) }),
 		data:    func() []byte { return data },
 	}, r.err
@@ -73,7 +77,8 @@ type treeReader struct {
 }
 
 func (r *treeReader) node(depth int) {
-	if r.size++; r.size > bough.MaxNodes || depth > bough.MaxDepth {
+	r.size++
+	if r.size > bough.MaxNodes || depth > bough.MaxDepth {
 		r.fail(fmt.Errorf("the tree has more than %d nodes or %d levels", bough.MaxNodes, bough.MaxDepth))
 	}
 	n := &bough.Node{Kind: bough.Kind(r.below(int64(bough.KindSubTree)+1, "kind of node"))}
@@ -81,7 +86,8 @@ func (r *treeReader) node(depth int) {
 	n.ID, n.Name = r.text(), r.text()
 	n.Pos = bough.Pos{File: r.text(), Line: int(r.below(math.MaxInt32, "line"))}
 	for range r.count(2) {
-		if attr := (bough.Attr{Name: r.text(), Value: r.text()}); r.visit != nil {
+		attr := bough.Attr{Name: r.text(), Value: r.text()}
+		if r.visit != nil {
 			n.Attrs = append(n.Attrs, attr)
 		}
 	}

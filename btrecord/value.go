@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
 )
 
 // Description stands for a value that is no plain number, bool or string: it is
@@ -61,11 +61,11 @@ type valueEncoder struct {
 
 const maxNames = 64
 
-func (e *valueEncoder) append(data []byte, change *bough.Change) []byte {
-	typ, bits, text := change.Scalar()
-	if typ == nil && change.Value() == nil {
+func (e *valueEncoder) append(data []byte, value board.Value) []byte {
+	if !value.IsSet() {
 		return append(data, tagUnset)
 	}
+	typ, bits, text := value.Scalar()
 	if typ != e.typ || e.tag == tagUnset {
 		*e = valueEncoder{typ: typ, tag: tagOf(typ)}
 	}
@@ -81,17 +81,17 @@ func (e *valueEncoder) append(data []byte, change *bough.Change) []byte {
 		return appendClipped(data, text)
 	}
 	if typ == nil || typ.Kind() == reflect.String {
-		return appendClipped(data, describe(change.Value()))
+		return appendClipped(data, describe(value.Any()))
 	}
-	return appendClipped(data, e.name(bits, change))
+	return appendClipped(data, e.name(bits, value))
 }
 
-func (e *valueEncoder) name(bits uint64, change *bough.Change) string {
+func (e *valueEncoder) name(bits uint64, value board.Value) string {
 	name, known := e.names[bits]
 	if known {
 		return name
 	}
-	name = describe(change.Value())
+	name = describe(value.Any())
 	if e.names == nil {
 		e.names = map[uint64]string{}
 	}
@@ -140,5 +140,3 @@ func valueOf(stored []byte) any {
 	}
 	return nil
 }
-
-func (e entry) isUnset() bool { return e.value[0] == tagUnset }

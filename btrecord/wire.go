@@ -38,8 +38,9 @@ func appendClipped(data []byte, text string) []byte {
 // decoder reads what the append functions wrote. After its first error it reads
 // only zeros, so callers check once, at the end.
 type decoder struct {
-	data []byte
-	err  error
+	data    []byte
+	err     error
+	version byte // of the format, where data is a block
 }
 
 func (d *decoder) fail(err error) {
@@ -68,8 +69,10 @@ func (d *decoder) varint() int64 {
 }
 
 // below reads a number that must be less than limit.
-func (d *decoder) below(limit int64, what string) int64 {
-	n := d.uvarint()
+func (d *decoder) below(limit int64, what string) int64 { return d.check(d.uvarint(), limit, what) }
+
+// check returns a number that was read, if it is less than limit.
+func (d *decoder) check(n uint64, limit int64, what string) int64 {
 	if n >= uint64(limit) {
 		d.fail(fmt.Errorf("%s %d is out of range", what, n))
 		return 0

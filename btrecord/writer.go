@@ -49,7 +49,7 @@ func NewWriter(out io.Writer, options ...Option) *Writer {
 	for _, option := range options {
 		option(w)
 	}
-	go w.drain(newFileWriter(out))
+	go w.drain(newFileWriter(out, Version))
 	return w
 }
 
@@ -71,7 +71,8 @@ func (w *Writer) Record(t *bough.Trace) {
 		q.begin(t)
 		w.relieve()
 	}
-	if q.add(t); w.written == q.next-1 {
+	q.add(t)
+	if w.written == q.next-1 {
 		w.changed.Broadcast()
 	}
 }

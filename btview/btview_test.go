@@ -130,7 +130,8 @@ func TestAPauseHoldsUntilAStepOrTheEndOfWatching(t *testing.T) {
 		} {
 			step.act()
 			time.Sleep(10*time.Second + time.Millisecond)
-			if synctest.Wait(); ticks.Load() != step.ticks {
+			synctest.Wait()
+			if ticks.Load() != step.ticks {
 				t.Fatalf("%d ticks, want %d", ticks.Load(), step.ticks)
 			}
 		}
@@ -161,11 +162,13 @@ func TestAPauseOutlastsThePageAndStopEndsOnlyThePagesOwn(t *testing.T) {
 			for _, command := range c.commands {
 				call(viewer, command, `{"run": "robot", "place": 1, "on": true}`)
 			}
-			if time.Sleep(time.Hour); !stateOf(t, viewer).Runs[0].Paused {
+			time.Sleep(time.Hour)
+			if !stateOf(t, viewer).Runs[0].Paused {
 				t.Fatalf("%+v: the pause ended by itself", c)
 			}
 			stop()
-			if synctest.Wait(); r.IsPaused() != c.programPause {
+			synctest.Wait()
+			if r.IsPaused() != c.programPause {
 				t.Errorf("%+v: paused is %t after stop", c, !c.programPause)
 			}
 		})

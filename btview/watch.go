@@ -63,7 +63,8 @@ func (v *Viewer) Watch(name string, m *bough.Instance, options ...WatchOption) (
 func (v *Viewer) add(name string, w *watch) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	for w.name = name; v.byName[w.name] != nil; {
+	w.name = name
+	for v.byName[w.name] != nil {
 		v.byName[name].twins++
 		w.name = fmt.Sprintf("%s (%d)", name, v.byName[name].twins+1)
 	}

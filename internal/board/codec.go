@@ -120,6 +120,7 @@ func (c *Codec[T]) Replace(e *Entry, x T) bool {
 	*(*T)(unsafe.Add(unsafe.Pointer(e), c.plainOffset)) = x
 	e.Form, e.native = c.Form, e.value.bits
 	e.writes++
+	e.changed()
 	return true
 }
 

@@ -20,6 +20,7 @@ type Entry struct {
 	writes   int64
 	declared *goType     // nil, untyped, or the type of every value
 	mu       *sync.Mutex // nil unless shared
+	listing  *listing    // nil unless watched
 }
 
 // untyped marks an entry that was declared with an interface type.
@@ -106,6 +107,7 @@ func (e *Entry) Poke(f float64) bool {
 	}
 	e.Form, e.native = t.form, e.value.bits
 	e.writes++
+	e.changed()
 	return true
 }
 
@@ -129,6 +131,7 @@ func (e *Entry) store(v Value) error {
 	}
 	e.hold(v)
 	e.writes++
+	e.changed()
 	return nil
 }
 
@@ -152,6 +155,7 @@ func (e *Entry) Reset(v Value) {
 	if v.IsSet() {
 		e.writes++
 	}
+	e.changed()
 }
 
 // Writes returns how many times the entry has been written. It only grows.
@@ -188,6 +192,7 @@ func (e *Entry) Declare(typ reflect.Type) error {
 			return err
 		}
 		e.hold(v)
+		e.changed()
 	}
 	e.declared = t
 	return nil

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,8 @@ type mark struct {
 }
 
 type entry struct {
+	// Owner heads the entries that are not the root's: "Globals", or the path of a subtree.
+	Owner  string `json:"owner"`
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	Was    string `json:"was"`
@@ -45,17 +48,38 @@ func (r Run) frame(tick int64) frame {
 	f.Time = timeText(frames[0].Time)
 	f.Marks, f.Headlines = orEmpty(marks(frames)), orEmpty(r.headlines(frames))
 	for _, e := range frames[0].Blackboard {
-		f.Blackboard = append(f.Blackboard, entryOf(e))
+		f.Blackboard = append(f.Blackboard, entryOf("", e))
+	}
+	for _, e := range frames[0].Globals {
+		f.Blackboard = append(f.Blackboard, entryOf("Globals", e))
+	}
+	for _, e := range subtreeEntries(frames[0]) {
+		f.Blackboard = append(f.Blackboard, entryOf(e.SubTree.Path(), e))
 	}
 	return f
 }
 
-// framesOf returns the frame of a tick, and the first few of what was done to its
-// tree before the next.
+// subtreeEntries leaves out, of a long list, the subtrees that did not run in the frame.
+func subtreeEntries(f *btrecord.Frame) []btrecord.Entry {
+	const few = 200
+	if len(f.SubTrees) <= few {
+		return f.SubTrees
+	}
+	return slices.DeleteFunc(f.SubTrees, func(e btrecord.Entry) bool {
+		state := f.Nodes[e.SubTree.Index]
+		return !state.Running && (state.End == 0 || state.Ended != f.Index)
+	})
+}
+
+// framesOf returns the frame of a tick, and of what was done to its tree before the next:
+// the first few frames and the last, since a cleanup may take thousands.
 func (r Run) framesOf(tick int64) (frames []*btrecord.Frame) {
 	const most = 4
 	from, to := r.Recording.IndexOfTick(tick), r.Recording.IndexOfTick(tick+1)
-	for i := from; i < min(to, from+most); i++ {
+	for i := from; i < to; i++ {
+		if len(frames) == most {
+			i = to - 1
+		}
 		f := r.Recording.Frame(i)
 		if f.Index != i || len(frames) > 0 && f.Trace.Program != frames[0].Trace.Program {
 			break
@@ -65,22 +89,21 @@ func (r Run) framesOf(tick int64) (frames []*btrecord.Frame) {
 	return frames
 }
 
+// marks has the nodes that run after some frames, and those that ended in them.
 func marks(frames []*btrecord.Frame) (marks []mark) {
 	states := frames[len(frames)-1].Nodes
-	all := make([]mark, len(states))
+	halted := make([]bool, len(states))
 	for _, f := range frames {
 		for _, e := range f.Trace.Events {
-			m := &all[e.Node]
-			m.Status, m.Halted = statusOf(e), m.Halted || e.Kind == bough.Halt
+			halted[e.Node] = halted[e.Node] || e.Kind == bough.Halt
 		}
 	}
-	for place, m := range all {
-		// A node may go on running without being ticked.
-		if m.Place = place; states[place].Running {
-			m.Status = "running"
-		}
-		if m.Status != "" {
-			marks = append(marks, m)
+	for place, state := range states {
+		switch {
+		case state.Running:
+			marks = append(marks, mark{place, "running", halted[place]})
+		case state.End != 0 && state.Ended >= frames[0].Index:
+			marks = append(marks, mark{place, statusOf(bough.Event{Kind: state.End, Status: state.Status}), halted[place]})
 		}
 	}
 	return marks
@@ -107,8 +130,8 @@ func timeText(t time.Time) string {
 	return t.Format("Jan 2 15:04:05.000 MST")
 }
 
-func entryOf(e btrecord.Entry) entry {
-	shown := entry{Name: plain.Text(e.Name), Value: valueText(e.Value), Was: valueText(e.Before)}
+func entryOf(owner string, e btrecord.Entry) entry {
+	shown := entry{Owner: plain.Text(owner), Name: plain.Text(e.Name), Value: valueText(e.Value), Was: valueText(e.Before)}
 	switch {
 	case !e.Changed:
 	case e.Before == nil:

@@ -33,7 +33,8 @@ func play(script string, record bough.Listener) *bough.Instance {
 	var letter rune
 	m := patrol(func() bool { return letter == '!' }).New(nil, bough.WithListener(record))
 	for _, letter = range script {
-		if m.Tick(); letter == 'x' {
+		m.Tick()
+		if letter == 'x' {
 			m.Halt()
 		}
 	}
@@ -146,7 +147,8 @@ func TestDroppedTicksAreShown(t *testing.T) {
 	close(disk.freed)
 	writer := btrecord.NewWriter(disk, btrecord.Backlog(1))
 	play(strings.Repeat(".!", 50_000), func(trace *bough.Trace) {
-		if writer.Record(trace); trace.Tick == 5 {
+		writer.Record(trace)
+		if trace.Tick == 5 {
 			writer.Flush()
 			disk.freed = make(chan struct{})
 		}

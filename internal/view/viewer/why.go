@@ -50,7 +50,8 @@ func (r Run) earlierFailure(f *btrecord.Frame, n *bough.NodeInfo) (then *btrecor
 	if failed == nil {
 		return nil, -1
 	}
-	if then = r.Recording.Frame(latest); then.Index != latest {
+	then = r.Recording.Frame(latest)
+	if then.Index != latest {
 		return nil, -1 // it was dropped
 	}
 	return then, lastFailure(then.Trace, failed)
@@ -94,7 +95,7 @@ func (r Run) headlines(frames []*btrecord.Frame) (lines []reason) {
 		switch trace := f.Trace; {
 		case trace.Err != nil:
 			lines = append(lines, reason{trace.Tick, "error", plain.Text(trace.Err.Error()), -1, -1})
-		case trace.Between:
+		case trace.Between && slices.Contains(trace.Events, bough.Event{Node: 0, Kind: bough.Halt}):
 			lines = append(lines, reason{trace.Tick, "halted", "The tree was halted after this tick", -1, -1})
 		default:
 			lines = append(lines, r.tickHeadlines(f)...)
@@ -108,7 +109,8 @@ func (r Run) tickHeadlines(f *btrecord.Frame) (lines []reason) {
 	trace, halts := f.Trace, 0
 	for i, e := range trace.Events {
 		if e.Kind == bough.Halt && len(trace.Node(e).Children) == 0 {
-			if halts++; halts <= mostHalts {
+			halts++
+			if halts <= mostHalts {
 				lines = append(lines, r.explain(f, i))
 			}
 		} else if e.Node == 0 && e.Status == bough.Failure {

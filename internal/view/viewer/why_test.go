@@ -64,3 +64,57 @@ func TestAHaltedActionsPanicIsAHeadline(t *testing.T) {
 		t.Errorf("got %+v for the error %v", lines, err)
 	}
 }
+
+func TestCleanupAfterTheLastTickIsShownToItsEnd(t *testing.T) {
+	const carry, release = 1, 2
+	polls := 0
+	m, recorder := watched(t, bough.TryCatch(
+		bough.Poll("Carry", func(any) bough.Status { return bough.Running }, nil),
+		bough.Poll("Release", func(any) bough.Status {
+			polls++
+			if polls < 20 {
+				return bough.Running
+			}
+			return bough.Success
+		}, nil),
+	).With("catch_on_halt", true))
+	m.Tick()
+	m.Halt()
+	for range 20 {
+		m.Settle()
+	}
+	run := Run{Recording: recorder.Recording()}
+	f := run.frame(1)
+	if want := []mark{{0, "halted", true}, {carry, "halted", true}, {release, "success", false}}; !slices.Equal(f.Marks, want) {
+		t.Errorf("the marks are %+v", f.Marks)
+	}
+	if want := []reason{{1, "halted", "The tree was halted after this tick", -1, -1}}; !slices.Equal(f.Headlines, want) {
+		t.Errorf("the headlines are %+v", f.Headlines)
+	}
+	want := []reason{{1, "running", "Release started because TryCatch was halted", release, 0}, {1, "success", "Release succeeded", release, release}}
+	if got := run.why(1, release); !slices.Equal(got, want) {
+		t.Errorf("the reasons are %+v", got)
+	}
+}
+
+func TestEntriesAreListedByOwner(t *testing.T) {
+	tree, err := bough.Compile[any](bough.Sequence(bough.Script("n := 1"), bough.SubTree("Sub", bough.Script("n := 2; @n := 3"))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	recorder := btrecord.NewRecorder(1)
+	tree.New(nil, bough.WithGlobals(bough.NewBlackboard()), bough.WithListener(recorder.Record)).Tick()
+	want := []entry{{"", "n", "1", "", "added"}, {"Globals", "n", "3", "", "added"}, {"Sequence/Sub", "n", "2", "", "added"}}
+	if got := (Run{Recording: recorder.Recording()}).frame(1).Blackboard; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOfManySubtreesOnlyThoseThatRanAreListed(t *testing.T) {
+	call := bough.SubTree("Sub", bough.ScriptCondition("n > 0")).With("n", 1)
+	m, recorder := watched(t, bough.Fallback(slices.Repeat([]*bough.Node{call}, 201)...))
+	m.Tick()
+	if got := (Run{Recording: recorder.Recording()}).frame(1).Blackboard; len(got) != 1 || got[0].Owner != "Fallback/Sub[1]" {
+		t.Errorf("got %+v", got)
+	}
+}

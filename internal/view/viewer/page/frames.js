@@ -17,9 +17,22 @@ export async function drawFrames() {
   redraw(find("#blackboard"), boards, () => [
     html("h2", {}, "Blackboard"),
     ...(boards.some(({ entries }) => entries.length > 0)
-      ? boards.flatMap(({ title, entries }) => [html("h3", {}, title), html("table", {}, ...entries.map(row))])
+      ? boards.flatMap(({ title, entries }) => [html("h3", {}, title), ...tables(entries)])
       : [html("p", { class: "quiet" }, "No entries.")]),
   ]);
+}
+
+/**
+ * A table for the root's entries, one for the globals, and one for each subtree.
+ * @param {Entry[]} entries
+ */
+function tables(entries) {
+  const owners = new Map();
+  for (const entry of entries) {
+    if (!owners.has(entry.owner)) owners.set(entry.owner, html("table", {}, entry.owner && html("caption", {}, entry.owner)));
+    owners.get(entry.owner).append(row(entry));
+  }
+  return [...owners.values()];
 }
 
 const signs = { "": "", added: "+", changed: "•", removed: "−" };

@@ -55,7 +55,7 @@
  * @property {Entry[]} blackboard
  */
 
-/** @typedef {{name: string, value: string, was: string, change: "" | "added" | "changed" | "removed"}} Entry */
+/** @typedef {{owner: string, name: string, value: string, was: string, change: "" | "added" | "changed" | "removed"}} Entry */
 
 /** @typedef {{tick: number, status: Status, text: string, place: number, because: number}} Reason */
 
