@@ -1,7 +1,9 @@
 package bough_test
 
 import (
+	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/bough/bough"
@@ -125,4 +127,44 @@ func heapInUse() int64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
+}
+
+// BenchmarkRandomTrees ticks eight random reactive trees of each size, with leaves in each style.
+func BenchmarkRandomTrees(b *testing.B) {
+	const trees, ticks = 8, 512
+	for _, size := range []int{40, 400, 4000} {
+		for _, name := range []string{"funcs", "literals", "keys", "keys+explain"} {
+			b.Run(fmt.Sprint(size, "/", name), func(b *testing.B) {
+				style, explains := strings.CutSuffix(name, "+explain")
+				var options []bough.Option
+				if explains {
+					options = append(options, bough.Explain())
+				}
+				var world, reference workload.World
+				var instances []*bough.Instance
+				for seed := range uint64(trees) {
+					sketch := workload.Grow(seed, size)
+					m := must(sketch.Start(workload.Style(style), &world, options...))
+					instances = append(instances, m)
+					for tick := range ticks {
+						reference.Change(tick)
+						sketch.Walk(&reference)
+					}
+				}
+				b.ReportAllocs()
+				for b.Loop() {
+					for _, m := range instances {
+						for tick := range ticks {
+							world.Change(tick)
+							if _, err := m.Tick(); err != nil {
+								b.Fatal(err)
+							}
+						}
+					}
+				}
+				equal(b, world.Sum, b.N*reference.Sum)
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*trees*ticks), "ns/op")
+			})
+		}
+	}
 }

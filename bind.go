@@ -53,7 +53,6 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 	b.surveyActions()
 	b.bindAll(top)
 	b.assignPlaces(top, b.newWords(1))
-	b.firstAttemptWord = int32(b.words)
 	if len(b.errors) == 0 {
 		b.planHandover()
 	}

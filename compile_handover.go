@@ -135,7 +135,8 @@ func (b *binder) assignRivals(tree handover.Tree) {
 			n.control.firstAttempt, n.control.endAttempt = attemptsBefore[n.Index], attemptsBefore[n.End]
 		}
 	}
-	b.newWords(handover.WordsFor(attemptsBefore[len(b.nodes)]))
+	b.attempts = attemptsBefore[len(b.nodes)]
+	b.firstAttemptWord = b.newWords((b.attempts + attemptsPerWord - 1) / attemptsPerWord)
 }
 
 func (b *binder) rivalOf(r *handover.Rival, known map[*handover.Rival]*rival) *rival {
@@ -148,11 +149,8 @@ func (b *binder) rivalOf(r *handover.Rival, known map[*handover.Rival]*rival) *r
 	return made
 }
 
-// beforeAction puts in front of an action what has to come before its first call.
-func (l *lowering) beforeAction(n *node, call label, k exits) label {
-	if n.action != nil && n.action.gated {
-		return l.inRange(n, n.place, only(n.mark()+acting), call, l.call(n, k, n.action.begin))
-	}
+// noteWork tells the TryCatch above a built-in action or a stand-in when that begins.
+func (l *lowering) noteWork(n *node, call label) label {
 	if n.action == nil && l.program.holdsBack && n.Node.IsAction() && !n.Node.Def.Facts.Asks {
 		if c := catcherOf(n); c != nil {
 			return l.do(n, call, c.noteWork)

@@ -106,7 +106,7 @@ func (c *control) lower(l *lowering, n *node, k exits) label {
 			if status == Running && !child.mayRun || status == Skipped && !child.maySkip {
 				continue
 			}
-			results[status] = l.add(op{code: opSteer, node: n, junction: j, from: int64(i), len: int64(status)})
+			results[status] = l.add(op{code: opSteer, node: n, junction: j, child: int32(i), status: status})
 			if n.catcher != nil && child == n.catcher.branch() {
 				// As cleanup it runs by itself, and its result is for no one.
 				results[status] = l.inRange(n, n.catcher.stage, only(cleanupBegun), l.ends[status], results[status])
@@ -115,5 +115,5 @@ func (c *control) lower(l *lowering, n *node, k exits) label {
 		start, resume := l.startOrResume(child, results)
 		j.branches[i] = branch{child.place, start, resume, child.marks}
 	}
-	return l.add(op{code: opSteer, node: n, junction: j, from: entering})
+	return l.add(op{code: opSteer, node: n, junction: j, child: entering})
 }

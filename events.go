@@ -78,11 +78,6 @@ func (t *Trace) Context() context.Context {
 	return t.instance.outside.ctx
 }
 
-func (t *Trace) clear() {
-	clear(t.Reasons)
-	t.Events, t.Reasons, t.Status, t.Err = t.Events[:0], t.Reasons[:0], 0, nil
-}
-
 // Listener is called at the end of each tick, on the ticking goroutine, before
 // any goroutine action that the tick started begins. The trace is reused: copy
 // what you keep.
@@ -91,20 +86,24 @@ type Listener func(*Trace)
 // audience is the listeners of an instance, and the trace that they are given.
 type audience struct {
 	trace     Trace
+	reasons   []Reason    // by their place in the trail
+	read      []footprint // the trail that the trace's events were made from
+	readFor   *executable // and its code
 	listeners []*Listener
 	explains  bool
 	earlier   []Trace     // the last tick's, and any since, once work between ticks has taken over trace
 	pending   why.Pending // by parent, failures that their parent has yet to act on
 }
 
-// setTraceAside empties the trace, and keeps what it held for WhyFailed and WhyHalted.
-func (a *audience) setTraceAside() {
-	if len(a.trace.Events) > 0 {
-		kept := a.trace
+// setTraceAside clears the trail, and keeps its trace for WhyFailed and WhyHalted.
+func (m *Instance) setTraceAside() {
+	if len(m.trail) > 0 {
+		kept := *m.readTrail()
 		kept.Events, kept.Reasons = slices.Clone(kept.Events), slices.Clone(kept.Reasons)
-		a.earlier = append(a.earlier, kept)
+		m.earlier = append(m.earlier, kept)
 	}
-	a.trace.clear()
+	m.clearTrail()
+	m.trace.Status, m.trace.Err = 0, nil
 }
 
 // WithListener adds a listener from the first tick on.
@@ -145,29 +144,30 @@ func (m *Instance) startTracing() {
 
 func (m *Instance) stopTracingIfUnheard() {
 	if len(m.listeners) == 0 && !m.explains {
-		m.audience = nil
+		m.audience, m.trail = nil, nil
 		m.code = m.code.code[quiet]()
 	}
 }
 
-func (m *Instance) emit(n *node, kind EventKind) {
-	if m.code.mode != quiet {
-		m.trace.Events = append(m.trace.Events, Event{Node: int32(n.Index), Kind: kind})
-	}
-}
-
 func (m *Instance) report(status Status, err error, between bool) {
-	trace := &m.trace
-	if between && len(trace.Events) == 0 && err == nil {
+	if between && len(m.trail) == 0 && err == nil {
 		return
 	}
+	trace := &m.trace
 	if !between {
 		trace.Tick++
 	}
 	trace.Status, trace.Err, trace.Between = status, err, between
 	if m.explains && m.code.failsLate {
+		m.readTrail()
 		m.notePendingFailures()
 	}
+	if len(m.listeners) > 0 {
+		m.tellListeners(m.readTrail())
+	}
+}
+
+func (m *Instance) tellListeners(trace *Trace) {
 	m.phase = reporting
 	defer func() { m.phase = idle }()
 	for _, listener := range m.listeners {

@@ -1,6 +1,10 @@
 package bough
 
-import "github.com/bough/bough/internal/handover"
+import (
+	"unsafe"
+
+	"github.com/bough/bough/internal/handover"
+)
 
 // action is one of the user's actions, with what the compiler has decided about its handover.
 type action struct {
@@ -32,8 +36,35 @@ type rival struct {
 	outer    *rival
 }
 
-// begin is the tick of an instant or polled action that is not acting yet.
-func (a *action) begin(m *Instance) Status {
+// beginsAgain is the quick way through admit, for an action that began in the last tick
+// too and so would halt nothing. It is given the offset of its attempt in the words, or zero.
+func (m *Instance) beginsAgain(offset uintptr) bool {
+	attempt := (*handover.Beat)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.words)), offset))
+	if offset == 0 || !m.beat.Follows(*attempt) {
+		return false
+	}
+	*attempt = m.beat
+	return true
+}
+
+// call is a tick of the action, for when the loop cannot call it directly.
+func (a *action) call(m *Instance) Status {
+	t := Tick{m, a.node}
+	if m.words[t.n.place] == t.n.mark() {
+		return m.returned(t.n, a.tick(t))
+	}
+	if instead := a.admit(m); instead != 0 {
+		return instead
+	}
+	if a.start != nil {
+		return m.returned(t.n, a.startAndTick(t))
+	}
+	return m.returned(t.n, a.tick(t))
+}
+
+// admit clears the way for an action that is about to begin. It returns zero if the
+// action may act now, and else what its node returns instead.
+func (a *action) admit(m *Instance) (instead Status) {
 	n := a.node
 	if m.words[n.place] == n.mark()+hasty {
 		a.takeBack(m)
@@ -42,20 +73,19 @@ func (a *action) begin(m *Instance) Status {
 		return m.returned(n, Failure)
 	}
 	rival := a.runningRival(m)
-	gaveWayLastTime := rival != nil && m.attempts().Recent(a.attempt)
+	// If it began in the last tick and yet its rival runs, it gave way at once, and may again.
+	isChosen := rival != nil && !m.beat.Follows(m.attempts()[a.attempt])
 	a.noteAttempt(m)
-	if gaveWayLastTime {
-		return a.tryBeside(m, rival)
-	}
-	if rival != nil && m.hasToStop(rival) {
+	if isChosen && m.hasToStop(rival) {
 		m.haltBeneath(rival.place, rival.reactive)
 	}
 	// An action that was not chosen over what runs must not halt it by merely waiting.
-	if a.isBlocked(m) && (rival != nil || !m.wouldDisplace(n)) {
+	if a.isBlocked(m) && (isChosen || !m.wouldDisplace(n)) {
 		m.takePlace(n, waiting)
 		return Running
 	}
-	return m.returned(n, a.act(m))
+	a.catcher.noteWork(m)
+	return 0
 }
 
 func (a *action) runningRival(m *Instance) *rival {
@@ -69,12 +99,41 @@ func (a *action) runningRival(m *Instance) *rival {
 
 func (a *action) noteAttempt(m *Instance) {
 	if a.rivals != nil {
-		m.attempts().Add(a.attempt)
-		m.hasAttempts = true
+		m.attempts()[a.attempt] = m.beat
 	}
 }
 
-func (m *Instance) attempts() handover.Attempts { return m.words[m.code.firstAttemptWord:] }
+const attemptsPerWord = 8
+
+func (m *Instance) attempts() handover.Attempts { return m.code.attemptsIn(m.words) }
+
+// attemptsIn finds the attempts in an instance's words. A slice of their own would make it half as large again.
+func (p *Program) attemptsIn(words []int64) handover.Attempts {
+	return unsafe.Slice((*handover.Beat)(unsafe.Pointer(unsafe.SliceData(words[p.firstAttemptWord:]))), p.attempts)
+}
+
+// nextBeat begins a tick of the tree, or of cleanup alone.
+func (m *Instance) nextBeat() {
+	m.beat++
+	if m.beat == 0 {
+		m.wrapBeats()
+	}
+}
+
+func (m *Instance) wrapBeats() {
+	m.beat = handover.FirstBeat
+	m.attempts().Wrap()
+	if m.extras == nil || m.outside == nil {
+		return
+	}
+	var last *state // cleanups that were retired together share their state, and are neighbours
+	for _, c := range m.outside.tree.cleanups {
+		if c.retired != nil && c.retired != last {
+			c.retired.code.attemptsIn(c.retired.words).Wrap()
+			last = c.retired
+		}
+	}
+}
 
 func (a *action) isBlocked(m *Instance) bool {
 	return m.code.holdsBack && !a.urgent && m.outside.current.ledger.Blocks(a.lane)
@@ -100,15 +159,10 @@ func (m *Instance) wouldDisplace(n *node) bool {
 	return false
 }
 
-// tryBeside asks an action while its rival still runs, in case it gives way again.
-func (a *action) tryBeside(m *Instance, r *rival) Status {
-	status := a.act(m)
-	if status == Running && m.hasToStop(r) {
-		m.takePlace(a.node, hasty)
-		Tick{m, a.node}.TickAfter(0)
-		return Running
-	}
-	return m.returned(a.node, status)
+// isHasty reports whether an action that has begun to run did so beside its rival.
+func (a *action) isHasty(m *Instance) bool {
+	rival := a.runningRival(m)
+	return rival != nil && m.hasToStop(rival)
 }
 
 // takeBack halts a hasty action, since its rival's halt may have undone what it began.
@@ -119,15 +173,6 @@ func (a *action) takeBack(m *Instance) {
 		n.onHalt(Tick{m, n})
 	}
 	m.forget(n)
-}
-
-// act makes the first call of a run.
-func (a *action) act(m *Instance) Status {
-	a.catcher.noteWork(m)
-	if a.start == nil {
-		return a.tick(Tick{m, a.node})
-	}
-	return a.startAndTick(Tick{m, a.node})
 }
 
 func (a *action) startAndTick(t Tick) Status {

@@ -67,14 +67,9 @@ func (c *catcher) cleanUp(m *Instance) {
 
 // tickBranch ticks the last child by itself. An error halts that, and waits in m.faults.
 func (c *catcher) tickBranch(m *Instance) {
-	child, at, outer := c.branch(), m.at, m.cleaning
-	defer func() {
-		if cause := recover(); cause != nil {
-			m.abandon(child, cause)
-		}
-		m.at, m.cleaning = at, outer
-	}()
+	child, outer := c.branch(), m.cleaning
 	m.cleaning = child
+	defer func() { m.cleaning = outer }()
 	branches := m.code.junctions[c.node].branches
 	if last := branches[len(branches)-1]; m.IsRunning(child) {
 		m.code.run(m, last.resume)
@@ -149,11 +144,8 @@ func (c *cleanup) advance(m *Instance, tick bool) (over bool) {
 		o.current, m.cleaning, o.haltCause = outerQueue, outerBranch, haltCause
 	}()
 
-	switch actions := c.node.control; {
-	case m.words[c.stage] == cleanupOwed:
-		m.attempts().Forget(actions.firstAttempt, actions.endAttempt)
-	case tick && outerBranch == nil && (o.settling || c.retired != nil):
-		m.attempts().AgeSome(actions.firstAttempt, actions.endAttempt) // no tick of the tree does it
+	if actions := c.node.control; m.words[c.stage] == cleanupOwed {
+		clear(m.attempts()[actions.firstAttempt:actions.endAttempt]) // they are of an earlier run
 	}
 	c.queue.advance(m, tick)
 	if tick && !c.ended {

@@ -1,6 +1,9 @@
 package bough
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // returned records what a leaf or Controller returned.
 func (m *Instance) returned(n *node, status Status) Status {
@@ -13,6 +16,9 @@ func (m *Instance) returned(n *node, status Status) Status {
 // move makes a node the running one at its place, or ends it.
 func (m *Instance) move(n *node, status Status) {
 	switch {
+	case status == Running && n.action != nil && n.action.isHasty(m):
+		m.takePlace(n, hasty)
+		Tick{m, n}.TickAfter(0)
 	case status == Running:
 		m.takePlace(n, acting)
 	case !status.valid():
@@ -117,12 +123,10 @@ type abortion struct {
 
 // protect runs a hook that must not keep other nodes from being halted.
 func (m *Instance) protect(n *node, hook func(Tick)) {
-	at := m.at
 	defer func() {
 		if cause := recover(); cause != nil {
 			m.noteFault(n, cause)
 		}
-		m.at = at
 	}()
 	hook(Tick{m, n})
 }
@@ -157,11 +161,14 @@ func (m *Instance) takeFaults() error {
 	return faults
 }
 
-// abandon ends a tick that panicked somewhere under top.
-func (m *Instance) abandon(top *node, cause any) {
-	culprit := m.code.nodes[m.at]
+// abandon ends a tick, of the tree or of a cleanup, that panicked at culprit.
+func (m *Instance) abandon(culprit *node, cause any) {
+	if cause == nil {
+		m.phase = idle // runtime.Goexit, as from a test's Fatal
+		return
+	}
 	m.noteFault(culprit, cause)
-	m.unwind(top, culprit)
+	m.unwind(cmp.Or(m.cleaning, m.code.nodes[0]), culprit)
 }
 
 // unwind halts n, which the tick had entered on its way to culprit, and all that runs beneath it.

@@ -47,7 +47,6 @@ type outside struct {
 	ready   []*Job // free to begin, once the listeners have heard the tick
 	// haltCause, while it is set, is why actions are being halted.
 	haltCause error
-	settling  bool // cleanup is being ticked without the tree
 
 	cleaned []*node    // the TryCatch nodes whose cleanup has begun or ended since the last good tick
 	spare   []*cleanup // to be used again
@@ -79,6 +78,11 @@ func (m *Instance) ensureOutside() *outside {
 }
 
 func (m *Instance) isSettled() bool { return m.outside == nil || m.outside.tree.ledger.Empty() }
+
+// isIdle reports whether the end of a tick has nothing to do.
+func (o *outside) isIdle() bool {
+	return o.tree.ledger.Empty() && len(o.tree.waiting)+len(o.ready)+len(o.cleaned) == 0
+}
 
 // currentJob returns where an action keeps the job of its current run.
 func (a *action) currentJob(m *Instance) **Job { return &m.cells[a.jobCell].(*cellOf[*Job]).held }

@@ -97,9 +97,9 @@ func (j *junction) steer(m *Instance, child int, status Status) label {
 
 func (j *junction) beginRound(m *Instance) {
 	m.rounds++
-	if m.hasAttempts && m.IsRunning(j.node) {
+	if m.IsRunning(j.node) {
 		// What began in the last round says nothing of the rivals that it will meet in this one.
-		m.attempts().Forget(j.firstAttempt, j.endAttempt)
+		clear(m.attempts()[j.firstAttempt:j.endAttempt])
 	}
 }
 

@@ -5,26 +5,26 @@ import (
 	"math/rand/v2"
 
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/snapshot"
 )
 
 // Instance is one agent's run of a tree. Use it from one goroutine at a time; a
 // [Runner] lets others reach it. Different instances may be ticked at once.
 type Instance struct {
-	code  *executable
-	agent any
-	words []int64 // places, counters and timers
-	at    int32   // the node that the tick is at
-	phase phase
-	// hasAttempts says that its attempts are not all zero.
-	hasAttempts bool
-	rounds      uint16 // of loops, in this tick
+	code   *executable
+	agent  any
+	words  []int64 // places, counters and timers
+	phase  phase
+	beat   handover.Beat
+	rounds uint16 // of loops, in this tick
 	*extras
 }
 
 // extras is what a tree of plain functions does without, which keeps its instances small.
 type extras struct {
 	slots       []*board.Entry
+	trail       []footprint
 	cells       []cell
 	blackboard  *Blackboard
 	globals     *Blackboard
@@ -39,6 +39,9 @@ type extras struct {
 	outside     *outside
 	interrupted *interruption
 	stepper     *stepper
+	// Where a stepped tick goes on, and the leaf that it calls there.
+	pausedAt  label
+	pausedFor *node
 	*audience
 }
 
@@ -76,7 +79,7 @@ type Option func(*Instance)
 var errBusy = errors.New("bough: the instance is in the middle of a tick")
 
 func (p *Program) newInstance(agent any, options []Option) *Instance {
-	m := &Instance{code: p.code[quiet](), agent: agent, words: make([]int64, p.words)}
+	m := &Instance{code: p.code[quiet](), agent: agent, beat: handover.FirstBeat, words: make([]int64, p.words)}
 	if len(options) == 0 && !p.needsExtras {
 		return m
 	}
@@ -115,39 +118,50 @@ func (m *Instance) Agent() any { return m.agent }
 //
 // An error, such as a panic in a leaf or a missing input, is no failure: it halts
 // all that runs, and comes back as an [*Error] that names the node.
-func (m *Instance) Tick() (status Status, err error) {
+func (m *Instance) Tick() (Status, error) {
 	if m.phase != idle {
 		return 0, errBusy
 	}
 	if m.extras != nil {
-		if m.broken != nil {
-			return 0, m.broken
-		}
-		if m.clock.isPaused() || !m.code.holdsBack && !m.isSettled() {
-			return m.standBy()
-		}
-		m.begin()
+		return m.tickWithExtras()
 	}
 	m.phase, m.rounds = ticking, 0
-	defer func() {
-		if status == 0 {
-			err = m.recovered(recover())
-		}
-		m.phase = idle
-		if m.extras != nil && (m.outside != nil || m.audience != nil) {
-			status, err = m.conclude(status, err, false)
-		}
-	}()
-	if m.hasAttempts {
-		m.hasAttempts = m.attempts().Age()
+	m.nextBeat()
+	status := m.code.run(m, m.code.entry)
+	m.phase = idle
+	if status == 0 {
+		return 0, m.takeFaults()
 	}
-	if m.code.holdsBack {
+	return status, nil
+}
+
+func (m *Instance) tickWithExtras() (status Status, err error) {
+	if m.broken != nil {
+		return 0, m.broken
+	}
+	settled := m.isSettled()
+	if m.clock.isPaused() || !settled && !m.code.holdsBack {
+		return m.standBy()
+	}
+	m.begin()
+	m.phase, m.rounds = ticking, 0
+	m.nextBeat()
+	if !settled {
 		m.outside.tree.advance(m, true)
-		if len(m.faults) > 0 {
-			return 0, nil // conclude halts the tree and gives the errors
+	}
+	if len(m.faults) == 0 { // else conclude halts the tree, and gives the errors
+		if status = m.code.run(m, m.code.entry); status == 0 {
+			err = m.takeFaults()
 		}
 	}
-	return m.code.run(m, m.code.entry), nil
+	if m.outside != nil && !m.outside.isIdle() || len(m.faults) > 0 {
+		return m.conclude(status, err, false)
+	}
+	m.phase = idle
+	if m.audience != nil {
+		m.report(status, err, false)
+	}
+	return status, err
 }
 
 // standBy takes the place of a tick in a pause, and while a tree whose actions
@@ -163,20 +177,13 @@ func (m *Instance) standBy() (Status, error) {
 	return Running, nil
 }
 
-func (m *Instance) recovered(cause any) error {
-	if cause == nil {
-		return nil // runtime.Goexit, as from a test's Fatal, or an error that waits in m.faults
-	}
-	m.abandon(m.code.nodes[0], cause)
-	return m.takeFaults()
-}
-
 // begin readies the clock and the trace for a tick.
 func (m *Instance) begin() {
-	m.clock.fresh, m.clock.wakeAt, m.interrupted = false, never, nil
+	m.clock.fresh, m.clock.wakeAt = false, never
+	m.interrupted = nil
 	if m.audience != nil {
-		m.earlier = nil
-		m.trace.clear()
+		m.earlier = m.earlier[:0]
+		m.clearTrail()
 	}
 }
 

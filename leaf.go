@@ -63,8 +63,14 @@ func roleOf(n *node) handover.Role {
 // the very type of agent that the tree is compiled for, and else goes through tick.
 func lowerLeaf(code any, tick func(Tick) Status) func(*lowering, *node, exits) label {
 	return func(l *lowering, n *node, k exits) label {
+		if a := n.action; a != nil && a.start != nil {
+			direct := l.add(op{code: opCall, node: n, next: k, leaf: code, call: a.call})
+			return l.ifRunning(n, only(n.mark()+acting), direct, l.call(n, k, a.call))
+		} else if a != nil && a.gated {
+			return l.add(op{code: opCall, node: n, next: k, leaf: code, call: a.call})
+		}
 		call := func(m *Instance) Status { return m.returned(n, tick(Tick{m, n})) }
-		return l.add(op{code: opCall, node: n, next: k, fn: code, call: call})
+		return l.add(op{code: opCall, node: n, next: k, leaf: code, call: call})
 	}
 }
 

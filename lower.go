@@ -5,36 +5,21 @@ import (
 	"slices"
 )
 
-// A program is lowered in one of three modes. They share all node logic and the
-// layout of state, so an instance can change mode between ticks.
-type mode uint8
-
-const (
-	quiet   mode = iota
-	traced       // with instructions that emit events
-	stepped      // traced, and pausing before each of the user's leaves
-	modes
-)
-
-// label is an instruction's index.
-type label int32
-
-// exits says where to go for each status that a node may return.
-type exits [Skipped + 1]label
-
 // op is an instruction before it is linked for one type of agent.
 type op struct {
 	code opcode
 	node *node
 	next exits
 
-	word      int32
-	from, len int64 // opWithin's range; also opSet's value, and opSteer's child and status
-	event     Event
-	fn        any // a leaf's own function
-	call      func(*Instance) Status
-	jump      func(*Instance) label
-	junction  *junction
+	word     int32
+	values   marks // what an opWithin tests for; an opSet sets the first
+	child    int32
+	status   Status
+	event    Event
+	leaf     any // the user's function or struct
+	call     func(*Instance) Status
+	jump     func(*Instance) label
+	junction *junction
 }
 
 // lowering turns nodes into instructions. It works from the last instruction to
@@ -105,9 +90,15 @@ func (l *lowering) start(n *node, k exits) label {
 	k = l.afterScripts(n, k)
 	first := len(l.points)
 	finished := l.finishEvents(n, k)
-	begin := l.beforeAction(n, n.lower(l, n, finished), finished)
+	begin := l.noteWork(n, n.lower(l, n, finished))
 	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
 		begin = l.add(op{code: opPause, node: n, next: exits{Success: begin}})
+	}
+	if n.mayRun && !n.inline && !n.guards.mayRefuse() {
+		// Starting and resuming are one and the same, which spares a test.
+		either := l.emit(n, startOrResume, 0, begin)
+		l.points = append(l.points, point{n.mark(), either})
+		return either
 	}
 	if n.mayRun && !n.inline {
 		l.points = append(l.points, point{n.mark(), begin})
@@ -148,7 +139,7 @@ func (l *lowering) add(o op) label {
 }
 
 func (l *lowering) end(n *node, status Status) label {
-	return l.add(op{code: opEnd, node: n, from: int64(status)})
+	return l.add(op{code: opEnd, node: n, status: status})
 }
 
 // call runs fn and goes on by its result.
@@ -173,11 +164,11 @@ func (l *lowering) inRange(n *node, word int32, values marks, yes, no label) lab
 	if yes == no {
 		return yes
 	}
-	return l.add(op{code: opWithin, node: n, word: word, from: values.first, len: values.count, next: exits{Success: yes, Failure: no}})
+	return l.add(op{code: opWithin, node: n, word: word, values: values, next: exits{Success: yes, Failure: no}})
 }
 
 func (l *lowering) set(n *node, word int32, value int64, next label) label {
-	return l.add(op{code: opSet, node: n, word: word, from: value, next: exits{Success: next}})
+	return l.add(op{code: opSet, node: n, word: word, values: only(value), next: exits{Success: next}})
 }
 
 func (l *lowering) emit(n *node, kind EventKind, status Status, next label) label {

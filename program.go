@@ -27,7 +27,8 @@ type Program struct {
 	slots       []slot
 	cells       []func() cell
 	needsExtras bool
-	// firstAttemptWord is where the instance's attempts begin. They take the rest of its words.
+	// The last of the words hold this many attempts, several to a word.
+	attempts         int
 	firstAttemptWord int32
 
 	hasActions bool // the user's own, and no stand-ins

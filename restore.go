@@ -12,7 +12,6 @@ import (
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
-	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/snapshot"
 )
 
@@ -131,7 +130,7 @@ func (r *restoration) readAction(n *node, field string) bool {
 	case field == hastyField && isActing:
 		r.words[n.place] += hasty
 	case field == attemptField && n.action.rivals != nil:
-		handover.Attempts(r.words[r.m.code.firstAttemptWord:]).Add(n.action.attempt)
+		r.m.code.attemptsIn(r.words)[n.action.attempt] = r.m.beat
 	}
 	return field == waitingField || field == hastyField || field == attemptField
 }
@@ -238,7 +237,7 @@ func (r *restoration) readRandom(saved *snapshot.Instance) error {
 func (r *restoration) apply() {
 	m := r.m
 	m.words, m.cells = r.words, r.cells
-	m.interrupted, m.hasAttempts = nil, true
+	m.interrupted = nil
 	if m.code.holdsBack {
 		m.outside.cleaned = nil
 		m.resumeCleanups(m.code.nodes[0])

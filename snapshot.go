@@ -90,7 +90,7 @@ func (m *Instance) saveAction(saved *snapshot.Instance, n *node) {
 	case hasty:
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: hastyField})
 	}
-	if n.action.rivals != nil && m.attempts().InThisTick(n.action.attempt) {
+	if n.action.rivals != nil && m.attempts()[n.action.attempt] == m.beat {
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: attemptField})
 	}
 }

@@ -52,31 +52,16 @@ func newStepper(p *Program, pick func(*node, []int) int) (stepping.Stepper[NodeI
 
 func (s *stepper) Step() (next *NodeInfo, trace *Trace) {
 	m := s.m
-	m.trace.clear()
-	status, err := s.run()
+	m.clearTrail()
+	status := m.code.run(m, s.from)
+	trace = m.readTrail()
 	if status == paused {
-		return m.code.nodes[m.at], &m.trace
+		s.from, trace.Status, trace.Err = m.pausedAt, 0, nil
+		return m.pausedFor, trace
 	}
-	m.trace.Status, m.trace.Err = status, err
+	trace.Status, trace.Err = status, m.takeFaults()
 	s.from, m.rounds = m.code.entry, 0
-	return nil, &m.trace
-}
-
-func (s *stepper) run() (status Status, err error) {
-	defer func() {
-		if status == 0 {
-			err = s.m.recovered(recover())
-		}
-	}()
-	return s.m.code.run(s.m, s.from), nil
-}
-
-func (s *stepper) pause(at label) bool {
-	if s.m.cleaning != nil {
-		return false
-	}
-	s.from = at
-	return true
+	return nil, trace
 }
 
 func (s *stepper) choose(n *node, children []int) int {

@@ -23,11 +23,11 @@ func (m *Instance) Swap(tree *Program) error {
 	if err := m.between(func() { m.retire() }); err != nil {
 		return err
 	}
-	m.renew(tree)
 	if m.audience != nil {
 		m.setTraceAside()
 		m.trace.Program, m.pending = tree, nil
 	}
+	m.renew(tree)
 	return m.broken
 }
 

@@ -54,20 +54,9 @@ func (t Tick) TickAfter(d time.Duration) {
 // [Instance.WhyFailed] give.
 func (t Tick) Fail(err error) Status {
 	if t.m.code.mode != quiet && err != nil {
-		t.m.trace.Reasons = append(t.m.trace.Reasons, Reason{Event: len(t.m.trace.Events), Err: err})
+		t.m.reasons = append(t.m.reasons, Reason{Event: len(t.m.trail), Err: err})
 	}
 	return Failure
-}
-
-// takeReason undoes a Fail that no event has followed yet, and returns its error.
-func (m *Instance) takeReason() (err error) {
-	if m.code.mode == quiet {
-		return nil
-	}
-	if last := len(m.trace.Reasons) - 1; last >= 0 && m.trace.Reasons[last].Event == len(m.trace.Events) {
-		err, m.trace.Reasons = m.trace.Reasons[last].Err, m.trace.Reasons[:last]
-	}
-	return err
 }
 
 // Abort ends the tick with an error, which halts the tree. It does not return.

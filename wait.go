@@ -16,9 +16,10 @@ func (m *Instance) Settle() (settled bool, err error) {
 		m.clock.wakeAt = never
 	}
 	err = m.between(func() {
-		m.outside.settling = true
+		if m.isCleaningUp() {
+			m.nextBeat()
+		}
 		m.outside.tree.advance(m, true)
-		m.outside.settling = false
 	})
 	return m.isSettled(), err
 }

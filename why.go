@@ -54,7 +54,7 @@ func (m *Instance) explainLast(otherwise string, wanted func(*node, Event) bool)
 	if m.extras == nil || m.audience == nil {
 		return nil, ErrNotExplained
 	}
-	for _, trace := range slices.Backward(append(slices.Clip(m.earlier), m.trace)) {
+	for _, trace := range slices.Backward(append(slices.Clip(m.earlier), *m.readTrail())) {
 		pending := m.pending
 		if trace.Program != m.trace.Program {
 			pending = nil // the tree has been swapped since

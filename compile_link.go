@@ -1,0 +1,148 @@
+package bough
+
+import "math"
+
+// linker turns labels into pointers, gives leaves their types, and merges neighbours.
+// Each instruction's targets come before it, so they are linked already.
+type linker[A any] struct {
+	code    []instr[A]
+	batches []eventBatch
+}
+
+func link[A any](l *lowering) *executable {
+	k := linker[A]{code: make([]instr[A], len(l.ops)), batches: make([]eventBatch, 1)}
+	for i := range l.ops {
+		k.link(&k.code[i], &l.ops[i])
+	}
+	code := k.code
+	e := &executable{Program: l.program, mode: l.mode, entry: l.entry, junctions: l.junctions, batches: k.batches}
+	if l.mode == quiet {
+		e.run = newLoop[A, withoutTrail](&code)
+	} else {
+		e.run = newLoop[A, withTrail](&code)
+	}
+	return e
+}
+
+func (k *linker[A]) link(in *instr[A], o *op) {
+	n := o.node
+	*in = instr[A]{code: o.code, node: n, place: n.place, mark: n.mark(), word: o.word, values: o.values, status: o.status}
+	for status, target := range o.next {
+		in.next[status] = &k.code[target]
+		// Events are no step of their own: they lie on the way to the step after them.
+		if emit := in.next[status]; emit.code == opEmit {
+			in.next[status], in.events[status] = emit.next[Success], emit.events[Success]
+		}
+	}
+	switch o.code {
+	case opCall:
+		if !k.callDirectly(in, o.leaf) {
+			in.engineStep = &engineStep{call: o.call}
+		}
+	case opJump:
+		in.engineStep = &engineStep{jump: o.jump}
+	case opSteer:
+		in.engineStep = &engineStep{junction: o.junction, child: o.child, likely: o.junction.likely(int(o.child), o.status)}
+		for i, target := range in.likely {
+			in.next[i] = &k.code[target]
+		}
+	case opPause:
+		in.engineStep = &engineStep{likely: [3]label{o.next[Success]}}
+	case opEmit:
+		own := eventBatch{events: [batchSize]Event{o.event}, count: 1, undecided: o.event.Kind == startOrResume}
+		in.events[Success] = k.join(own, in.events[Success])
+	}
+}
+
+// callDirectly reports false if the leaf has to be called through the engine, as
+// when it was written for an interface, and not for A itself.
+func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
+	n, isCondition := in.node, in.node.Node.Def.Kind == KindCondition
+	if test, ok := leaf.(func(A) bool); ok {
+		in.code, in.test = opIf, test
+	} else if checker, ok := leaf.(Checker[A]); ok && isCondition && n.isStateless() {
+		in.code, in.checker = opCheck, checker
+	} else if do, ok := leaf.(func(A) error); ok && !n.mayRun {
+		in.code, in.do = opDo, do
+	} else if poll, ok := leaf.(func(A) Status); ok {
+		in.code, in.poll, in.values = opPoll, poll, n.marks
+	} else if actor, ok := leaf.(Actor[A]); ok && !isCondition {
+		in.code, in.actor, in.values = opAct, actor, n.marks
+	} else {
+		return false
+	}
+	if !n.isStateless() {
+		in.values = marks{0, math.MaxInt64} // it has state to clear whenever it ends
+	}
+	if a := n.action; a != nil {
+		in.gated = a.gated
+		if a.rivals != nil && a.canStart == nil && !n.program.holdsBack {
+			in.attemptAt = uintptr(int(n.program.firstAttemptWord)*attemptsPerWord + a.attempt)
+		}
+	}
+	k.makeShortcuts(in)
+	return true
+}
+
+func (n *NodeInfo) isStateless() bool { return len(n.scratch)+len(n.cells) == 0 }
+
+// makeShortcuts lets a leaf that finishes skip the tests that follow it, such as a
+// reactive node's look for a child to halt. One test over all their ranges tells
+// that none would hold; otherwise it goes the long way.
+func (k *linker[A]) makeShortcuts(in *instr[A]) {
+	const longest = 8
+	in.longWay = &in.ways
+	for _, status := range []Status{Success, Failure} {
+		for range longest {
+			test := in.next[status]
+			if test.code != opWithin || test.word != in.place {
+				break
+			}
+			if in.longWay == &in.ways {
+				in.longWay = new(in.ways)
+			}
+			in.values, in.next[status] = in.values.cover(test.values), test.next[Failure]
+			in.events[status] = k.concat(in.events[status], test.events[Failure])
+		}
+	}
+}
+
+// cover returns a range that takes in both.
+func (r marks) cover(other marks) marks {
+	if r.count == 0 {
+		return other
+	}
+	first := min(r.first, other.first)
+	return marks{first, max(r.end(), other.end()) - first}
+}
+
+// join returns a batch that has the events of first, and then those from rest on.
+func (k *linker[A]) join(first eventBatch, rest batchIndex) batchIndex {
+	first.more = rest
+	if second := k.batches[rest]; first.count+second.count <= batchSize {
+		copy(first.events[first.count:], second.events[:second.count])
+		first.count, first.undecided, first.more = first.count+second.count, first.undecided || second.undecided, second.more
+	}
+	k.batches = append(k.batches, first)
+	return batchIndex(len(k.batches) - 1)
+}
+
+// concat is join for events that may fill several batches.
+func (k *linker[A]) concat(first, rest batchIndex) batchIndex {
+	if first == 0 || rest == 0 {
+		return first + rest
+	}
+	batch := k.batches[first]
+	return k.join(batch, k.concat(batch.more, rest))
+}
+
+// likely guesses where steer leads: to the next child, or out with this one's status.
+func (j *junction) likely(child int, status Status) [3]label {
+	if child == entering {
+		status = Running
+	}
+	if child+1 == len(j.branches) {
+		return [3]label{j.exits[status], j.exits[Running], j.exits[Success]}
+	}
+	return [3]label{j.branches[child+1].resume, j.branches[child+1].start, j.exits[status]}
+}
