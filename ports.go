@@ -55,6 +55,11 @@ func (p In[T]) Get(t Tick) T {
 func inlined[T any](f func() T) T { return f() }
 
 func (in *input[T]) require(t Tick) T {
+	if in.key != "" {
+		if value, ok := in.Held(t.m.slots[in.slot]); ok {
+			return value
+		}
+	}
 	value, ok := in.lookup(t)
 	if !ok {
 		t.Abort(in.missing())
@@ -137,13 +142,16 @@ type output[T any] struct {
 }
 
 // Set writes the port's entry.
-func (p Out[T]) Set(t Tick, value T) { p.out.set(t, value) }
-
-func (out *output[T]) set(t Tick, value T) {
-	if out.key != "" && !out.Replace(t.m.slots[out.slot], value) {
-		out.store(t, out.Encode(value))
-	}
+func (p Out[T]) Set(t Tick, value T) {
+	inlined(func() (none struct{}) {
+		if p.out.key != "" && !p.out.Replace(t.m.slots[p.out.slot], value) {
+			p.out.set(t, value)
+		}
+		return none
+	})
 }
+
+func (out *output[T]) set(t Tick, value T) { out.store(t, out.Encode(value)) }
 
 func (*Out[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Output, portType[T]() }
 
@@ -164,7 +172,7 @@ func (p InOut[T]) Get(t Tick) T { return p.in.Get(t) }
 func (p InOut[T]) Lookup(t Tick) (T, bool) { return p.in.Lookup(t) }
 
 // Set writes the port's entry.
-func (p InOut[T]) Set(t Tick, value T) { p.out.out.set(t, value) }
+func (p InOut[T]) Set(t Tick, value T) { p.out.Set(t, value) }
 
 func (*InOut[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = InputOutput, portType[T]() }
 

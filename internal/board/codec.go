@@ -100,15 +100,20 @@ func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
 	if !v.IsSet() {
 		return out, false, nil
 	}
-	if out, ok := v.ref.other.(T); ok {
-		return out, true, nil
-	}
 	out, err = c.Decode(v)
 	if err == nil && e.mu == nil && c.IsNumber() {
 		e.Form, e.native = c.Form, 0
 		*(*T)(unsafe.Add(unsafe.Pointer(e), c.Offset)) = out
 	}
 	return out, true, err
+}
+
+// Held is the quick way to read a T that is no number, bool or string. If it reports false, use Read.
+func (c *Codec[T]) Held(e *Entry) (out T, ok bool) {
+	if e.mu == nil && e.value.ref != nil {
+		out, ok = e.value.ref.other.(T)
+	}
+	return out, ok
 }
 
 // Replace is the quick way to write over a T. If it reports false it has done

@@ -39,6 +39,8 @@ type goType struct {
 	size    uint8 // of a number, in bits
 	typ     reflect.Type
 	spells  *goType // for a literal, the type of the number that it spells
+	// plainBelow bounds the size of a [Value.Plain] number. It is 0 if the type has none.
+	plainBelow float64
 	// form is the same for types whose values are read from each other as they lie.
 	form  *goType
 	other any
@@ -64,7 +66,7 @@ var (
 )
 
 func literalSpelling(number *goType) *goType {
-	return &goType{kind: String, literal: true, typ: stringType.typ, layout: number.layout, spells: number, form: number.form}
+	return &goType{kind: String, literal: true, typ: stringType.typ, layout: number.layout, spells: number, form: number.form, plainBelow: ExactBelow}
 }
 
 func typeOf(typ reflect.Type) *goType {
@@ -84,6 +86,9 @@ func typeOf(typ reflect.Type) *goType {
 		t.kind, t.layout, t.size = Float, floating, uint8(typ.Bits())
 	case k == reflect.String:
 		t.kind = String
+	}
+	if t.layout != noNumber && typ != reflect.TypeFor[time.Duration]() {
+		t.plainBelow = ExactBelow
 	}
 	t.form = t
 	if typ == reflect.TypeFor[int]() && t.size == 64 {

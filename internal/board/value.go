@@ -150,8 +150,11 @@ func (v Value) Number() (float64, bool) {
 // Plain returns a number that arithmetic in float64 serves: one that has no unit, and
 // is not so large that a whole number may have been rounded.
 func (v Value) Plain() (float64, bool) {
-	f, ok := v.Number()
-	return f, ok && math.Abs(f) < ExactBelow && v.ref != durationType
+	if v.ref == nil {
+		return 0, false
+	}
+	f, _ := v.ref.layout.number(v.bits)
+	return f, math.Abs(f) < v.ref.plainBelow
 }
 
 // Text returns the text of a value of kind String.

@@ -23,38 +23,34 @@ func (c *compiler) assignment(n assignment) code {
 	target := c.bind(n.target)
 	right := c.compile(n.value)
 	w := &writer{target, n.op, n.at, c.Enums, right.computed || compounds[n.op] != end}
-	value := right.asValue()
-	general := func(s slots) (board.Value, error) {
+	plain, value := right.asPlain(), right.asValue()
+	return code{value: func(s slots) (board.Value, error) {
+		if plain != nil {
+			if f, ok := plain(s); ok && w.poke(s[w.slot], f) {
+				return s[w.slot].Load(), nil
+			}
+		}
 		v, err := value(s)
 		if err != nil {
 			return v, err
 		}
 		return w.write(s[w.slot], v)
-	}
-	if plain := right.asPlain(); plain != nil && right.entry == nil {
-		return code{value: w.ofPlain(plain, general)}
-	}
-	return code{value: general}
+	}}
 }
 
-// ofPlain is the quick path, for a number that replaces one of its own type.
-func (w *writer) ofPlain(right plainFn, general valueFn) valueFn {
-	op := compounds[w.op]
-	return func(s slots) (board.Value, error) {
-		entry := s[w.slot]
-		old, oldOK := entry.Peek()
-		result, ok := right(s)
-		if op != end {
-			result = calculate(op, old, result)
-		}
-		if oldOK && ok && isSmall(result) && entry.Poke(result) {
-			return entry.Load(), nil
-		}
-		return general(s)
+// poke is the quick path, for a number that replaces one of its own type.
+func (w *writer) poke(entry *board.Entry, result float64) bool {
+	old, ok := entry.Peek()
+	if op := compounds[w.op]; op != end {
+		result = calculate(op, old, result)
 	}
+	return ok && isSmall(result) && entry.Poke(result)
 }
 
 func (w *writer) write(entry *board.Entry, v board.Value) (board.Value, error) {
+	if f, ok := v.Plain(); ok && w.poke(entry, f) {
+		return entry.Load(), nil
+	}
 	if w.op == assign && !entry.Exists() {
 		return v, w.at.errorf("%s does not exist yet; create it with :=", quote(w.name))
 	}
