@@ -142,7 +142,11 @@ func watchSignals(stop func()) (kill <-chan struct{}) {
 	go func() {
 		<-signals
 		stop()
-		for at := time.Now(); <-signals == syscall.SIGHUP || time.Since(at) < signalEcho; {
+		first := time.Now()
+		for next := range signals {
+			if next != syscall.SIGHUP && time.Since(first) >= signalEcho {
+				break
+			}
 		}
 		signal.Stop(signals)
 		close(second)

@@ -29,7 +29,8 @@ func (r *liveRecording) begin(path string) (err error) {
 		r.writer, err = btrecord.Create(path)
 		return err
 	}
-	if r.pipe, err = os.Create(path); err != nil {
+	r.pipe, err = os.Create(path)
+	if err != nil {
 		return err
 	}
 	r.out.out = r.pipe
@@ -56,7 +57,8 @@ func (r *liveRecording) close(end ending, stderr io.Writer) error {
 		defer close(closed)
 		err = r.writer.Close()
 	}()
-	if !end.await(closed, &r.out) {
+	written := end.await(closed, &r.out)
+	if !written {
 		return concludeRecording(r.writer, errors.New("its last ticks could not be written in time"), stderr)
 	}
 	return concludeRecording(r.writer, err, stderr)

@@ -55,17 +55,20 @@ func (c *condition) Check(t bough.Tick, s *Session) bool {
 type instant struct{ Ports bough.AnyPorts }
 
 func (a *instant) Tick(t bough.Tick, s *Session) bough.Status {
-	if done, saved := s.state.replayStep(t.Node()); saved {
+	done, saved := s.state.replayStep(t.Node())
+	if saved {
 		return a.conclude(t, s, done)
 	}
 	stopping, halted := s.phase()
-	once := !halted && !isRefresh(s.instance, t.Node()) // what follows the halt is cleanup, and is not saved
+	once := !halted && !isRefresh(s.instance, t.Node()) // what follows the halt is cleanup, which has its place saved
 	if once && stopping {
 		return bough.Running // not done, so a resumed run does it
 	}
 	done, err := s.do(t.Node(), maps.Collect(a.Ports.All(t)))
 	if err == nil && once {
 		err = s.state.saveStep(done)
+	} else if err == nil && halted {
+		err = s.state.saveSets(done.sets)
 	}
 	if err != nil {
 		s.abort(t, err)

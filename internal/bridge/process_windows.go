@@ -69,7 +69,8 @@ func (f *family) start(cmd *exec.Cmd) error {
 	if err := windows.AssignProcessToJobObject(f.job, child); err != nil {
 		return err
 	}
-	if status, _, _ := resumeProcess.Call(uintptr(child)); status != 0 {
+	status, _, _ := resumeProcess.Call(uintptr(child))
+	if status != 0 {
 		return windows.NTStatus(status)
 	}
 	return nil

@@ -66,15 +66,16 @@ var fields = map[string][]string{
 // parse reads a line. Its errors finish the sentence "the leaves program…".
 func parse(line []byte) (*message, error) {
 	var members map[string]json.RawMessage
-	if json.Unmarshal(line, &members) != nil || members["type"] == nil {
+	err := json.Unmarshal(line, &members)
+	if err != nil || members["type"] == nil {
 		return nil, fmt.Errorf("wrote %s, which is no message; standard output is for the protocol, so print to standard error", excerpt(line))
 	}
 	m := message{line: bytes.Clone(line)}
-	err := json.Unmarshal(line, &m)
+	err = json.Unmarshal(line, &m)
 	if m.Type == "declare" && m.Version != version {
 		return nil, fmt.Errorf(`must declare "version":%d, the protocol that this bough speaks, and wrote %s`, version, excerpt(line))
 	}
-	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%q cannot hold a JSON %s", wrong.Field, wrong.Value)
 	}
 	if err == nil {

@@ -49,9 +49,7 @@ func (s *Session) take(next received) {
 	case next.Type == "wake":
 		s.runner.Wake()
 	case next.Type == "set":
-		if !s.halted {
-			maps.Copy(s.openBatch().writes, next.Entries)
-		}
+		maps.Copy(s.openBatch().writes, next.Entries)
 	default:
 		s.takeResult(next.message)
 	}
@@ -81,10 +79,13 @@ func (s *Session) takeResult(result *message) {
 	}
 	job, running := s.jobs[result.ID]
 	delete(s.jobs, result.ID)
-	switch _, wanted := s.wanted[job]; {
+	_, wanted := s.wanted[job]
+	switch {
 	case !running:
 		s.fail(faultf("sent a result for id %d, which it was never given or has answered already", result.ID))
-	case s.batch != nil || wanted && s.state != nil && !s.halted:
+	case s.halted && (s.batch == nil || !wanted): // only running cleanup brings a trace to apply a batch in
+		s.finish(job, result)
+	case s.batch != nil || wanted && s.state != nil:
 		s.openBatch().results[job] = result
 	default:
 		s.finish(job, result)
@@ -114,10 +115,22 @@ func (s *Session) applyBatch(m *bough.Instance) error {
 	return nil
 }
 
-func (s *Session) closeBatch() {
+// applyLateBatch is for a tree that has been halted, and whose place is not to be saved. It needs s.mu.
+func (s *Session) applyLateBatch() {
 	if s.batch == nil {
 		return
 	}
+	defer s.closeBatch()
+	err := s.state.store(s.instance, s.batch.writes)
+	if err == nil {
+		err = s.state.saveSets(s.batch.writes)
+	}
+	if err != nil {
+		s.fail(err)
+	}
+}
+
+func (s *Session) closeBatch() {
 	for job, result := range s.batch.results {
 		s.finish(job, result)
 	}

@@ -95,13 +95,21 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	if err != nil {
 		return 0, err
 	}
+	s.runner = bough.NewRunner(s.instance)
 	if status := s.state.outcome(); status != bough.Running {
-		return status, nil
+		return status, s.finishCleanup(ctx)
 	}
 	if err := s.Begin(); err != nil {
 		return 0, err
 	}
 	return s.run(ctx)
+}
+
+// finishCleanup does what a run left undone if it was killed after its tree had finished.
+func (s *Session) finishCleanup(ctx context.Context) error {
+	s.halted = true
+	s.serve()
+	return s.conclude(s.instance.Wait(context.WithoutCancel(ctx)))
 }
 
 func (s *Session) killOnDemand(child *process, over <-chan struct{}) {
@@ -132,37 +140,59 @@ func (s *Session) prepare(ctx context.Context) (*bough.Instance, error) {
 }
 
 func (s *Session) run(ctx context.Context) (bough.Status, error) {
-	s.runner = bough.NewRunner(s.instance)
 	s.runner.Period = cmp.Or(s.Period, bough.NoPeriod)
-	s.peer.deliverTo(s.take)
-	go s.watch()
+	s.serve()
 	defer context.AfterFunc(ctx, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.stop(ErrInterrupted)
 	})()
 	status, err := s.runner.Run(context.WithoutCancel(ctx))
+	return status, s.conclude(err)
+}
 
+func (s *Session) serve() {
+	s.peer.deliverTo(s.take)
+	go s.watch()
+}
+
+// conclude saves the program's last writes, and adds to err what else went wrong.
+func (s *Session) conclude(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.applyLateBatch()
 	if s.fault != nil && !errors.Is(err, s.fault) {
-		err = errors.Join(s.fault, err)
+		return errors.Join(s.fault, err)
 	}
-	return status, err
+	return err
 }
 
 // listen runs before the actions that the tick started are sent.
 func (s *Session) listen(trace *bough.Trace) {
-	err := errors.Join(s.state.saveTrace(trace), s.Report(trace))
+	err := s.saveTrace(trace)
+	err = errors.Join(err, s.Report(trace))
 	s.awaitOverdue()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err != nil {
 		s.fail(err)
 	}
-	if !trace.Between && trace.Status != bough.Running {
+	if s.halted || !trace.Between && trace.Status != bough.Running {
 		s.windDown()
 	}
+}
+
+func (s *Session) saveTrace(trace *bough.Trace) error {
+	s.mu.Lock()
+	gone := s.gone != nil
+	s.mu.Unlock()
+	switch {
+	case !trace.Between && trace.Err == nil:
+		return s.state.saveTick(trace)
+	case gone:
+		return nil // no cleanup could be done, so the run stays where it was, as after a kill
+	}
+	return s.state.saveCleanup(trace)
 }
 
 // fail ends the run with an error. Like stop and windDown, it needs s.mu.
@@ -211,10 +241,10 @@ func (s *Session) halt(m *bough.Instance) error {
 	return s.cause
 }
 
-// windDown follows the last tick. Held jobs that the halt has left are cleanup.
+// windDown follows the last tick, and each step of the cleanup after it. Held jobs that the halt has left are cleanup.
 func (s *Session) windDown() {
 	s.halted = true
-	s.closeBatch()
+	s.applyLateBatch()
 	for _, job := range s.held {
 		s.start(job)
 	}

@@ -128,13 +128,10 @@ func (f *stateFile) resultOf(action *bough.NodeInfo) *message {
 	return f.results[action.Index]
 }
 
-// saveTrace saves a tick. One that met an error is lost, and the resumed run makes it again.
-func (f *stateFile) saveTrace(trace *bough.Trace) error {
-	switch {
-	case f == nil:
+// saveTick saves a tick that went well. One that met an error is lost, and the resumed run makes it again.
+func (f *stateFile) saveTick(trace *bough.Trace) error {
+	if f == nil {
 		return nil
-	case trace.Between || trace.Err != nil:
-		return f.forgetUndoneSteps(trace)
 	}
 	for _, event := range trace.Events {
 		if event.Kind != bough.Resume {
@@ -145,7 +142,6 @@ func (f *stateFile) saveTrace(trace *bough.Trace) error {
 	return f.save(trace.Instance(), trace.Status)
 }
 
-// save is the one way by which a new snapshot reaches the disk.
 func (f *stateFile) save(m *bough.Instance, status bough.Status) error {
 	if f == nil {
 		return nil

@@ -54,6 +54,15 @@ func (f *stateFile) noteSets(entries values) {
 	}
 }
 
+// saveSets is for what the program sets after the last tick.
+func (f *stateFile) saveSets(entries values) error {
+	if f == nil || len(entries) == 0 {
+		return nil
+	}
+	maps.Copy(f.sets, entries)
+	return f.write()
+}
+
 // noteTreeWrites takes whatever has changed since the last look for the tree's doing.
 func (f *stateFile) noteTreeWrites() {
 	for _, change := range f.watcher.Changes() {

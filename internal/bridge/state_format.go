@@ -107,11 +107,11 @@ func (r *savedRun) unmarshal(text []byte) (err error) {
 	}
 	front, snapshot, _ := bytes.Cut(body, []byte("\n\n"))
 	lines := bytes.Split(front, []byte("\n"))
-	if r.status.UnmarshalText(lines[0]) != nil {
+	if err := r.status.UnmarshalText(lines[0]); err != nil {
 		return errDamaged
 	}
 	for _, line := range lines[1:] {
-		if r.readLine(line) != nil {
+		if err := r.readLine(line); err != nil {
 			return errDamaged
 		}
 	}

@@ -38,7 +38,8 @@ func (f *stateFile) awaitLock(ctx context.Context, wait time.Duration, note func
 
 // tryLock also fails if the last holder removed the file just after it was opened.
 func tryLock(lock *flock.Flock) (bool, error) {
-	if locked, err := lock.TryLock(); !locked {
+	locked, err := lock.TryLock()
+	if !locked {
 		return false, err
 	}
 	opened, err1 := lock.Stat()

@@ -3,7 +3,6 @@ package bridge
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/bough/bough"
 )
@@ -35,26 +34,4 @@ func (f *stateFile) replayStep(action *bough.NodeInfo) (done step, saved bool) {
 		return declared
 	})
 	return done, true
-}
-
-// forgetUndoneSteps drops the steps under a node that cleans up after them as it is halted.
-func (f *stateFile) forgetUndoneSteps(trace *bough.Trace) error {
-	before := len(f.steps)
-	for _, event := range trace.Events {
-		if n := trace.Node(event); event.Kind == bough.Halt && cleansUp(n.Node) {
-			f.steps = slices.DeleteFunc(f.steps, func(s step) bool { return n.Index < s.node && s.node < n.End })
-		}
-	}
-	if len(f.steps) == before {
-		return nil
-	}
-	return f.write()
-}
-
-// cleansUp takes a {key} for true.
-func cleansUp(n *bough.Node) bool {
-	return slices.ContainsFunc(n.Attrs, func(a bough.Attr) bool {
-		on, err := strconv.ParseBool(a.Value)
-		return a.Name == n.Def.Facts.Ports.RemedyOnHalt && (on || err != nil)
-	})
 }
