@@ -8,21 +8,23 @@ import (
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/release"
 )
 
 // casting compiles a tree with the stand-ins of a scenario, and checks that the two fit.
 type casting[A any] struct {
 	*Player
-	def     *bough.Def // of every scripted leaf
-	options []bough.CompileOption
-	faults  bough.Errors
+	def        *bough.Def // of every scripted leaf
+	controlDef *bough.Def // of every scripted control node
+	options    []bough.CompileOption
+	faults     bough.Errors
 }
 
 func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
 	if err := fault.OfSize(root); err != nil {
 		return nil, err
 	}
-	root, err := load.WithStandIns(root, c.scenario.Nodes, c.standIn)
+	root, err := load.WithStandIns(root.Rewrite(c.prepare), c.scenario.Nodes, c.standIn)
 	c.add(err)
 	tree, err := bough.Compile[A](root, c.options...)
 	c.add(err)
@@ -53,6 +55,15 @@ func (c *casting[A]) lacks(at place, format string, args ...any) {
 	}
 }
 
+// prepare settles a node's release, and gives an unknown control node its Def.
+func (c *casting[A]) prepare(n *bough.Node) *bough.Node {
+	unknown := n.Def == nil && c.scenario.Nodes[n.ID] == ""
+	if load.IsControl(n) && unknown {
+		load.StandIn(n, c.controlDef)
+	}
+	return release.Settle(n, c.scenario.Nav2)
+}
+
 func (c *casting[A]) standIn(n *bough.Node) *bough.Def {
 	_, byLabel := c.scenario.Leaves[n.Label()]
 	_, byID := c.scenario.Leaves[n.ID]
@@ -62,34 +73,52 @@ func (c *casting[A]) standIn(n *bough.Node) *bough.Def {
 	return nil
 }
 
-// assignScripts gives each leaf its part. Paths are known only once a tree is
-// compiled, so it is compiled again if one names a leaf that has code.
+// assignScripts gives each node its part. Paths are known only once a tree is
+// compiled, so it is compiled again if a script is for a node that has code.
 func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) {
-	leaves, keys := namesOf(tree.Program, load.IsLeaf), slices.Sorted(maps.Keys(c.scenario.Leaves))
-	for _, key := range keys {
-		c.checkScript(key, leaves)
-	}
-	keyOf := leaves.assign(keys)
 	c.parts = make([]part, len(tree.Nodes()))
-	tallies, unlisted, again := map[[2]string]*tally{}, map[string]bool{}, false
-	for _, n := range leaves.nodes {
-		if key, ok := keyOf[n]; ok {
-			shared := [2]string{key, n.Label()}
-			if tallies[shared] == nil {
-				leaf := c.scenario.Leaves[key]
-				tallies[shared] = &tally{load.Script[Result]{Ticks: leaf.Ticks, Runs: leaf.Runs}, leaf.Outputs}
-			}
-			c.parts[n.Index].tally = tallies[shared]
-			again = again || n.Node.Def != c.def
-		} else if n.Node.Def == c.def && !unlisted[n.Label()] {
+	c.assign(troupe{"leaves", "leaf", c.scenario.Leaves, namesOf(tree.Program, load.IsLeaf)})
+	c.assign(troupe{"controls", "control node", c.scenario.Controls, namesOf(tree.Program, load.IsControl)})
+	unlisted, passing, again := map[string]bool{}, map[string]bool{}, false
+	for _, n := range tree.Nodes() {
+		switch def := n.Node.Def; {
+		case c.parts[n.Index].tally != nil:
+			again = again || def != c.def && def != c.controlDef
+		case def == c.def && !unlisted[n.Label()]:
 			unlisted[n.Label()] = true
 			c.unlisted = append(c.unlisted, n.Label())
+		case def == c.controlDef && !passing[n.Node.ID]:
+			passing[n.Node.ID] = true
+			c.passing = append(c.passing, n.Node)
 		}
 	}
 	if again {
 		return bough.Compile[A](c.expand(tree.Nodes()[0]), c.options...)
 	}
 	return tree, nil
+}
+
+// troupe is a section of scripts, with the nodes that they may be for.
+type troupe struct {
+	section, kind string
+	scripts       map[string]Leaf
+	*names
+}
+
+func (c *casting[A]) assign(t troupe) {
+	keys := slices.Sorted(maps.Keys(t.scripts))
+	for _, key := range keys {
+		c.checkScript(key, t)
+	}
+	tallies := map[[2]string]*tally{}
+	for n, key := range t.assign(keys) {
+		shared := [2]string{key, n.Label()}
+		if tallies[shared] == nil {
+			script := t.scripts[key]
+			tallies[shared] = &tally{load.Script[Result]{Ticks: script.Ticks, Runs: script.Runs}, script.Outputs}
+		}
+		c.parts[n.Index].tally = tallies[shared]
+	}
 }
 
 // expand describes a compiled tree again, with a stand-in at each place that has a part.
@@ -99,18 +128,23 @@ func (c *casting[A]) expand(n *bough.NodeInfo) *bough.Node {
 		children[i] = c.expand(child)
 	}
 	node := n.Node.Over(children...)
-	if c.parts[n.Index].tally != nil {
+	switch {
+	case c.parts[n.Index].tally == nil:
+	case load.IsLeaf(node):
 		load.StandIn(node, c.def)
+	default:
+		load.StandIn(node, c.controlDef)
 	}
 	return node
 }
 
-func (c *casting[A]) checkScript(key string, leaves *names) {
-	at, script, found := place{"leaves", key}, c.scenario.Leaves[key], leaves.find(key)
+func (c *casting[A]) checkScript(key string, t troupe) {
+	at, script, found := place{t.section, key}, t.scripts[key], t.find(key)
 	if found == nil {
-		c.lacks(at, "the tree has no leaf %q%s", key, leaves.hint(key))
+		c.lacks(at, "the tree has no %s %q%s", t.kind, key, t.hint(key))
 		return
 	}
+	var moves []Move
 	ports := map[string]any{}
 	maps.Copy(ports, script.Outputs)
 	for _, results := range slices.Concat(script.Ticks, script.Runs) {
@@ -119,11 +153,26 @@ func (c *casting[A]) checkScript(key string, leaves *names) {
 		}
 		for _, result := range results {
 			maps.Copy(ports, result.Outputs)
+			moves = append(moves, result.Moves...)
+			if len(result.Moves) > 0 && !result.answers() {
+				c.fail(at, "%s only halts children, and needs a status to return", key)
+			}
 		}
 	}
+	c.checkMoves(at, moves, found)
 	for _, port := range slices.Sorted(maps.Keys(ports)) {
 		if !slices.ContainsFunc(found, func(n *bough.NodeInfo) bool { return connects(*n.Node, port) }) {
 			c.fail(at, `the tree does not connect a port %q of %s to an entry, as in %s="{key}"`, port, key, port)
+		}
+	}
+}
+
+func (c *casting[A]) checkMoves(at place, moves []Move, nodes []*bough.NodeInfo) {
+	fewest := slices.MinFunc(nodes, func(a, b *bough.NodeInfo) int { return len(a.Children) - len(b.Children) })
+	for _, move := range moves {
+		if move.Child < 1 || move.Child > len(fewest.Children) {
+			c.fail(at, "%s has no child %d", at.key, move.Child)
+			return
 		}
 	}
 }
@@ -136,7 +185,7 @@ func connects(n bough.Node, port string) bool {
 }
 
 func (c *casting[A]) checkNodes(program *bough.Program) {
-	controls := namesOf(program, func(n *bough.Node) bool { return len(n.Children) > 0 && n.Kind != bough.KindSubTree })
+	controls := namesOf(program, load.IsControl)
 	for _, id := range slices.Sorted(maps.Keys(c.scenario.Nodes)) {
 		if found := controls.find(id); found == nil {
 			c.lacks(place{"nodes", id}, "the tree has no control node %q%s", id, controls.hint(id))

@@ -28,7 +28,7 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 	if s.Tree == "" {
 		return nil, bough.Errors{s.errorOn(1, `the scenario names no tree: add "tree: FILE"`)}
 	}
-	settings := load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes}.WrittenIn(s.File)
+	settings := load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes, Nav2: s.Nav2, Enums: s.Enums}.WrittenIn(s.File)
 	file, err := load.Loader{Settings: settings, Registry: r.Registry, Compile: r.Compile, Overrides: options}.Load()
 	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
@@ -43,6 +43,9 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error {
 	player, err := r.NewPlayer(root, s)
 	if err != nil {
+		return err
+	}
+	if err := player.unsaid(); err != nil {
 		return err
 	}
 	if s.Expect.IsZero() {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -36,7 +37,7 @@ func Find(paths ...string) ([]string, error) {
 
 func findAt(path string) (files []string, err error) {
 	if info, err := os.Stat(path); err != nil {
-		return nil, fileFault(path, err)
+		return nil, yamldoc.FileFault(path, err)
 	} else if !info.IsDir() {
 		return []string{path}, nil
 	}
@@ -44,7 +45,7 @@ func findAt(path string) (files []string, err error) {
 		file := filepath.Join(path, name)
 		switch {
 		case err != nil:
-			return fileFault(file, err)
+			return yamldoc.FileFault(file, err)
 		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -55,7 +56,7 @@ func findAt(path string) (files []string, err error) {
 		return nil
 	})
 	if len(files) == 0 {
-		return nil, cmp.Or(err, errorIn(path, 0, "the folder holds no scenario"))
+		return nil, cmp.Or(err, yamldoc.ErrorIn(path, 0, "the folder holds no scenario"))
 	}
 	return files, err
 }
@@ -68,11 +69,11 @@ func isScenario(file string) bool {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return false
 	}
-	data, err := readFile(file)
+	data, err := yamldoc.ReadFile(file)
 	if err != nil {
 		return kind != ".json"
 	}
-	top, err := parseDocument(file, data)
+	top, err := yamldoc.Parse(file, data)
 	if err != nil {
 		return kind != ".json" || strings.Contains(string(data), `"expect"`)
 	}

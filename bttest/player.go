@@ -12,6 +12,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
 )
 
@@ -26,6 +27,7 @@ type Player struct {
 	parts    []part // by node
 	choices  map[*bough.NodeInfo]*[]int
 	unlisted []string
+	passing  []*bough.Node // one of each ID
 
 	now    time.Time
 	ticks  int
@@ -55,7 +57,8 @@ type Real[A any] struct {
 // NewPlayer is like the function [NewPlayer], for a tree whose own leaves take an agent.
 func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 	p := &Player{scenario: s, now: time.Unix(0, 0).UTC()}
-	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: r.Compile}
+	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: append(load.Enums(s.Enums), r.Compile...)}
+	c.controlDef = bough.Control("Scripted", anyChildren, &scriptedControl{player: p}).Def
 	c.def.Facts.StandIn = true
 	tree, err := c.compile(root)
 	if err != nil {

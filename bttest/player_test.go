@@ -116,7 +116,7 @@ func TestAScenarioMustFitItsTree(t *testing.T) {
 		{`<Sequence><A/><A/></Sequence>`, "leaves: {Sequence/A: S}", `did you mean "Sequence/A[1]"?`},
 		{`<Sequence><A/></Sequence>`, "leaves: {Sequence: S}", `no leaf "Sequence"`},
 		{`<A o="1"/>`, "leaves: {A: {outputs: {o: 1}}}", `does not connect a port "o"`},
-		{`<Sequense><A/></Sequense>`, "", `nodes: {Sequense: Sequence}); did you mean "Sequence"?`},
+		{`<Gate><A/></Gate>`, "controls: {Gate: tick 2}", "Gate has no child 2"},
 		{`<A/>`, "nodes: {Odd: Sequence}", `no control node "Odd"`},
 		{`<Odd><A/><B/></Odd>`, "nodes: {Odd: Inverter}", "takes one child"},
 		{`<A/>`, "choices: {A: 1}", "no RandomFallback"},

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
 
 func (r *reader) expect(n *yaml.Node) (e Expect) {
-	r.fields(n, "expect", map[string]func(*yaml.Node){
+	r.Fields(n, "expect", map[string]func(*yaml.Node){
 		"status":     func(n *yaml.Node) { e.Status, r.lines[place{"expect", "status"}] = r.status(n), n.Line },
-		"blackboard": func(n *yaml.Node) { e.Blackboard = section(r, n, "expect.blackboard", r.value) },
+		"blackboard": func(n *yaml.Node) { e.Blackboard = section(r, n, "expect.blackboard", r.Value) },
 		"order":      func(n *yaml.Node) { e.Order = r.events(n) },
 		"never":      func(n *yaml.Node) { e.Never = r.events(n) },
 		"ticks":      func(n *yaml.Node) { e.Ticks = byTick(r, n, "expect.ticks", r.tickExpect) },
@@ -23,21 +24,21 @@ func (r *reader) tickExpect(n *yaml.Node) (e TickExpect) {
 	if n.Kind != yaml.MappingNode {
 		return TickExpect{Status: r.status(n)}
 	}
-	r.fields(n, "a tick's expectations", map[string]func(*yaml.Node){
+	r.Fields(n, "a tick's expectations", map[string]func(*yaml.Node){
 		"status":     func(n *yaml.Node) { e.Status = r.status(n) },
 		"events":     func(n *yaml.Node) { e.Events = r.events(n) },
-		"blackboard": func(n *yaml.Node) { e.Blackboard = r.values(n, "blackboard") },
+		"blackboard": func(n *yaml.Node) { e.Blackboard = r.Values(n, "blackboard") },
 	})
 	return e
 }
 
 func (r *reader) events(n *yaml.Node) []Event {
 	events := []Event{}
-	for _, item := range items(n) {
-		event := parseEvent(r.text(item, `an event, such as "start Drive",`))
+	for _, item := range yamldoc.Items(n) {
+		event := parseEvent(r.Text(item, `an event, such as "start Drive",`))
 		event.line = item.Line
 		if event.Kind == bough.Halt && event.Status != 0 {
-			r.fail(item, "a halt has no status")
+			r.Fail(item, "a halt has no status")
 		}
 		events = append(events, event)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/nav2"
 )
 
 const (
@@ -27,6 +28,10 @@ type Scenario struct {
 	// with the subtrees that it does not include.
 	Tree, Main string
 	Lib        []string
+	// Nav2 is the release that the tree is written for.
+	Nav2 nav2.Release
+	// Enums are names for numbers, as [bough.Enum] gives them.
+	Enums map[string]int
 
 	// Ticks is how many ticks to play, starting the tree again when it finishes.
 	// Zero plays until it finishes, DefaultLimit at most.
@@ -47,11 +52,14 @@ type Scenario struct {
 	Default bough.Status
 	// Nodes maps the ID of a control node to that of a known one, which stands in for it.
 	Nodes map[string]string
+	// Controls are scripts for control nodes and decorators, by path, name or ID. One that
+	// has no code, no stand-in and no script passes through, as a Sequence does.
+	Controls map[string]Leaf
 	// Choices lists, by a node's path, name or ID, the children that a RandomFallback
 	// (or a UtilityFallback with scores from Go) tries: one number for each time that
 	// it has more than one to choose from. Children count from 1; 0 means none.
 	Choices map[string][]int
-	// Optional lists keys of Leaves, Nodes and Choices that the tree need not have,
+	// Optional lists keys of Leaves, Nodes, Controls and Choices that the tree need not have,
 	// so that one scenario can serve two trees; and entries that are nil here and
 	// that neither the tree names nor the run sets.
 	Optional []string
@@ -77,8 +85,8 @@ func (s *Scenario) errorOn(line int, format string, args ...any) *bough.Error {
 	return &bough.Error{Pos: bough.Pos{File: s.File, Line: line}, Err: fmt.Errorf(format, args...)}
 }
 
-// Leaf is the script of a leaf. It has Ticks or Runs, and with neither gives the
-// scenario's default. In every list the last item repeats.
+// Leaf is the script of a leaf or of a control node. It has Ticks or Runs; with neither, a
+// leaf gives the scenario's default and a control node passes through. In every list the last item repeats.
 //
 // Calls and starts are counted together for the leaves that share a script and a label.
 type Leaf struct {
@@ -86,15 +94,26 @@ type Leaf struct {
 	Ticks [][]Result
 	// Runs[r][c] is the result of call c since start r+1.
 	Runs [][]Result
-	// Outputs are written to the leaf's ports whenever it succeeds.
+	// Outputs are written to the leaf's ports whenever it succeeds, and to a control
+	// node's whenever it is ticked.
 	Outputs map[string]any
 }
 
-// Result is what one call of a leaf does.
+// Result is what one call of a node does.
 type Result struct {
+	// Status may be zero for a control node, which then returns what the last child that
+	// it ticked did. With no Moves either, it passes through.
 	Status bough.Status
+	// Moves are what a control node does before it returns.
+	Moves []Move
 	// Outputs are written to the leaf's ports, after those of the [Leaf].
 	Outputs map[string]any
+}
+
+// Move ticks or halts a child. Children count from 1.
+type Move struct {
+	Child int
+	Halt  bool
 }
 
 // ByTick returns the script of a leaf with one result for each tick.

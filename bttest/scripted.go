@@ -15,39 +15,42 @@ type scripted struct {
 	player *Player
 }
 
-// part is the script of one leaf, and how far that leaf is in its present run.
+// part is the script of one node, and how far that node is in its present run.
 type part struct {
 	*tally
 	cursor load.Cursor
+	turn   turn // of a control node
 }
 
 // tally counts for all the leaves that share a script and a label.
 type tally struct {
 	load.Script[Result]
-	outputs map[string]any // written on success
+	outputs map[string]any
+}
+
+// next returns the result of a call, or the fallback if the node's script has none.
+func (p *part) next(tick int, starting bool, fallback Result) Result {
+	if p.tally == nil || len(p.Runs)+len(p.Ticks) == 0 {
+		return fallback
+	}
+	return p.Next(&p.cursor, tick, starting)
 }
 
 func (s scripted) Tick(t bough.Tick, _ any) bough.Status {
-	result := Result{Status: cmp.Or(s.player.scenario.Default, bough.Success)}
 	part := &s.player.parts[t.Node().Index]
-	if part.tally == nil {
-		return result.Status
+	result := part.next(s.player.ticks, t.Starting(), Result{Status: cmp.Or(s.player.scenario.Default, bough.Success)})
+	if part.tally != nil && result.Status == bough.Success {
+		setPorts(t, s.Ports, part.outputs)
 	}
-	if len(part.Runs)+len(part.Ticks) > 0 {
-		result = part.Next(&part.cursor, s.player.ticks, t.Starting())
-	}
-	if result.Status == bough.Success {
-		s.write(t, part.outputs)
-	}
-	s.write(t, result.Outputs)
+	setPorts(t, s.Ports, result.Outputs)
 	return result.Status
 }
 
-func (s scripted) write(t bough.Tick, outputs map[string]any) {
+func setPorts(t bough.Tick, ports bough.AnyPorts, outputs map[string]any) {
 	if len(outputs) == 0 {
 		return
 	}
 	for _, port := range slices.Sorted(maps.Keys(outputs)) {
-		s.Ports.Set(t, port, outputs[port])
+		ports.Set(t, port, outputs[port])
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/replace"
+	"github.com/bough/bough/internal/load/yamldoc"
 	"github.com/bough/bough/internal/view/calls"
 	"go.yaml.in/yaml/v3"
 )
@@ -21,7 +22,7 @@ func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) erro
 	if err != nil {
 		return err
 	}
-	old, err := readFile(s.File)
+	old, err := yamldoc.ReadFile(s.File)
 	if err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) erro
 		return err
 	}
 	if err := replace.File(s.File, updated, 0o666); err != nil {
-		return fileFault(s.File, err)
+		return yamldoc.FileFault(s.File, err)
 	}
 	return nil
 }
@@ -50,8 +51,8 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 		if all || len(old.Ticks) > 0 {
 			tick := TickExpect{trace.Status, leafEvents(reader.Read(trace)), entries(board, old.Ticks[player.ticks].Blackboard)}
 			size += 6 + len(tick.Events)
-			if size > maxValues/8 {
-				return errorIn(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
+			if size > yamldoc.MaxValues/8 {
+				return yamldoc.ErrorIn(s.File, 1, `the run is too long to write tick by tick: expect a "status", and update again`)
 			}
 			seen.Ticks[player.ticks] = tick
 		}
@@ -101,10 +102,10 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 	want.Expect = expect
 	wanted, err := want.text()
 	if err != nil {
-		return nil, fileFault(file, err)
+		return nil, yamldoc.FileFault(file, err)
 	}
 	for _, edit := range []func([]byte, *yaml.Node) []byte{editJSON, editLines, editDocument} {
-		if edited := edit(plainYAML(data), new(writer).expect(expect)); edited != nil {
+		if edited := edit(yamldoc.Plain(data), new(writer).expect(expect)); edited != nil {
 			if got, err := Parse(file, edited); err == nil {
 				if text, _ := got.text(); text == wanted {
 					return edited, nil
@@ -112,5 +113,5 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 			}
 		}
 	}
-	return nil, errorIn(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
+	return nil, yamldoc.ErrorIn(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -50,7 +51,7 @@ func appendJSON(b []byte, n *yaml.Node) []byte {
 
 // editLines rewrites only the lines of expect, so that all others stay as they were typed.
 func editLines(data []byte, expect *yaml.Node) []byte {
-	top, err := parseDocument("", data)
+	top, err := yamldoc.Parse("", data)
 	if err != nil || top.Style == yaml.FlowStyle || top.Column != 1 {
 		return nil
 	}
@@ -170,7 +171,7 @@ func graftPairs(old, fresh *yaml.Node) (pairs []*yaml.Node) {
 }
 
 func sameYAML(a, b *yaml.Node) bool {
-	a = target(a)
+	a = yamldoc.Target(a)
 	return a.Kind == b.Kind && a.Value == b.Value && a.ShortTag() == b.ShortTag() && slices.EqualFunc(a.Content, b.Content, sameYAML)
 }
 

@@ -27,6 +27,8 @@ func (out *writer) scenario(s *Scenario) *yaml.Node {
 	add(top, "tree", s.Tree != "", func() *yaml.Node { return text(s.Tree) })
 	add(top, "main", s.Main != "", func() *yaml.Node { return text(s.Main) })
 	add(top, "lib", len(s.Lib) > 0, func() *yaml.Node { return list(s.Lib, text) })
+	add(top, "nav2", s.Nav2 != 0, func() *yaml.Node { return literal(s.Nav2) })
+	addMap(top, "enums", yaml.FlowStyle, s.Enums, literal)
 	add(top, "ticks", s.Ticks != 0, func() *yaml.Node { return literal(s.Ticks) })
 	add(top, "period", s.Period != 0, func() *yaml.Node { return literal(s.Period) })
 	add(top, "seed", s.Seed != 0, func() *yaml.Node { return literal(s.Seed) })
@@ -35,6 +37,7 @@ func (out *writer) scenario(s *Scenario) *yaml.Node {
 	addMap(top, "leaves", 0, s.Leaves, out.leaf)
 	addStatus(top, "default", s.Default)
 	addMap(top, "nodes", yaml.FlowStyle, s.Nodes, text)
+	addMap(top, "controls", 0, s.Controls, out.leaf)
 	addMap(top, "choices", 0, s.Choices, func(children []int) *yaml.Node { return list(children, literal) })
 	add(top, "optional", len(s.Optional) > 0, func() *yaml.Node { return list(s.Optional, text) })
 	add(top, "expect", !s.Expect.IsZero(), func() *yaml.Node { return out.expect(s.Expect) })
@@ -174,10 +177,10 @@ func (out *writer) calls(calls []Result) *yaml.Node {
 
 func (out *writer) result(result Result) *yaml.Node {
 	if len(result.Outputs) == 0 {
-		return literal(result.Status)
+		return literal(result.spell())
 	}
 	n := mapping(yaml.FlowStyle)
-	addStatus(n, "status", result.Status)
+	add(n, "status", true, func() *yaml.Node { return literal(result.spell()) })
 	addMap(n, "outputs", yaml.FlowStyle, result.Outputs, out.value)
 	return n
 }

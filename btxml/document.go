@@ -11,6 +11,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/xmldoc"
 	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/nav2"
 )
 
 // Document is a tree file with all that it includes, in version 4's terms.
@@ -24,7 +25,8 @@ type Document struct {
 	Warnings bough.Errors
 
 	file   *file
-	mainID string // from the options
+	mainID string       // from the options
+	nav2   nav2.Release // likewise
 	trees  map[string]*Tree
 	models map[modelKey]*Model
 	lib    library
@@ -33,9 +35,9 @@ type Document struct {
 
 // newDocument joins files, of which the last is the one that was named. A
 // file comes after those that it includes, so its definitions replace theirs.
-func newDocument(files []*file, lib library, mainID string) *Document {
+func newDocument(files []*file, lib library, config config) *Document {
 	own := files[len(files)-1]
-	d := &Document{file: own, mainID: mainID, lib: lib, trees: map[string]*Tree{}, models: map[modelKey]*Model{}}
+	d := &Document{file: own, mainID: config.main, nav2: config.nav2, lib: lib, trees: map[string]*Tree{}, models: map[modelKey]*Model{}}
 	d.Trees, d.Models = slices.Clip(own.trees), slices.Clip(own.models)
 	for _, f := range files {
 		for _, tree := range f.trees {
@@ -50,6 +52,9 @@ func newDocument(files []*file, lib library, mainID string) *Document {
 		if f != own {
 			d.Trees, d.Models = append(d.Trees, f.trees...), append(d.Models, f.models...)
 		}
+	}
+	for _, f := range files {
+		d.warnOfRelease(f)
 		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)
 	}
 	return d

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/standin"
+	"github.com/bough/bough/nav2"
 )
 
 // Option changes how a file is read or loaded.
@@ -20,6 +21,7 @@ type Option func(*config)
 
 type config struct {
 	main    string
+	nav2    nav2.Release
 	libs    []string
 	library *library // from ReadLib
 	compile []bough.CompileOption

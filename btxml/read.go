@@ -85,7 +85,7 @@ func (r *reader) document(libs source, config config) (doc *Document, err error)
 		return nil, err
 	}
 	sharePrivateKeys(r.files, lib.hasPrivateKeys)
-	return newDocument(r.files, lib, config.main), nil
+	return newDocument(r.files, lib, config), nil
 }
 
 // limits leave room for the elements that are no nodes: a tenth more in number,

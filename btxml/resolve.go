@@ -122,6 +122,7 @@ func (r *resolver) node(n *bough.Node, f *file, e *xmldoc.Element, depth int) {
 		r.call(n, f, depth)
 	default:
 		r.define(n)
+		r.fitRelease(n, f)
 	}
 }
 

@@ -31,10 +31,8 @@ func (f *file) upgrade() {
 		} else {
 			f.warnings.add(f.pos(sign), `the file is read as version 4, which this node needs; say so with <root %s="4">`, formatAttr)
 		}
-		walkNodes(root, wrapAround)
 	case "1", "2", "3":
 		f.version3 = true
-		walkNodes(root, wrapAround)
 	case "4":
 	default:
 		f.warnings.add(f.pos(root), "%s=%q is unknown, and is read as 4", formatAttr, format)
@@ -71,13 +69,6 @@ func version4Sign(root *xmldoc.Element) (sign *xmldoc.Element) {
 		return nil
 	}
 	return sign
-}
-
-// wrapAround keeps RoundRobin as it was in Nav2 before its files named their version.
-func wrapAround(e *xmldoc.Element) {
-	if nodeID(e) == "RoundRobin" && !e.Has("wrap_around") {
-		e.Set("wrap_around", "true")
-	}
 }
 
 func upgradeThresholds(e *xmldoc.Element) {

@@ -20,6 +20,7 @@ func (d *Document) Write(w io.Writer) (notes bough.Errors, err error) {
 	if d.mainID != "" {
 		root.Set(mainAttr, d.mainID)
 	}
+	d.keepWrapping(root)
 	declared := d.shortenTags(root)
 	mergeModels(root, declared)
 	notes = portability(root, func(e *xmldoc.Element) *bough.Node {

@@ -11,6 +11,7 @@ import (
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/scenario"
+	"github.com/bough/bough/nav2"
 	"github.com/spf13/cobra"
 )
 
@@ -18,7 +19,14 @@ import (
 type treeFlags struct {
 	main string
 	libs []string
+	nav2 releaseFlag
 }
+
+type releaseFlag struct{ nav2.Release }
+
+func (f *releaseFlag) Set(name string) error { return f.UnmarshalText([]byte(name)) }
+
+func (*releaseFlag) Type() string { return "release" }
 
 func (f *treeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.main, "main", "", "the `ID` of the tree to use, if the file has several")
@@ -27,13 +35,14 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 
 func (f *treeFlags) registerLib(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.libs, "lib", nil, "a `DIR` with subtrees and node models in other files; may be repeated")
+	cmd.Flags().Var(&f.nav2, "nav2", "the `RELEASE` of Nav2 that the tree is written for, such as jazzy")
 	_ = cmd.MarkFlagDirname("lib")
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"xml", "btproj"}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
 // settings returns what the command line says about the tree in a file.
 func (f *treeFlags) settings(path string) load.Settings {
-	return load.Settings{Tree: path, Main: f.main, Lib: f.libs}
+	return load.Settings{Tree: path, Main: f.main, Lib: f.libs, Nav2: f.nav2.Release}
 }
 
 func (f *treeFlags) options() []btxml.Option { return f.settings("").Options() }
@@ -47,7 +56,7 @@ func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]st
 func loadTree(cmd *cobra.Command, settings load.Settings) (load.File, error) {
 	file, err := load.Loader{Settings: settings}.Load()
 	if err == nil {
-		warn(cmd, file.Doc.Warnings)
+		warn(cmd, file.Warnings())
 	}
 	return file, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/spf13/cobra"
@@ -63,6 +64,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noteUnlisted(cmd.ErrOrStderr(), player.Unlisted(), cmp.Or(scenario.Default, bough.Success))
+	notePassing(cmd.ErrOrStderr(), player.Passing())
 	record, stopRecording, err := f.startRecording(cmd, btrecord.Lossless())
 	if err != nil {
 		return err
@@ -96,11 +98,27 @@ func verdict(status bough.Status) error {
 }
 
 func noteUnlisted(w io.Writer, labels []string, result bough.Status) {
-	const most = 50
-	if len(labels) > most {
-		labels = append(labels[:most:most], fmt.Sprintf("and %d more", len(labels)-most))
-	}
 	if len(labels) > 0 {
-		fmt.Fprintf(w, "leaves with no script return %s: %s\n", result, plain.Text(strings.Join(labels, ", ")))
+		fmt.Fprintf(w, "leaves with no script return %s: %s\n", result, someOf(labels))
 	}
+}
+
+func notePassing(w io.Writer, ids []string) {
+	for i, id := range ids[:min(len(ids), mostNamed)] {
+		if hint := load.ControlHint(id); hint != "" {
+			ids[i] += " (" + strings.TrimPrefix(hint, "; ") + ")"
+		}
+	}
+	if len(ids) > 0 {
+		fmt.Fprintf(w, "unknown nodes with no script pass through, as a Sequence does: %s\n", someOf(ids))
+	}
+}
+
+const mostNamed = 50
+
+func someOf(names []string) string {
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
+	}
+	return plain.Text(strings.Join(names, ", "))
 }

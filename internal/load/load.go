@@ -12,6 +12,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/release"
 	"github.com/bough/bough/internal/load/standin"
 )
 
@@ -21,6 +22,9 @@ type File struct {
 	// Root describes the main tree. Nodes that the registry does not have are in it with a nil Def.
 	Root *bough.Node
 }
+
+// Warnings lists the file's oddities, and the nodes whose release is in doubt.
+func (f File) Warnings() bough.Errors { return slices.Concat(f.Doc.Warnings, release.Doubts(f.Root)) }
 
 // Loader holds a tree's settings and, if a Go program loads it, what only that can give.
 type Loader struct {
@@ -44,8 +48,8 @@ func (l Loader) Load() (File, error) {
 
 // Read reads the tree's file, with its includes and lib folders.
 func (l Loader) Read() (*btxml.Document, error) {
-	// The last Main wins, and the first Lib.
-	main, lib := []btxml.Option{btxml.Main(l.Main)}, []btxml.Option{btxml.Lib(l.Lib...)}
+	// The last Main and Nav2 win, and the first Lib.
+	main, lib := []btxml.Option{btxml.Main(l.Main), btxml.Nav2(l.Nav2)}, []btxml.Option{btxml.Lib(l.Lib...)}
 	return btxml.ReadFile(l.Tree, slices.Concat(main, l.Overrides, lib)...)
 }
 
@@ -69,13 +73,8 @@ func (l Loader) otherFaults(root *bough.Node) bough.Errors {
 		return nil
 	}
 	// What Resolve has reported is filled in: a call that found no tree, and a tree with
-	// several roots. So are unknown leaves, but an unknown control node is a fault.
-	root = root.Rewrite(func(n *bough.Node) *bough.Node {
-		if IsLeaf(n) || n.Kind == bough.KindSubTree || n.ID == "BehaviorTree" {
-			return standin.Fill(n)
-		}
-		return n
-	})
+	// several roots. So are the nodes that nothing defines.
+	root = root.Rewrite(standin.Fill)
 	root, unknown := WithStandIns(root, l.Nodes, func(*bough.Node) *bough.Def { return nil })
-	return fault.List(unknown, bough.Validate(root, l.Compile...))
+	return fault.List(unknown, bough.Validate(root, append(Enums(l.Enums), l.Compile...)...))
 }

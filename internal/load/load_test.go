@@ -47,7 +47,7 @@ func TestAMissingSubtreeHidesNoOtherFault(t *testing.T) {
 	for _, e := range fault.List(err) {
 		lines = append(lines, e.Pos.Line)
 	}
-	if want := []int{2, 3, 5, 6}; !slices.Equal(lines, want) {
+	if want := []int{2, 3, 6}; !slices.Equal(lines, want) {
 		t.Errorf("want a fault on each of the lines %v, got\n%v", want, err)
 	}
 }

@@ -22,7 +22,7 @@ func Ports(n *bough.Node, files ...*btxml.Document) (ports []bough.Port) {
 	return ports
 }
 
-// Connect writes into a leaf the keys that its declaration implies, as by a
+// Connect writes into a node the keys that its declaration implies, as by a
 // default, since a stand-in has no declaration.
 func Connect(n *bough.Node, files ...*btxml.Document) {
 	for _, port := range Ports(n, files...) {
@@ -32,9 +32,9 @@ func Connect(n *bough.Node, files ...*btxml.Document) {
 	}
 }
 
-// connectModelled connects, in place, each leaf that a file's models alone declare.
+// connectModelled connects, in place, each node that a file's models alone declare.
 func connectModelled(n *bough.Node, file *btxml.Document) {
-	if n.Def == nil && IsLeaf(n) {
+	if n.Def == nil && n.Kind != bough.KindSubTree {
 		Connect(n, file)
 	}
 	for _, child := range n.Children {

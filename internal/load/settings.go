@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/nav2"
 )
 
 // Settings are what one party, such as the command line or a scenario, says about
@@ -19,6 +21,9 @@ type Settings struct {
 	Lib        []string
 	// Nodes are the stand-ins for control nodes, as for [WithStandIns].
 	Nodes map[string]string
+	Nav2  nav2.Release
+	// Enums are the names for numbers that the user's program registers.
+	Enums map[string]int
 }
 
 // WrittenIn returns settings that were read from a file, with the paths that they mean.
@@ -43,22 +48,41 @@ func beside(file, name string) string {
 
 // Over joins two parties' settings. Where both speak s wins, and its folders are searched first.
 func (s Settings) Over(weaker Settings) Settings {
-	nodes := map[string]string{}
-	maps.Copy(nodes, weaker.Nodes)
-	maps.Copy(nodes, s.Nodes)
 	return Settings{
 		Tree:  cmp.Or(s.Tree, weaker.Tree),
 		Main:  cmp.Or(s.Main, weaker.Main),
 		Lib:   slices.Concat(s.Lib, weaker.Lib),
-		Nodes: nodes,
+		Nodes: over(s.Nodes, weaker.Nodes),
+		Nav2:  cmp.Or(s.Nav2, weaker.Nav2),
+		Enums: over(s.Enums, weaker.Enums),
 	}
 }
 
-// Options returns Main and Lib as btxml takes them.
+func over[V any](stronger, weaker map[string]V) map[string]V {
+	if len(weaker) == 0 {
+		return stronger
+	}
+	joined := maps.Clone(weaker)
+	maps.Copy(joined, stronger)
+	return joined
+}
+
+// Enums returns names for numbers as the compiler takes them.
+func Enums(values map[string]int) (options []bough.CompileOption) {
+	for name, value := range values {
+		options = append(options, bough.Enum(name, value))
+	}
+	return options
+}
+
+// Options returns Main, Lib and Nav2 as btxml takes them.
 func (s Settings) Options() []btxml.Option {
 	options := []btxml.Option{btxml.Lib(s.Lib...)}
 	if s.Main != "" {
 		options = append(options, btxml.Main(s.Main))
+	}
+	if s.Nav2 != 0 {
+		options = append(options, btxml.Nav2(s.Nav2))
 	}
 	return options
 }

@@ -22,6 +22,10 @@ var Registry = sync.OnceValue(func() *btxml.Registry { return btxml.NewRegistry(
 // IsLeaf reports whether a node has no children and calls no subtree.
 func IsLeaf(n *bough.Node) bool { return len(n.Children) == 0 && n.Kind != bough.KindSubTree }
 
+// IsControl reports whether a node is a control node or a decorator with children.
+// One that nothing defines has a nil Def.
+func IsControl(n *bough.Node) bool { return len(n.Children) > 0 && n.Kind != bough.KindSubTree }
+
 // Control returns the known control node or decorator with the given ID.
 func Control(id string) (*bough.Def, error) {
 	def := Registry().Lookup(id)
@@ -33,6 +37,9 @@ func Control(id string) (*bough.Def, error) {
 	}
 	return def, nil
 }
+
+// ControlHint suggests the known control node that an ID may be a slip for, as [plain.CloseHint] does.
+func ControlHint(id string) string { return plain.CloseHint(id, controlIDs()) }
 
 func controlIDs() iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -83,7 +90,7 @@ func StandIn(n *bough.Node, def *bough.Def) {
 	}
 	Connect(n)
 	n.Def = def
-	if n.Kind != bough.KindCondition && n.Kind != bough.KindUnknown {
+	if IsLeaf(n) && n.Kind != bough.KindCondition && n.Kind != bough.KindUnknown {
 		n.Kind = bough.KindAction
 	}
 }
@@ -98,7 +105,7 @@ func replaceControl(n *bough.Node, with string, reported bool) (err error) {
 		def, err = Control(with)
 	default:
 		err = fmt.Errorf("unknown control node %q (a scenario can give it a stand-in, as in nodes: {%s: Sequence})%s",
-			n.ID, n.ID, plain.Hint(n.ID, controlIDs()))
+			n.ID, n.ID, ControlHint(n.ID))
 	}
 	standin.Become(n, cmp.Or(def, Registry().Lookup("Sequence")))
 	return err

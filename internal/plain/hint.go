@@ -11,12 +11,14 @@ const longest = 100
 
 // Nearest returns the candidate closest to name, or "" if none is close.
 // Letter case costs nothing, and ties go to the first in alphabetical order.
-func Nearest(name string, candidates iter.Seq[string]) string {
+func Nearest(name string, candidates iter.Seq[string]) string { return nearest(name, candidates, 4) }
+
+func nearest(name string, candidates iter.Seq[string], mostSlips int) string {
 	want := []rune(strings.ToLower(name))
 	if len(want) > longest {
 		return ""
 	}
-	best, limit := "", min((len(want)+1)/3, 4)
+	best, limit := "", min((len(want)+1)/3, mostSlips)
 	for candidate := range candidates {
 		have := []rune(strings.ToLower(candidate))
 		if candidate == name || max(len(have)-len(want), len(want)-len(have)) > limit {
@@ -30,11 +32,18 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 }
 
 // Hint returns `; did you mean "X"?` to end a message with, or "" if no candidate is close.
-func Hint(name string, candidates iter.Seq[string]) string {
-	if nearest := Nearest(name, candidates); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
+func Hint(name string, candidates iter.Seq[string]) string { return suggest(Nearest(name, candidates)) }
+
+// CloseHint is [Hint] for a name that may well be right, so it allows two slips at most.
+func CloseHint(name string, candidates iter.Seq[string]) string {
+	return suggest(nearest(name, candidates, 2))
+}
+
+func suggest(name string) string {
+	if name == "" {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("; did you mean %q?", name)
 }
 
 // distance counts insertions, deletions, changes and swaps of neighbours.

@@ -37,5 +37,5 @@ func variantFor(s *bttest.Scenario, tree load.Settings) *bttest.Scenario {
 }
 
 func settings(s *bttest.Scenario) load.Settings {
-	return load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes}.WrittenIn(s.File)
+	return load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes, Nav2: s.Nav2, Enums: s.Enums}.WrittenIn(s.File)
 }

@@ -1,4 +1,4 @@
-package bttest
+package yamldoc
 
 import (
 	"errors"
@@ -15,69 +15,71 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// reader takes typed values from YAML nodes, and gathers what is wrong with them.
-type reader struct {
-	file   string
-	lines  map[place]int
-	faults bough.Errors
+// Reader takes typed values from YAML nodes, and gathers what is wrong with them.
+type Reader struct {
+	File   string
+	Faults bough.Errors
 }
 
 // maxFaults keeps a large file that is wrong throughout from filling memory with messages.
 const maxFaults = 1000
 
-func (r *reader) fail(n *yaml.Node, format string, args ...any) {
-	if len(r.faults) == maxFaults {
+// Fail notes a fault on a node's line.
+func (r *Reader) Fail(n *yaml.Node, format string, args ...any) {
+	if len(r.Faults) == maxFaults {
 		return
 	}
-	r.faults = append(r.faults, &bough.Error{Pos: bough.Pos{File: r.file, Line: n.Line}, Err: fmt.Errorf(format, args...)})
+	r.Faults = append(r.Faults, &bough.Error{Pos: bough.Pos{File: r.File, Line: n.Line}, Err: fmt.Errorf(format, args...)})
 }
 
-func target(n *yaml.Node) *yaml.Node {
+// Target returns the node that an alias stands for, and any other as it is.
+func Target(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
 	return n
 }
 
-func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
+// IsNull reports whether a node is null, or left empty.
+func IsNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-// describe names a node in a message.
-func describe(n *yaml.Node) string {
+// Describe names a node in a message.
+func Describe(n *yaml.Node) string {
 	switch {
 	case n.Kind == yaml.MappingNode:
 		return "a mapping"
 	case n.Kind == yaml.SequenceNode:
 		return "a list"
-	case isNull(n):
+	case IsNull(n):
 		return "nothing"
 	}
 	return fmt.Sprintf("%.40q", n.Value)
 }
 
-// pairs visits a mapping. Keys are taken as text, so that a leaf may be called "yes" or "1".
-func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.Node)) {
+// Pairs visits a mapping. Keys are taken as text, so that a leaf may be called "yes" or "1".
+func (r *Reader) Pairs(n *yaml.Node, what string, visit func(key, value *yaml.Node)) {
 	seen := map[string]bool{}
 	// Mappings that "<<" merges in join the queue, and yield to the keys before them.
 	for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
 		n = queue[0]
 		if n.Kind != yaml.MappingNode {
-			if !isNull(n) {
-				r.fail(n, "%s must be a mapping of the form key: value, not %s", what, describe(n))
+			if !IsNull(n) {
+				r.Fail(n, "%s must be a mapping of the form key: value, not %s", what, Describe(n))
 			}
 			continue
 		}
 		own := map[string]int{}
 		for pair := range slices.Chunk(n.Content, 2) {
-			key, value := target(pair[0]), target(pair[1])
+			key, value := Target(pair[0]), Target(pair[1])
 			switch {
 			case key.Kind != yaml.ScalarNode:
-				r.fail(key, "a key in %s must be a name, not %s", what, describe(key))
+				r.Fail(key, "a key in %s must be a name, not %s", what, Describe(key))
 			case n.Style&yaml.FlowStyle != 0 && lacksColon(pair[0], pair[1]):
-				r.fail(key, "%s in %s has no value%s", describe(key), what, colonAdvice(key.Value))
+				r.Fail(key, "%s in %s has no value%s", Describe(key), what, colonAdvice(key.Value))
 			case key.ShortTag() == "!!merge":
-				queue = append(queue, items(value)...)
+				queue = append(queue, Items(value)...)
 			case own[key.Value] != 0:
-				r.fail(key, "%q is given twice in %s: also on line %d", key.Value, what, own[key.Value])
+				r.Fail(key, "%q is given twice in %s: also on line %d", key.Value, what, own[key.Value])
 			default:
 				own[key.Value] = key.Line
 				if !seen[key.Value] {
@@ -92,7 +94,7 @@ func (r *reader) pairs(n *yaml.Node, what string, visit func(key, value *yaml.No
 // lacksColon reports whether a key between braces stands alone, as in {battery:10} and
 // {speed: 1,5}. YAML takes such a key to be null, and only its place tells it from "key: ".
 func lacksColon(key, value *yaml.Node) bool {
-	if !isNull(value) || value.Value != "" || value.Style != 0 {
+	if !IsNull(value) || value.Value != "" || value.Style != 0 {
 		return false
 	}
 	gap := value.Column - key.Column - utf8.RuneCountInString(key.Value)
@@ -112,9 +114,9 @@ func colonAdvice(key string) string {
 	return `; write "key: value", or "key: null"`
 }
 
-// fields reads a mapping with a fixed set of keys.
-func (r *reader) fields(n *yaml.Node, what string, read map[string]func(*yaml.Node)) {
-	r.pairs(n, what, func(key, value *yaml.Node) {
+// Fields reads a mapping with a fixed set of keys.
+func (r *Reader) Fields(n *yaml.Node, what string, read map[string]func(*yaml.Node)) {
+	r.Pairs(n, what, func(key, value *yaml.Node) {
 		if field := read[key.Value]; field != nil {
 			field(value)
 			return
@@ -124,79 +126,62 @@ func (r *reader) fields(n *yaml.Node, what string, read map[string]func(*yaml.No
 		if hint == "" {
 			hint = "; it takes " + strings.Join(known, ", ")
 		}
-		r.fail(key, "unknown key %s in %s%s", describe(key), what, hint)
+		r.Fail(key, "unknown key %s in %s%s", Describe(key), what, hint)
 	})
 }
 
-// items returns a list's items. Anything else is a list of one.
-func items(n *yaml.Node) []*yaml.Node {
+// Items returns a list's items. Anything else is a list of one.
+func Items(n *yaml.Node) []*yaml.Node {
 	if n.Kind != yaml.SequenceNode {
 		return []*yaml.Node{n}
 	}
 	list := make([]*yaml.Node, len(n.Content))
 	for i, item := range n.Content {
-		list[i] = target(item)
+		list[i] = Target(item)
 	}
 	return list
 }
 
-func (r *reader) text(n *yaml.Node, what string) string {
-	if n.Kind != yaml.ScalarNode || isNull(n) {
-		r.fail(n, "%s must be text, not %s", what, describe(n))
+// Text reads any scalar as it is spelt.
+func (r *Reader) Text(n *yaml.Node, what string) string {
+	if n.Kind != yaml.ScalarNode || IsNull(n) {
+		r.Fail(n, "%s must be text, not %s", what, Describe(n))
 		return ""
 	}
 	return n.Value
 }
 
-func (r *reader) number(n *yaml.Node, what string, least int) int {
+// Number reads a whole number.
+func (r *Reader) Number(n *yaml.Node, what string, least int) int {
 	digits := strings.ReplaceAll(strings.TrimSpace(n.Value), "_", "")
 	if f, err := strconv.ParseFloat(digits, 64); err == nil && strings.ContainsAny(digits, ".eE") {
 		digits = strconv.FormatFloat(f, 'f', -1, 64) // 3.0 and 1e6 are whole too
 	}
 	number, err := strconv.Atoi(digits)
 	if errors.Is(err, strconv.ErrRange) {
-		r.fail(n, "%s is out of range: %s", what, describe(n))
+		r.Fail(n, "%s is out of range: %s", what, Describe(n))
 	} else if err != nil || number < least {
-		r.fail(n, "%s must be a whole number from %d up, not %s", what, least, describe(n))
+		r.Fail(n, "%s must be a whole number from %d up, not %s", what, least, Describe(n))
 	}
 	return number
 }
 
-var statusLetters = map[string]bough.Status{"S": bough.Success, "F": bough.Failure, "R": bough.Running, "K": bough.Skipped}
-
-func parseStatus(text string) (status bough.Status, ok bool) {
-	status, ok = statusLetters[strings.ToUpper(strings.TrimSpace(text))]
-	if ok {
-		return status, true
-	}
-	return status, status.UnmarshalText([]byte(text)) == nil
-}
-
-func (r *reader) status(n *yaml.Node) bough.Status {
-	status, ok := parseStatus(n.Value)
-	if !ok {
-		names := []string{"SUCCESS", "FAILURE", "RUNNING", "SKIPPED"}
-		r.fail(n, "a status is SUCCESS, FAILURE, RUNNING or SKIPPED, not %s%s", describe(n), plain.Hint(n.Value, slices.Values(names)))
-	}
-	return status
-}
-
-// values reads a mapping of names to data.
-func (r *reader) values(n *yaml.Node, what string) map[string]any {
+// Values reads a mapping of names to data.
+func (r *Reader) Values(n *yaml.Node, what string) map[string]any {
 	values := map[string]any{}
-	r.pairs(n, what, func(key, value *yaml.Node) { values[key.Value] = r.value(value) })
+	r.Pairs(n, what, func(key, value *yaml.Node) { values[key.Value] = r.Value(value) })
 	return values
 }
 
-// value reads data as JSON has it, but that whole numbers stay whole.
-func (r *reader) value(n *yaml.Node) (value any) {
+// Value reads data as JSON has it, but that whole numbers stay whole.
+func (r *Reader) Value(n *yaml.Node) (value any) {
 	switch {
 	case n.Kind == yaml.MappingNode:
-		return r.values(n, "a value")
+		return r.Values(n, "a value")
 	case n.Kind == yaml.SequenceNode:
 		list := []any{}
-		for _, item := range items(n) {
-			list = append(list, r.value(item))
+		for _, item := range Items(n) {
+			list = append(list, r.Value(item))
 		}
 		return list
 	case !slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.ShortTag()):
@@ -207,7 +192,7 @@ func (r *reader) value(n *yaml.Node) (value any) {
 		return whole
 	}
 	if err := n.Decode(&value); err != nil {
-		r.fail(n, "%s is not a %s", describe(n), strings.TrimPrefix(n.ShortTag(), "!!"))
+		r.Fail(n, "%s is not a %s", Describe(n), strings.TrimPrefix(n.ShortTag(), "!!"))
 	}
 	if _, rounded := value.(float64); rounded && n.Style&yaml.TaggedStyle == 0 && strings.Trim(n.Value, "+-_0123456789") == "" {
 		return r.largeNumber(n)
@@ -216,10 +201,18 @@ func (r *reader) value(n *yaml.Node) (value any) {
 }
 
 // largeNumber reads a whole number that the parser would round.
-func (r *reader) largeNumber(n *yaml.Node) any {
+func (r *Reader) largeNumber(n *yaml.Node) any {
 	number := board.Literal(strings.ReplaceAll(n.Value, "_", "")).Resolve()
 	if number.IsLiteral() {
-		r.fail(n, "%s has more than 64 bits: put it in quotes to keep it as text", describe(n))
+		r.Fail(n, "%s has more than 64 bits: put it in quotes to keep it as text", Describe(n))
 	}
 	return number.Any()
+}
+
+// Texts reads a list of scalars, or one alone.
+func (r *Reader) Texts(n *yaml.Node, what string) (texts []string) {
+	for _, item := range Items(n) {
+		texts = append(texts, r.Text(item, what))
+	}
+	return texts
 }

@@ -1,4 +1,4 @@
-package bttest
+package yamldoc
 
 import "bytes"
 
@@ -11,12 +11,12 @@ type sizer struct {
 	awaitsItem   bool   // a bracket, a brace or a comma came last
 }
 
-// overflowLine returns the line at which a document has more than maxValues values, or 0.
+// overflowLine returns the line at which a document has more than MaxValues values, or 0.
 func overflowLine(data []byte) int {
 	s := sizer{line: 1}
 	for len(data) > 0 {
 		length := s.token(data)
-		if s.values > maxValues {
+		if s.values > MaxValues {
 			return s.line
 		}
 		s.line += bytes.Count(data[:length], []byte("\n"))

@@ -1,4 +1,5 @@
-package bttest
+// Package yamldoc reads YAML and JSON files, such as scenarios, with a line for each fault.
+package yamldoc
 
 import (
 	"bytes"
@@ -16,51 +17,52 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The limits of a scenario's file.
+// The limits of a file.
 const (
 	maxFileSize = 16 << 20
-	// maxValues bounds the keys and values, with aliases expanded.
-	maxValues = 4_000_000
+	// MaxValues bounds the keys and values, with aliases expanded.
+	MaxValues = 4_000_000
 	maxDepth  = 100
 )
 
-func errorIn(file string, line int, format string, args ...any) error {
+// ErrorIn returns one fault as a [bough.Errors].
+func ErrorIn(file string, line int, format string, args ...any) error {
 	return bough.Errors{{Pos: bough.Pos{File: file, Line: line}, Err: fmt.Errorf(format, args...)}}
 }
 
-// fileFault reports an error of the operating system without naming the file twice.
-func fileFault(file string, err error) error {
+// FileFault reports an error of the operating system without naming the file twice.
+func FileFault(file string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	return errorIn(file, 0, "%w", err)
+	return ErrorIn(file, 0, "%w", err)
 }
 
-// readFile reads a little past the limit, which is enough to refuse a larger file.
-func readFile(path string) ([]byte, error) {
+// ReadFile reads a little past the limit, which is enough to refuse a larger file.
+func ReadFile(path string) ([]byte, error) {
 	if path == "" {
-		return nil, errors.New("the scenario's file name is empty")
+		return nil, errors.New("the file's name is empty")
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fileFault(path, err)
+		return nil, FileFault(path, err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
-		return nil, fileFault(path, err)
+		return nil, FileFault(path, err)
 	}
 	return data, nil
 }
 
-// parseDocument returns the top node of a YAML file that is within the limits.
-func parseDocument(file string, data []byte) (*yaml.Node, error) {
+// Parse returns the top node of a YAML file that is within the limits.
+func Parse(file string, data []byte) (*yaml.Node, error) {
 	if len(data) > maxFileSize {
-		return nil, errorIn(file, 0, "the file is over the limit of %d MiB", maxFileSize>>20)
+		return nil, ErrorIn(file, 0, "the file is over the limit of %d MiB", maxFileSize>>20)
 	}
-	data = plainYAML(data)
+	data = Plain(data)
 	if line := overflowLine(data); line > 0 {
-		return nil, errorIn(file, line, "the scenario has over %d values", maxValues)
+		return nil, ErrorIn(file, line, "the file has over %d values", MaxValues)
 	}
 	tops, err := decodeAll(data)
 	switch {
@@ -69,9 +71,9 @@ func parseDocument(file string, data []byte) (*yaml.Node, error) {
 	case len(tops) == 0:
 		return &yaml.Node{Kind: yaml.MappingNode, Line: 1, Column: 1}, nil
 	case len(tops) > 1:
-		return nil, errorIn(file, tops[1].Line, "a second YAML document: give each scenario a file of its own")
+		return nil, ErrorIn(file, tops[1].Line, "a second YAML document: give each a file of its own")
 	}
-	budget := maxValues
+	budget := MaxValues
 	return tops[0], checkSize(file, tops[0], 0, &budget)
 }
 
@@ -85,7 +87,7 @@ func decodeAll(data []byte) (tops []*yaml.Node, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if top := document.Content[0]; !isNull(top) {
+		if top := document.Content[0]; !IsNull(top) {
 			tops = append(tops, top)
 		}
 	}
@@ -94,9 +96,9 @@ func decodeAll(data []byte) (tops []*yaml.Node, err error) {
 
 var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
 
-// plainYAML returns a file as UTF-8 with no BOM. It spells out JSON's surrogate
-// pairs and escaped slashes, which the YAML parser lacks.
-func plainYAML(data []byte) []byte {
+// Plain returns a file as UTF-8 with no BOM. It spells out JSON's surrogate
+// Pairs and escaped slashes, which the YAML parser lacks.
+func Plain(data []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
 		data = decoded
 	}
@@ -115,13 +117,13 @@ func plainYAML(data []byte) []byte {
 // checkSize follows aliases, so it refuses those that multiply or hold themselves.
 func checkSize(file string, n *yaml.Node, depth int, budget *int) error {
 	if depth > maxDepth {
-		return errorIn(file, n.Line, "values are nested too deep, or an alias holds itself: the limit is %d", maxDepth)
+		return ErrorIn(file, n.Line, "values are nested too deep, or an alias holds itself: the limit is %d", maxDepth)
 	}
 	*budget--
 	if *budget < 0 {
-		return errorIn(file, n.Line, "the scenario has over %d values once its aliases are expanded", maxValues)
+		return ErrorIn(file, n.Line, "the file has over %d values once its aliases are expanded", MaxValues)
 	}
-	for _, child := range target(n).Content {
+	for _, child := range Target(n).Content {
 		if err := checkSize(file, child, depth+1, budget); err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package bttest
+package yamldoc
 
 import (
 	"bytes"
@@ -26,18 +26,18 @@ func syntaxFault(file string, data []byte, err error) error {
 			return partial != nil && partial.Error() == err.Error()
 		})
 		if before, _, ok := bytes.Cut(bytes.Join(lines[:found+1], nil), []byte(":\u00a0")); ok {
-			return errorIn(file, 1+bytes.Count(before, []byte("\n")), "a no-break space follows the colon: type a plain space")
+			return ErrorIn(file, 1+bytes.Count(before, []byte("\n")), "a no-break space follows the colon: type a plain space")
 		}
 		text := lines[found]
 		line = found + 1
 		switch {
 		case !utf8.Valid(text):
-			return errorIn(file, line, "the line is not valid UTF-8: save the file in that encoding")
+			return ErrorIn(file, line, "the line is not valid UTF-8: save the file in that encoding")
 		case bytes.HasPrefix(text, []byte("```")):
-			return errorIn(file, line, "the line is a Markdown fence: remove it")
+			return ErrorIn(file, line, "the line is a Markdown fence: remove it")
 		case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) && !bytes.HasPrefix(data, []byte("{")):
-			return errorIn(file, line, "the line is indented with a tab, and YAML takes only spaces")
+			return ErrorIn(file, line, "the line is indented with a tab, and YAML takes only spaces")
 		}
 	}
-	return errorIn(file, max(line, 1), "not valid YAML: %s", parts[2])
+	return ErrorIn(file, max(line, 1), "not valid YAML: %s", parts[2])
 }
