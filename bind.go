@@ -15,22 +15,28 @@ import (
 // resolves names to slots, lays out state and gathers every error.
 type binder struct {
 	*Program
+	recipes
 	funcs  map[string]script.Func
 	arena  []node
 	uses   map[int][]portUse
 	errors Errors
 	// reported keeps a subtree's fault from being listed once for each call.
 	reported map[fault]bool
-
-	childrenOf func(*Node) []*Node // with any rewrite applied
+	// asWritten keeps nodes from rewriting their children.
+	asWritten bool
 }
+
+// bindFunc is what a [Def] does to each of its nodes: it lays out the node's state, and says how to lower it.
+type bindFunc func(b *binder, n *node)
+
+func (d *Def) bindWith(bind bindFunc) { d.implementation = bind }
 
 type fault struct {
 	node *Node
 	text string
 }
 
-func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, error) {
+func bind(root *Node, agent reflect.Type, options []CompileOption) (*binder, error) {
 	size, err := measure(root)
 	if err != nil {
 		return nil, err
@@ -41,8 +47,6 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		arena:    make([]node, 0, size.Nodes),
 		uses:     map[int][]portUse{},
 		reported: map[fault]bool{},
-
-		childrenOf: recheckedChildren,
 	}
 	for _, option := range options {
 		if option != nil {
@@ -50,6 +54,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		}
 	}
 	top := b.expand(root, nil, &scope{})
+	b.recipes = make(recipes, len(b.nodes))
 	b.surveyActions()
 	b.bindAll(top)
 	b.assignPlaces(top, b.newWords(1))
@@ -66,7 +71,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*Program, er
 		}
 		return nil, b.errors
 	}
-	return b.Program, nil
+	return b, nil
 }
 
 // expand gives each place in the tree a node of its own.
@@ -80,7 +85,10 @@ func (b *binder) expand(described *Node, parent *node, s *scope) *node {
 	if described.Kind == KindSubTree {
 		s = newScope(s, n)
 	}
-	children := b.childrenOf(described)
+	children := described.Children
+	if def := described.Def; def != nil && def.rewrite != nil && !b.asWritten {
+		children = def.rewrite(described)
+	}
 	n.Children = make([]*node, 0, len(children))
 	for _, child := range children {
 		if child != nil {
@@ -99,7 +107,7 @@ func (b *binder) bindAll(n *node) {
 	}
 	if b.checkDef(n) {
 		b.checkAttrs(n)
-		n.Node.Def.bind(b, n)
+		n.Node.Def.implementation.(bindFunc)(b, n)
 		b.asksAgent = b.asksAgent || !n.Node.Def.Builtin && n.Node.Def.Work == nil
 	}
 	b.bindGuards(n)
@@ -120,7 +128,7 @@ func (b *binder) bindAll(n *node) {
 // checkDef reports whether the node is sound enough to bind.
 func (b *binder) checkDef(n *node) bool {
 	def := n.Node.Def
-	if def == nil || def.bind == nil {
+	if def == nil || def.implementation == nil {
 		b.fail(n, "unknown node %q", n.Node.ID)
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
 )
 
 var builtins []*Def
@@ -27,6 +28,12 @@ func extension(def *Def) *Def {
 	return def
 }
 
+// explainedAs marks a built-in node for whose failures or halts package why has rules of its own.
+func explainedAs(role why.Role, def *Def) *Def {
+	def.whyRole = func(*Node) why.Role { return role }
+	return def
+}
+
 func builtinControl(id string, shape Shape, impl Controller, known facts.Node) *Def {
 	return builtin(controlDef(id, KindControl, shape, impl), known)
 }
@@ -38,7 +45,7 @@ func builtinDecorator(id string, impl Controller, known facts.Node) *Def {
 // lowerer is a built-in node that lowers to instructions of its own, and so
 // costs little or nothing as the tree runs.
 type lowerer interface {
-	lower(l *lowering, n *node, k exits) label
+	lower(l *lowering, n *node, out exits) label
 }
 
 // adjuster is a lowerer that differs from the common case: a node that runs
@@ -50,12 +57,12 @@ type adjuster interface {
 func builtinLowered(id string, kind Kind, shape Shape, impl lowerer, known facts.Node) *Def {
 	def := &Def{ID: id, Kind: kind, Shape: shape}
 	template := declare(def, impl)
-	def.bind = func(b *binder, n *node) { b.bindLowered(n, template.bind(b, n).(lowerer)) }
+	def.bindWith(func(b *binder, n *node) { b.bindLowered(n, template.bind(b, n).(lowerer)) })
 	return builtin(def, known)
 }
 
 func (b *binder) bindLowered(n *node, impl lowerer) {
-	n.lower, n.inline = impl.lower, true
+	*b.recipeOf(n) = recipe{lower: impl.lower, inline: true}
 	for _, child := range n.Children {
 		n.mayRun, n.maySkip = n.mayRun || child.mayRun, n.maySkip || child.maySkip
 	}

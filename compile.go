@@ -15,17 +15,17 @@ type Tree[A any] struct{ *Program }
 // Compile checks a tree and turns it into a program for agents of type A.
 // If anything is wrong, the error is an [Errors] that lists it all, up to 1,000 faults.
 func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
-	p, err := bind(root, reflect.TypeFor[A](), options)
+	b, err := bind(root, reflect.TypeFor[A](), options)
 	if err != nil {
 		return nil, err
 	}
+	p, recipes := b.Program, b.recipes
 	for mode := range modes {
-		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lowerProgram(p, mode)) })
+		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lower(p, recipes, mode)) })
 	}
 	p.code[quiet]()
 	p.failsLate = slices.ContainsFunc(p.nodes, failsLate)
 	p.whyTree = sync.OnceValue(p.makeWhyTree)
-	p.digest, p.types = sync.OnceValue(p.computeDigest), sync.OnceValue(p.gatherTypes)
 	return &Tree[A]{p}, nil
 }
 
@@ -42,7 +42,7 @@ func Outline(root *Node) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{root: root}
-	b := &binder{Program: p, childrenOf: func(n *Node) []*Node { return n.Children }}
+	b := &binder{Program: p, asWritten: true}
 	b.expand(root, nil, &scope{})
 	p.whyTree = sync.OnceValue(p.makeWhyTree)
 	return p, nil

@@ -89,7 +89,7 @@ func (b *binder) handoverTree() handover.Tree {
 	for i, n := range b.nodes {
 		tree[i] = handover.Node{
 			End: n.End, Facts: &n.Node.Def.Facts,
-			Guarded: n.guards.mayRefuse(), Concurrent: n.isParallel(), Holds: n.holdsSomething(),
+			Guarded: b.recipeOf(n).guards.mayRefuse(), Concurrent: n.isParallel(), Holds: n.holdsSomething(),
 		}
 		if a := n.action; a != nil {
 			tree[i].Role, tree[i].Eager = a.role, a.start != nil

@@ -49,7 +49,7 @@ func (k *linker[A]) link(in *instr[A], o *op) {
 	case opPause:
 		in.engineStep = &engineStep{likely: [3]label{o.next[Success]}}
 	case opEmit:
-		own := eventBatch{events: [batchSize]Event{o.event}, count: 1, undecided: o.event.Kind == startOrResume}
+		own := eventBatch{events: [batchSize]Event{o.event}, count: 1, undecided: o.event.Kind == startsOrResumes}
 		in.events[Success] = k.join(own, in.events[Success])
 	}
 }

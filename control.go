@@ -79,7 +79,7 @@ func controlDef(id string, kind Kind, shape Shape, impl Controller) *Def {
 	def := &Def{ID: id, Kind: kind, Shape: shape}
 	template := declare(def, impl)
 	checkHook[controlHalter](def, impl)
-	def.bind = func(b *binder, n *node) { b.bindControl(n, template) }
+	def.bindWith(func(b *binder, n *node) { b.bindControl(n, template) })
 	return def
 }
 
@@ -87,7 +87,8 @@ func (b *binder) bindControl(n *node, t template) {
 	c := &control{impl: t.bind(b, n).(Controller), words: b.newWords(1), loops: n.Node.Def.Facts.Flow != facts.OwnChoice}
 	b.newVariable(n, variable{name: "@next", count: 1}, oneRun) // the second of c.words
 	n.scratch = append(n.scratch, c.words)
-	n.control, n.lower, n.mayRun, n.maySkip = c, c.lower, true, true
+	n.control, n.mayRun, n.maySkip = c, true, true
+	b.recipeOf(n).lower = c.lower
 	if hook, ok := c.impl.(controlHalter); ok {
 		n.onHalt = hook.Halt
 	}
@@ -97,8 +98,8 @@ func (b *binder) bindControl(n *node, t template) {
 }
 
 // lower sends each result of each child back to the Controller.
-func (c *control) lower(l *lowering, n *node, k exits) label {
-	j := &junction{control: *c, node: n, exits: k, branches: make([]branch, len(n.Children))}
+func (c *control) lower(l *lowering, n *node, out exits) label {
+	j := &junction{control: *c, node: n, exits: out, branches: make([]branch, len(n.Children))}
 	l.junctions[n] = j
 	for i, child := range n.Children {
 		var results exits
@@ -112,7 +113,7 @@ func (c *control) lower(l *lowering, n *node, k exits) label {
 				results[status] = l.inRange(n, n.catcher.stage, only(cleanupBegun), l.ends[status], results[status])
 			}
 		}
-		start, resume := l.startOrResume(child, results)
+		start, resume := l.waysInto(child, results)
 		j.branches[i] = branch{child.place, start, resume, child.marks}
 	}
 	return l.add(op{code: opSteer, node: n, junction: j, child: entering})

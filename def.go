@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
 )
 
 // Def is a type of node, declared once: the compiler, the XML loader, the
@@ -30,7 +31,12 @@ type Def struct {
 	Facts facts.Node
 
 	faults []error // what is wrong with the declaration, for Compile to report
-	bind   func(b *binder, n *node)
+	// rewrite, if set, gives the children that a node is compiled with in place of its own.
+	rewrite func(*Node) []*Node
+	// whyRole, if set, says which special rules explain what a node did.
+	whyRole func(*Node) why.Role
+	// implementation is for the compiler alone to set and to read: see bindWith.
+	implementation any
 }
 
 // Shape says what children a node takes. The zero Shape is a leaf's.

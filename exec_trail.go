@@ -20,8 +20,8 @@ func (m *Instance) emit(n *node, kind EventKind) {
 	}
 }
 
-// startOrResume stands for Start or Resume, whichever the footprint's mark says. It spares the tick a test.
-const startOrResume EventKind = 0
+// startsOrResumes stands for Start or Resume, whichever the footprint's mark says. It spares the tick a test.
+const startsOrResumes EventKind = 0
 
 // batchIndex finds a batch in executable.batches. The first of those is empty.
 type batchIndex uint32
@@ -32,7 +32,7 @@ const batchSize = 6
 type eventBatch struct {
 	events    [batchSize]Event
 	count     uint8
-	undecided bool       // some event is startOrResume
+	undecided bool       // some event is startsOrResumes
 	more      batchIndex // the events that did not fit
 }
 
@@ -56,7 +56,7 @@ func (e *executable) appendEvents(events []Event, f footprint) []Event {
 
 func (e *executable) decideEntries(events []Event, running int64) {
 	for i := range events {
-		if event := &events[i]; event.Kind == startOrResume {
+		if event := &events[i]; event.Kind == startsOrResumes {
 			event.Kind = Start
 			if e.nodes[event.Node].marks.has(running) {
 				event.Kind = Resume

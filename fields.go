@@ -55,10 +55,12 @@ func fieldSpecs(def *Def, typ reflect.Type) (specs []fieldSpec) {
 			return false
 		}
 		spec, option := portSpec(member)
-		if spec.life, ok = lifetimes[member.Tag.Get("keep")]; !ok {
+		spec.life, ok = lifetimes[member.Tag.Get("keep")]
+		if !ok {
 			def.faults = append(def.faults, fmt.Errorf(`field %s: keep must be "released" or "always"`, member.Name))
 		}
-		if spec.required = option == "required"; !spec.required && option != "" {
+		spec.required = option == "required"
+		if !spec.required && option != "" {
 			def.faults = append(def.faults, fmt.Errorf("field %s: unknown option %q", member.Name, option))
 		}
 		f.describe(&spec)

@@ -77,7 +77,7 @@ func (b *binder) bindGuards(n *node) {
 		}
 	}
 	if g != (guards{}) {
-		n.guards = new(g)
+		b.recipeOf(n).guards, n.hasScripts = new(g), true
 		if g.onHalted != nil {
 			n.onHalted = g.onHalted.run
 		}
@@ -86,40 +86,42 @@ func (b *binder) bindGuards(n *node) {
 }
 
 // entryGuards asks, in BehaviorTree.CPP's order, the scripts that may keep a node from starting.
-func (l *lowering) entryGuards(n *node, start label, k exits) label {
-	if n.guards == nil {
+func (l *lowering) entryGuards(n *node, start label, out exits) label {
+	guards := l.recipeOf(n).guards
+	if guards == nil {
 		return start
 	}
-	bypass := func(status Status) label { return l.emit(n, Bypass, status, k[status]) }
-	if g := n.guards.while; g != nil {
+	bypass := func(status Status) label { return l.emit(n, Bypass, status, out[status]) }
+	if g := guards.while; g != nil {
 		start = l.test(n, g, start, bypass(Skipped))
 	}
-	if g := n.guards.skipIf; g != nil {
+	if g := guards.skipIf; g != nil {
 		start = l.test(n, g, bypass(Skipped), start)
 	}
-	if g := n.guards.successIf; g != nil {
+	if g := guards.successIf; g != nil {
 		start = l.test(n, g, bypass(Success), start)
 	}
-	if g := n.guards.failureIf; g != nil {
+	if g := guards.failureIf; g != nil {
 		start = l.test(n, g, bypass(Failure), start)
 	}
 	return start
 }
 
 // whileGuard halts and skips a running node whose _while no longer holds.
-func (l *lowering) whileGuard(n *node, resume label, k exits) label {
-	if !n.guards.hasWhile() {
+func (l *lowering) whileGuard(n *node, resume label, out exits) label {
+	guards := l.recipeOf(n).guards
+	if !guards.hasWhile() {
 		return resume
 	}
-	halt := l.do(n, l.emit(n, Bypass, Skipped, k[Skipped]), func(m *Instance) { m.haltBeneath(n.place, n.Parent) })
-	return l.test(n, n.guards.while, resume, halt)
+	halt := l.do(n, l.emit(n, Bypass, Skipped, out[Skipped]), func(m *Instance) { m.haltBeneath(n.place, n.Parent) })
+	return l.test(n, guards.while, resume, halt)
 }
 
 // afterScripts puts a node's _onSuccess, _onFailure and _post on its way out.
-func (l *lowering) afterScripts(n *node, k exits) exits {
-	if g := n.guards; g != nil {
-		k[Success] = l.run(n, g.onSuccess, l.run(n, g.post, k[Success]))
-		k[Failure] = l.run(n, g.onFailure, l.run(n, g.post, k[Failure]))
+func (l *lowering) afterScripts(n *node, out exits) exits {
+	if g := l.recipeOf(n).guards; g != nil {
+		out[Success] = l.run(n, g.onSuccess, l.run(n, g.post, out[Success]))
+		out[Failure] = l.run(n, g.onFailure, l.run(n, g.post, out[Failure]))
 	}
-	return k
+	return out
 }

@@ -38,7 +38,6 @@ type extras struct {
 	wake        chan struct{}
 	outside     *outside
 	interrupted *interruption
-	stepper     *stepper
 	// Where a stepped tick goes on, and the leaf that it calls there.
 	pausedAt  label
 	pausedFor *node
@@ -150,7 +149,8 @@ func (m *Instance) tickWithExtras() (status Status, err error) {
 		m.outside.tree.advance(m, true)
 	}
 	if len(m.faults) == 0 { // else conclude halts the tree, and gives the errors
-		if status = m.code.run(m, m.code.entry); status == 0 {
+		status = m.code.run(m, m.code.entry)
+		if status == 0 {
 			err = m.takeFaults()
 		}
 	}
@@ -279,3 +279,6 @@ func (m *Instance) renew(p *Program) {
 	}
 	m.broken = m.allocate()
 }
+
+// isExplored reports whether the verifier drives the instance, which then has no agent and no clock.
+func (m *Instance) isExplored() bool { return m.code.mode == stepped }

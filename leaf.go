@@ -12,7 +12,7 @@ func If[A any](id string, test func(A) bool) *Node {
 	def := leafDef[A](id, KindCondition)
 	def.requireFunc(test)
 	lower := lowerLeaf(test, func(t Tick) Status { return successIf(test(agentOf[A](t.m))) })
-	def.bind = func(_ *binder, n *node) { n.lower = lower }
+	def.bindWith(func(b *binder, n *node) { b.recipeOf(n).lower = lower })
 	return def.New()
 }
 
@@ -27,10 +27,10 @@ func Do[A any](id string, act func(A) error) *Node {
 		return Success
 	}
 	lower := lowerLeaf(act, tick)
-	def.bind = func(b *binder, n *node) {
-		n.lower = lower
+	def.bindWith(func(b *binder, n *node) {
+		b.recipeOf(n).lower = lower
 		b.bindAction(n, action{role: handover.Instant, tick: tick})
-	}
+	})
 	return def.New()
 }
 
@@ -40,14 +40,15 @@ func Poll[A any](id string, poll func(A) Status, halt func(A)) *Node {
 	def := leafDef[A](id, KindAction)
 	def.requireFunc(poll)
 	tick := func(t Tick) Status { return poll(agentOf[A](t.m)) }
-	polled := behavior{lower: lowerLeaf(poll, tick), mayRun: true, maySkip: true}
+	lower := lowerLeaf(poll, tick)
+	polled := behavior{mayRun: true, maySkip: true}
 	if halt != nil {
 		polled.onHalt = func(t Tick) { halt(agentOf[A](t.m)) }
 	}
-	def.bind = func(b *binder, n *node) {
-		n.behavior = polled
+	def.bindWith(func(b *binder, n *node) {
+		n.behavior, b.recipeOf(n).lower = polled, lower
 		b.bindAction(n, action{role: roleOf(n), tick: tick})
-	}
+	})
 	return def.New()
 }
 
@@ -62,15 +63,15 @@ func roleOf(n *node) handover.Role {
 // lowerLeaf lowers a leaf to one instruction. That calls code directly if it takes
 // the very type of agent that the tree is compiled for, and else goes through tick.
 func lowerLeaf(code any, tick func(Tick) Status) func(*lowering, *node, exits) label {
-	return func(l *lowering, n *node, k exits) label {
+	return func(l *lowering, n *node, out exits) label {
 		if a := n.action; a != nil && a.start != nil {
-			direct := l.add(op{code: opCall, node: n, next: k, leaf: code, call: a.call})
-			return l.ifRunning(n, only(n.mark()+acting), direct, l.call(n, k, a.call))
+			direct := l.add(op{code: opCall, node: n, next: out, leaf: code, call: a.call})
+			return l.ifRunning(n, only(n.mark()+acting), direct, l.call(n, out, a.call))
 		} else if a != nil && a.gated {
-			return l.add(op{code: opCall, node: n, next: k, leaf: code, call: a.call})
+			return l.add(op{code: opCall, node: n, next: out, leaf: code, call: a.call})
 		}
 		call := func(m *Instance) Status { return m.returned(n, tick(Tick{m, n})) }
-		return l.add(op{code: opCall, node: n, next: k, leaf: code, call: call})
+		return l.add(op{code: opCall, node: n, next: out, leaf: code, call: call})
 	}
 }
 
@@ -94,10 +95,10 @@ type Checker[A any] interface {
 func Condition[A any](id string, impl Checker[A]) *Node {
 	def := leafDef[A](id, KindCondition)
 	template := declare(def, impl)
-	def.bind = func(b *binder, n *node) {
+	def.bindWith(func(b *binder, n *node) {
 		checker := template.bind(b, n).(Checker[A])
-		n.lower = lowerLeaf(checker, func(t Tick) Status { return successIf(checker.Check(t, agentOf[A](t.m))) })
-	}
+		b.recipeOf(n).lower = lowerLeaf(checker, func(t Tick) Status { return successIf(checker.Check(t, agentOf[A](t.m))) })
+	})
 	return def.New()
 }
 
@@ -133,7 +134,7 @@ func Action[A any](id string, impl Actor[A]) *Node {
 	checkHook[halter[A]](def, impl)
 	checkHook[pauser[A]](def, impl)
 	checkHook[resumer[A]](def, impl)
-	def.bind = func(b *binder, n *node) {
+	def.bindWith(func(b *binder, n *node) {
 		actor := template.bind(b, n).(Actor[A])
 		n.mayRun, n.maySkip = true, true
 		n.onHalt, n.onPause = hookOf(actor, halter[A].Halt), pauseHook(hookOf(actor, pauser[A].Pause), hookOf(actor, resumer[A].Resume))
@@ -142,9 +143,9 @@ func Action[A any](id string, impl Actor[A]) *Node {
 		if hook, ok := actor.(asker[A]); ok {
 			a.canStart = func(t Tick) bool { return hook.CanStart(t, agentOf[A](t.m)) }
 		}
-		n.lower = lowerLeaf(actor, a.tick)
+		b.recipeOf(n).lower = lowerLeaf(actor, a.tick)
 		b.bindAction(n, a)
-	}
+	})
 	return def.New()
 }
 

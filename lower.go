@@ -22,9 +22,25 @@ type op struct {
 	junction *junction
 }
 
+// recipe is what binding leaves for lowering, of one node.
+type recipe struct {
+	// lower adds the node's instructions, given where each of its results leads, and returns the first.
+	lower func(l *lowering, n *node, out exits) label
+	// inline says that resuming the node only resumes its running child, so the
+	// engine can jump straight there.
+	inline bool
+	guards *guards // nil if it has none
+}
+
+// recipes has a recipe for each of a program's nodes.
+type recipes []recipe
+
+func (r recipes) recipeOf(n *node) *recipe { return &r[n.Index] }
+
 // lowering turns nodes into instructions. It works from the last instruction to
 // the first, so a node knows where each of its results leads.
 type lowering struct {
+	recipes
 	program *Program
 	mode    mode
 	ops     []op
@@ -40,12 +56,12 @@ type point struct {
 	at   label
 }
 
-func lowerProgram(p *Program, mode mode) *lowering {
-	l := &lowering{program: p, mode: mode, ops: make([]op, 0, p.likelyOps(mode)), junctions: map[*node]*junction{}}
+func lower(p *Program, recipes recipes, mode mode) *lowering {
+	l := &lowering{program: p, recipes: recipes, mode: mode, ops: make([]op, 0, p.likelyOps(mode)), junctions: map[*node]*junction{}}
 	for status := Success; status <= Skipped; status++ {
 		l.ends[status] = l.end(p.nodes[0], status)
 	}
-	l.entry = l.enter(p.nodes[0], l.ends)
+	l.entry = l.startOrResume(p.nodes[0], l.ends)
 	return l
 }
 
@@ -53,7 +69,8 @@ func lowerProgram(p *Program, mode mode) *lowering {
 func (p *Program) likelyOps(mode mode) int {
 	count := 8
 	for _, n := range p.nodes {
-		if count++; n.guards != nil {
+		count++
+		if n.hasScripts {
 			count += 2
 		}
 		if n.mayRun {
@@ -69,16 +86,17 @@ func (p *Program) likelyOps(mode mode) int {
 	return count
 }
 
-// enter lowers a node, and returns a label that starts it or, if it runs, resumes it.
-func (l *lowering) enter(n *node, k exits) label {
-	start, resume := l.startOrResume(n, k)
+// startOrResume lowers a node, and returns a label that starts it or, if it runs, resumes it.
+func (l *lowering) startOrResume(n *node, out exits) label {
+	start, resume := l.waysInto(n, out)
 	return l.ifRunning(n, n.marks, resume, start)
 }
 
-// startOrResume lowers a node, and returns a label for each way into it.
-func (l *lowering) startOrResume(n *node, k exits) (start, resume label) {
+// waysInto lowers a node, and returns a label for each way into it.
+func (l *lowering) waysInto(n *node, out exits) (start, resume label) {
 	first := len(l.points)
-	if start = l.start(n, k); !n.mayRun {
+	start = l.start(n, out)
+	if !n.mayRun {
 		return start, start
 	}
 	return start, l.resume(n, first)
@@ -86,28 +104,28 @@ func (l *lowering) startOrResume(n *node, k exits) (start, resume label) {
 
 // start lowers a node, and returns a label that starts it. The ways to resume it
 // are left in l.points, for the nearest node above that does not run inline.
-func (l *lowering) start(n *node, k exits) label {
-	k = l.afterScripts(n, k)
-	first := len(l.points)
-	finished := l.finishEvents(n, k)
-	begin := l.noteWork(n, n.lower(l, n, finished))
+func (l *lowering) start(n *node, out exits) label {
+	recipe, first := l.recipeOf(n), len(l.points)
+	out = l.afterScripts(n, out)
+	begin := l.noteWork(n, recipe.lower(l, n, l.finishEvents(n, out)))
 	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
 		begin = l.add(op{code: opPause, node: n, next: exits{Success: begin}})
 	}
-	if n.mayRun && !n.inline && !n.guards.mayRefuse() {
+	resumesAtBeginning := n.mayRun && !recipe.inline
+	if resumesAtBeginning && !recipe.guards.mayRefuse() {
 		// Starting and resuming are one and the same, which spares a test.
-		either := l.emit(n, startOrResume, 0, begin)
+		either := l.emit(n, startsOrResumes, 0, begin)
 		l.points = append(l.points, point{n.mark(), either})
 		return either
 	}
-	if n.mayRun && !n.inline {
+	if resumesAtBeginning {
 		l.points = append(l.points, point{n.mark(), begin})
 	}
-	if n.mayRun && (l.mode != quiet || n.guards.hasWhile()) {
+	if n.mayRun && (l.mode != quiet || recipe.guards.hasWhile()) {
 		resume := l.emit(n, Resume, 0, l.resume(n, first))
-		l.points = append(l.points, point{n.mark(), l.whileGuard(n, resume, k)})
+		l.points = append(l.points, point{n.mark(), l.whileGuard(n, resume, out)})
 	}
-	return l.entryGuards(n, l.emit(n, Start, 0, begin), k)
+	return l.entryGuards(n, l.emit(n, Start, 0, begin), out)
 }
 
 // resume takes the points from first on, and returns a label that jumps to the running one.
@@ -143,8 +161,8 @@ func (l *lowering) end(n *node, status Status) label {
 }
 
 // call runs fn and goes on by its result.
-func (l *lowering) call(n *node, k exits, fn func(*Instance) Status) label {
-	return l.add(op{code: opCall, node: n, next: k, call: fn})
+func (l *lowering) call(n *node, out exits, fn func(*Instance) Status) label {
+	return l.add(op{code: opCall, node: n, next: out, call: fn})
 }
 
 // do runs fn and goes on to next.
@@ -178,11 +196,11 @@ func (l *lowering) emit(n *node, kind EventKind, status Status, next label) labe
 	return l.add(op{code: opEmit, node: n, event: Event{int32(n.Index), kind, status}, next: exits{Success: next}})
 }
 
-func (l *lowering) finishEvents(n *node, k exits) exits {
-	k[Success] = l.emit(n, Finish, Success, k[Success])
-	k[Failure] = l.emit(n, Finish, Failure, k[Failure])
+func (l *lowering) finishEvents(n *node, out exits) exits {
+	out[Success] = l.emit(n, Finish, Success, out[Success])
+	out[Failure] = l.emit(n, Finish, Failure, out[Failure])
 	if n.maySkip {
-		k[Skipped] = l.emit(n, Finish, Skipped, k[Skipped])
+		out[Skipped] = l.emit(n, Finish, Skipped, out[Skipped])
 	}
-	return k
+	return out
 }

@@ -50,15 +50,4 @@ func (m *Instance) entryValues(values []board.Value, ignoring []string) []board.
 	return values
 }
 
-// Mark tells whether the instance or its random source has changed.
-func (m *Instance) Mark(ignoring ...string) (changed func() bool) {
-	var before baseline
-	before.update(m, ignoring)
-	random, _ := m.randomState()
-	return func() bool {
-		randomNow, _ := m.randomState()
-		return before.update(m, ignoring) || !slices.Equal(random, randomNow)
-	}
-}
-
 func sameValue(a, b board.Value) bool { return a == b || reflect.DeepEqual(a.Any(), b.Any()) }

@@ -30,7 +30,7 @@ func TestMarkTellsWhetherATickChangedAnything(t *testing.T) {
 		m := tree.New(nil)
 		_, _ = m.Blackboard().Set("n", 0), m.Blackboard().Set("ticks", 0)
 		for i, want := range []bool{true, c.changes} {
-			changed := m.Mark("ticks")
+			changed := m.Internals().Mark("ticks")
 			if status, err := m.Tick(); status != bough.Running || changed() != want {
 				t.Errorf("%s: tick %d gave %v, %v and a change of %v, want %v", name, i+1, status, err, changed(), want)
 			}

@@ -54,11 +54,11 @@ var (
 
 type ifThenElse struct{}
 
-func (ifThenElse) lower(l *lowering, n *node, k exits) label {
-	answers := k
-	answers[Success] = l.start(n.Children[1], k)
+func (ifThenElse) lower(l *lowering, n *node, out exits) label {
+	answers := out
+	answers[Success] = l.start(n.Children[1], out)
 	if len(n.Children) == 3 {
-		answers[Failure] = l.start(n.Children[2], k)
+		answers[Failure] = l.start(n.Children[2], out)
 	}
 	return l.start(n.Children[0], answers)
 }

@@ -43,11 +43,11 @@ type runScript struct {
 	Code codeOrBlank `bt:"code" doc:"The script to run"`
 }
 
-func (s *runScript) lower(l *lowering, n *node, k exits) label {
+func (s *runScript) lower(l *lowering, n *node, out exits) label {
 	if s.Code.script == nil {
-		return k[Success]
+		return out[Success]
 	}
-	return l.run(n, &s.Code.code, k[Success])
+	return l.run(n, &s.Code.code, out[Success])
 }
 
 // codeOrBlank is code that may be left blank, as an editor saves a new node.
@@ -63,8 +63,8 @@ type testScript struct {
 	Code code `bt:"code" doc:"The script to ask"`
 }
 
-func (s *testScript) lower(l *lowering, n *node, k exits) label {
-	return l.test(n, &s.Code, k[Success], k[Failure])
+func (s *testScript) lower(l *lowering, n *node, out exits) label {
+	return l.test(n, &s.Code, out[Success], out[Failure])
 }
 
 type setBlackboard struct {
@@ -72,9 +72,9 @@ type setBlackboard struct {
 	Key   namePort `bt:"output_key,required" doc:"The name of the entry to write"`
 }
 
-func (s *setBlackboard) lower(l *lowering, n *node, k exits) label {
+func (s *setBlackboard) lower(l *lowering, n *node, out exits) label {
 	unset := s.Value.missing()
-	return l.call(n, exits{Success: k[Success], Failure: k[Failure]}, func(m *Instance) Status {
+	return l.call(n, exits{Success: out[Success], Failure: out[Failure]}, func(m *Instance) Status {
 		t := Tick{m, n}
 		value := s.Value.load(t)
 		if !value.IsSet() {
@@ -89,8 +89,8 @@ type unsetBlackboard struct {
 	Key namePort `bt:"key,required" doc:"The name of the entry to unset"`
 }
 
-func (u *unsetBlackboard) lower(l *lowering, n *node, k exits) label {
-	return l.do(n, k[Success], func(m *Instance) {
+func (u *unsetBlackboard) lower(l *lowering, n *node, out exits) label {
+	return l.do(n, out[Success], func(m *Instance) {
 		t := Tick{m, n}
 		name := u.Key.get(t)
 		if owner, _ := n.scope.resolve(name); owner == n.scope {

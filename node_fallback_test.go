@@ -89,7 +89,7 @@ func TestRandomFallbackRefusesANegativeWeight(t *testing.T) {
 	w.expectError(t, m, "_weight of A is -1")
 }
 
-func TestWithChooserDecidesWhereChanceOrTheAgentWould(t *testing.T) {
+func TestAChooserDecidesWhereChanceOrTheAgentWould(t *testing.T) {
 	zero := bough.ScoreOf(func(*world) float64 { return 0 })
 	a, b, c := act("A", "F"), act("B", "F"), act("C", "F")
 	for _, test := range []struct {
@@ -105,10 +105,11 @@ func TestWithChooserDecidesWhereChanceOrTheAgentWould(t *testing.T) {
 		{bough.UtilityFallback(a, b), true, "", "A:F B:F -> FAILURE"},
 	} {
 		offers := ""
-		w, m := start(t, test.root, bough.WithChooser(func(_ bough.Tick, children []int) (int, bool) {
+		w, m := start(t, test.root)
+		m.Internals().ChooseWith(func(_ bough.Tick, children []int) (int, bool) {
 			offers += fmt.Sprint(children)
 			return children[len(children)-1], test.decides
-		}))
+		})
 		w.expect(t, m, test.trace)
 		equal(t, offers, test.offers)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 // Loop runs its child once for each item of queue, with the item in the entry
@@ -122,8 +123,8 @@ func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
 }
 
 func popLive[T any](t Tick, live *[]T) (item T, ok bool, err error) {
-	if t.m.stepper != nil {
-		return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, ErrUnexplorable)
+	if t.m.isExplored() {
+		return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, stepping.ErrUnexplorable)
 	}
 	if live == nil || len(*live) == 0 {
 		return item, false, nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
 )
 
 // SuccessPolicy says when a [Parallel] succeeds.
@@ -32,7 +33,8 @@ func (p *FailurePolicy) UnmarshalText(text []byte) error {
 }
 
 func readPolicy[P ~string](policy *P, text []byte, one, all P) error {
-	if *policy = P(strings.ToUpper(strings.TrimSpace(string(text)))); *policy != one && *policy != all {
+	*policy = P(strings.ToUpper(strings.TrimSpace(string(text))))
+	if *policy != one && *policy != all {
 		return fmt.Errorf("%q is not %s or %s", text, one, all)
 	}
 	return nil
@@ -49,9 +51,9 @@ var sideBySide = Shape{Min: 1, Max: -1, Concurrent: true}
 
 // parallelDef is both forms of Parallel: the attributes that a node has choose between them.
 var parallelDef = func() *Def {
-	def := &Def{ID: "Parallel", Kind: KindControl, Shape: sideBySide}
+	def := &Def{ID: "Parallel", Kind: KindControl, Shape: sideBySide, whyRole: parallelRole}
 	counts, policies := declare(def, &parallelCount{}), declare(def, &parallelPolicy{})
-	def.bind = func(b *binder, n *node) {
+	def.bindWith(func(b *binder, n *node) {
 		if !policies.isGiven(n.Node) {
 			b.bindControl(n, counts)
 			return
@@ -60,7 +62,7 @@ var parallelDef = func() *Def {
 			b.fail(n, "a Parallel takes policies or counts, not both")
 		}
 		b.bindControl(n, policies)
-	}
+	})
 	return builtin(def, facts.Node{
 		Flow: facts.SideBySide, CutsShort: facts.Finished,
 		Ports: facts.Ports{
@@ -69,6 +71,19 @@ var parallelDef = func() *Def {
 		},
 	})
 }()
+
+// parallelRole tells a Parallel that may wait for all its children from one that ends with the first.
+func parallelRole(n *Node) why.Role {
+	mayNeedAll := func(policy string) bool {
+		text, _ := n.Attr(policy)
+		text = strings.ToUpper(strings.TrimSpace(text))
+		return text != "" && text != string(SuccessOne) && text != string(FailureOne)
+	}
+	if mayNeedAll("success_policy") && mayNeedAll("failure_policy") {
+		return why.Unanimous
+	}
+	return why.Plain
+}
 
 // isGiven reports whether the node sets any of the template's ports.
 func (t template) isGiven(n *Node) bool {

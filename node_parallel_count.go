@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
 )
 
 // ParallelCount is BehaviorTree.CPP's Parallel. It ticks each unfinished child, and
@@ -19,9 +20,9 @@ func ParallelAll(maxFailures int, children ...*Node) *Node {
 	return parallelAllDef.New(children...).With("max_failures", maxFailures)
 }
 
-var parallelAllDef = builtinControl("ParallelAll", sideBySide, &parallelAll{}, facts.Node{
+var parallelAllDef = explainedAs(why.ParallelAll, builtinControl("ParallelAll", sideBySide, &parallelAll{}, facts.Node{
 	Flow: facts.SideBySide, Ports: facts.Ports{Failures: "max_failures"},
-})
+}))
 
 // tally is the results of children that are not ticked again once they finish.
 type tally struct {

@@ -24,13 +24,6 @@ func WithRandom(source rand.Source) Option {
 	return func(m *Instance) { m.random = source }
 }
 
-// WithChooser lets choose decide where chance or a [ScoreOf] would, to replay a run.
-// It is asked when a node has several children to choose from, and returns one of
-// them (-1 among them means none), or false to leave the choice to the node.
-func WithChooser(choose func(t Tick, children []int) (child int, ok bool)) Option {
-	return func(m *Instance) { m.chooser = choose }
-}
-
 var (
 	randomFallbackDef  = extension(builtinControl("RandomFallback", someChildren, &ranked{random: true, ranks: ranks{attribute: weightAttr, absent: 1}}, rankedFacts))
 	utilityFallbackDef = extension(builtinControl("UtilityFallback", someChildren, &ranked{ranks: ranks{attribute: scoreAttr}}, rankedFacts))
@@ -83,17 +76,19 @@ func (r *ranked) choose(t Tick) int {
 	if r.lineup.isFormed(t) {
 		return r.lineup.next(t)
 	}
-	if t.m.stepper != nil && (r.random || r.ranks.fromAgent) {
-		return t.m.stepper.choose(t.n, r.possible(t))
-	}
 	if t.m.chooser != nil && (r.random || r.ranks.fromAgent) {
-		if possible := r.possible(t); len(possible) > 1 {
+		possible := r.possible(t)
+		if len(possible) == 1 && t.m.isExplored() {
+			return possible[0]
+		}
+		if len(possible) > 1 {
 			if child, ok := t.m.chooser(t, possible); ok {
 				return child
 			}
 		}
 	}
-	if r.lineup.countScan(t) {
+	r.lineup.countScan(t)
+	if r.lineup.isFormed(t) {
 		r.formLineup(t)
 		return r.lineup.next(t)
 	}

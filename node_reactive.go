@@ -14,45 +14,69 @@ func ReactiveSequence(children ...*Node) *Node { return reactiveSequenceDef.New(
 // and halts a later running child when an earlier one succeeds or runs.
 func ReactiveFallback(children ...*Node) *Node { return reactiveFallbackDef.New(children...) }
 
-var (
-	reactiveSequenceDef = reactiveDef("ReactiveSequence", Success)
-	reactiveFallbackDef = reactiveDef("ReactiveFallback", Failure)
-)
+// A reactive node halts a later running child in three ways:
+//
+//   - An earlier child ends the node. The rules below halt the later one on the way out.
+//   - An earlier child returns Running. A running leaf takes the place that the children
+//     share, and Instance.takePlace halts whatever held it.
+//   - Conditions in an earlier child choose one of the user's actions. Then action.admit
+//     halts the later child first, so that the two never act together.
 
-func reactiveDef(id string, goOn Status) *Def {
-	def := builtinLowered(id, KindControl, someChildren, reactive{goOn}, facts.Node{
-		Flow: facts.InOrder, While: facts.Of(goOn), Reactive: true,
-	})
-	def.addPort(Port{
-		Name: recheckGuards, Direction: Input, Type: portType[bool](),
-		Doc: "Ask the leading conditions of each Sequence child on every tick",
-	})
-	return def
-}
+type reactiveFallback struct{ reactive }
 
-type reactive struct{ goOn Status }
-
-func (r reactive) lower(l *lowering, n *node, k exits) label {
-	stop := opposite(r.goOn)
-	skips := l.trackSkips(n)
-	next, stopped := skips.exhausted(k[r.goOn], k[Skipped]), skips.reset(k[stop])
-	haltThenStop := stopped
+func (reactiveFallback) lower(l *lowering, n *node, out exits) label {
+	row := l.rowOf(n, out)
+	next, succeed := row.afterLastChild(Failure), row.finish(Success)
+	haltAndSucceed := row.haltRunningChild(succeed)
 	for _, child := range slices.Backward(n.Children) {
-		var after exits
-		after[r.goOn] = skips.acted(next)
-		after[Skipped] = next
-		after[stop] = l.ifRunning(n, n.marksAfter(child), haltThenStop, stopped)
-		after[Running] = k[Running] // a child that starts to run halts the one that it displaces
-		next = l.enter(child, after)
-		if child.mayRun && haltThenStop == stopped && child != n.Children[0] {
-			haltThenStop = l.do(n, stopped, func(m *Instance) { m.haltBeneath(n.place, n) })
-		}
+		next = l.startOrResume(child, exits{
+			Failure: row.goOn(next),
+			Success: row.ifLaterChildRuns(child, haltAndSucceed, succeed),
+			Running: out[Running],
+			Skipped: next,
+		})
 	}
-	return skips.reset(next)
+	return row.afresh(next)
 }
+
+type reactiveSequence struct{ reactive }
+
+func (reactiveSequence) lower(l *lowering, n *node, out exits) label {
+	row := l.rowOf(n, out)
+	next, fail := row.afterLastChild(Success), row.finish(Failure)
+	haltAndFail := row.haltRunningChild(fail)
+	for _, child := range slices.Backward(n.Children) {
+		next = l.startOrResume(child, exits{
+			Success: row.goOn(next),
+			Failure: row.ifLaterChildRuns(child, haltAndFail, fail),
+			Running: out[Running],
+			Skipped: next,
+		})
+	}
+	return row.afresh(next)
+}
+
+// reactive is what the two have in common.
+type reactive struct{}
 
 func (reactive) adjust(b *binder, n *node) {
-	n.inline = false
-	b.skipOnlyIfAllDo(n)
+	b.recipeOf(n).inline = false // every tick begins at the first child, and not at the running one
+	b.bindRow(n)
 	b.bindFlag(n, recheckGuards)
+}
+
+var reactiveSequenceDef, reactiveFallbackDef = reactiveDefs()
+
+func reactiveDefs() (sequence, fallback *Def) {
+	define := func(id string, impl lowerer, goOn facts.Statuses) *Def {
+		def := builtinLowered(id, KindControl, someChildren, impl, facts.Node{Flow: facts.InOrder, While: goOn, Reactive: true})
+		def.addPort(Port{
+			Name: recheckGuards, Direction: Input, Type: portType[bool](),
+			Doc: "Ask the leading conditions of each Sequence child on every tick",
+		})
+		def.rewrite = func(n *Node) []*Node { return recheckedChildren(n, sequence) }
+		return def
+	}
+	sequence = define("ReactiveSequence", reactiveSequence{}, facts.Success)
+	return sequence, define("ReactiveFallback", reactiveFallback{}, facts.Failure)
 }

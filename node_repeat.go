@@ -72,7 +72,10 @@ func (r *rounds) next(t Tick, child Result, limit int, goOn Status) Step {
 		return Return(child.Status)
 	}
 	// Endless rounds are not counted, so that the states to verify stay finite.
-	if limit != Forever && r.done.Add(t, 1) >= limit {
+	if limit != Forever {
+		r.done.Add(t, 1)
+	}
+	if limit != Forever && r.done.Get(t) >= limit {
 		return Return(goOn)
 	}
 	if child.Resumed {

@@ -19,7 +19,7 @@ func AlwaysFailure() *Node { return alwaysFailureDef.New() }
 
 var (
 	inverterDef = builtinLowered("Inverter", KindDecorator, oneChild, mapping{Failure, Success}, facts.Node{
-		OnSuccess: facts.Failure, OnFailure: facts.Success,
+		OnSuccess: facts.Failure, OnFailure: facts.Success, Restates: true,
 	})
 	forceSuccessDef = builtinLowered("ForceSuccess", KindDecorator, oneChild, mapping{Success, Success}, facts.Node{
 		OnSuccess: facts.Success, OnFailure: facts.Success,
@@ -34,11 +34,11 @@ var (
 // mapping gives the status to return for each way in which the child may finish.
 type mapping struct{ onSuccess, onFailure Status }
 
-func (m mapping) lower(l *lowering, n *node, k exits) label {
-	k[Success], k[Failure] = k[m.onSuccess], k[m.onFailure]
-	return l.start(n.Children[0], k)
+func (m mapping) lower(l *lowering, n *node, out exits) label {
+	out[Success], out[Failure] = out[m.onSuccess], out[m.onFailure]
+	return l.start(n.Children[0], out)
 }
 
 type always Status
 
-func (a always) lower(_ *lowering, _ *node, k exits) label { return k[a] }
+func (a always) lower(_ *lowering, _ *node, out exits) label { return out[a] }

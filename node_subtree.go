@@ -17,12 +17,15 @@ func SubTree(id string, root *Node) *Node {
 // same name, unless the name begins with an underscore.
 func (n *Node) Autoremap() *Node { return n.With(autoremap, true) }
 
-var subTreeDef = &Def{
-	ID: "SubTree", Kind: KindSubTree, Shape: oneChild, AnyPorts: true, Builtin: true,
-	Facts: facts.Node{OnSuccess: facts.Success, OnFailure: facts.Failure},
-	bind: func(b *binder, n *node) {
+var subTreeDef = func() *Def {
+	def := &Def{
+		ID: "SubTree", Kind: KindSubTree, Shape: oneChild, AnyPorts: true, Builtin: true,
+		Facts: facts.Node{OnSuccess: facts.Success, OnFailure: facts.Failure},
+	}
+	def.bindWith(func(b *binder, n *node) {
 		b.bindFlag(n, autoremap)
 		b.bindFlag(n, sharePrivate)
 		b.bindLowered(n, mapping{Success, Failure})
-	},
-}
+	})
+	return def
+}()

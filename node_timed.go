@@ -9,6 +9,7 @@ import (
 
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/why"
 )
 
 // Sleep is a leaf that runs for d and then succeeds.
@@ -39,9 +40,9 @@ var (
 	sleepDef = builtin(Action[any]("Sleep", &sleep{}).Def, facts.Node{
 		Returns: facts.Success | facts.Running, Ports: facts.Ports{Wait: "msec"},
 	})
-	timeoutDef = builtinDecorator("Timeout", &timeout{}, facts.Node{
+	timeoutDef = explainedAs(why.Timeout, builtinDecorator("Timeout", &timeout{}, facts.Node{
 		OnSuccess: facts.Success, OnFailure: facts.Failure, CutsShort: facts.Failure,
-	})
+	}))
 	delayDef = builtinDecorator("Delay", &delay{}, facts.Node{
 		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Running, Ports: facts.Ports{Wait: "delay_msec"},
 	})
@@ -49,7 +50,7 @@ var (
 		OnSuccess: facts.Success, OnFailure: facts.Failure, Instead: facts.Failure,
 	}))
 	debounceDef = extension(builtinDecorator("Debounce", &debounce{}, facts.Node{
-		OnSuccess: facts.Finished, OnFailure: facts.Finished, Echoes: true,
+		OnSuccess: facts.Finished, OnFailure: facts.Finished, Echoes: true, Restates: true,
 	}))
 )
 

@@ -1,15 +1,18 @@
 package bough
 
-import "github.com/bough/bough/internal/analysis/facts"
+import (
+	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
+)
 
 // TryCatch runs all but its last child as a [Sequence]. If one fails, it runs the
 // last and then fails. With("catch_on_halt", true) also runs the last child, as
 // cleanup, if the others are halted after their work has begun.
 func TryCatch(children ...*Node) *Node { return tryCatchDef.New(children...) }
 
-var tryCatchDef = builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{}, facts.Node{
+var tryCatchDef = explainedAs(why.TryCatch, builtinControl("TryCatch", Shape{Min: 2, Max: -1}, &tryCatch{}, facts.Node{
 	Flow: facts.WithRemedy, Ports: facts.Ports{RemedyOnHalt: "catch_on_halt"},
-})
+}))
 
 type tryCatch struct {
 	CatchOnHalt In[bool] `bt:"catch_on_halt" default:"false" doc:"Run the last child if the others are halted"`

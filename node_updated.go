@@ -38,8 +38,8 @@ type wasUpdated struct {
 	Entry watchPort `bt:"entry" doc:"The entry to watch"`
 }
 
-func (w *wasUpdated) lower(l *lowering, n *node, k exits) label {
-	return l.call(n, k, func(m *Instance) Status { return successIf(w.Entry.updated(m)) })
+func (w *wasUpdated) lower(l *lowering, n *node, out exits) label {
+	return l.call(n, out, func(m *Instance) Status { return successIf(w.Entry.updated(m)) })
 }
 
 type onUpdate struct {

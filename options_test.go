@@ -16,7 +16,7 @@ func TestAnOptionMayFillTheBlackboard(t *testing.T) {
 func TestNilOptionsChangeNothing(t *testing.T) {
 	tree := compile(t, bough.Go("Work", func(*world, context.Context) error { return nil }))
 	m := tree.New(nil, nil, bough.WithListener(nil), bough.WithExecutor(nil), bough.WithActionContext(nil),
-		bough.WithClock(nil), bough.WithBlackboard(nil), bough.WithGlobals(nil), bough.WithRandom(nil), bough.WithChooser(nil))
+		bough.WithClock(nil), bough.WithBlackboard(nil), bough.WithGlobals(nil), bough.WithRandom(nil))
 	equal(t, must(m.Run(t.Context())), bough.Success)
 }
 

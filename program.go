@@ -40,8 +40,14 @@ type Program struct {
 	code      [modes]func() *executable
 	nameTwins sync.Once
 	whyTree   func() why.Tree
-	digest    func() string         // what snapshots know the tree by
-	types     func() portable.Types // those that the tree mentions, which snapshots can name
+	saving    savingFacts
+}
+
+// savingFacts is what snapshots need of a program. It is worked out for the first.
+type savingFacts struct {
+	once   sync.Once
+	digest string         // what they know the tree by
+	types  portable.Types // those that the tree mentions, which they can name
 }
 
 // Root returns the description that the program was compiled from.
@@ -65,7 +71,6 @@ type NodeInfo struct {
 	behavior
 	program *Program
 	scope   *scope
-	guards  *guards
 	twin    int // its number among siblings with the same label; 0 if it has none
 
 	variables []variable
@@ -78,12 +83,9 @@ type node = NodeInfo
 
 // behavior is what binding a node's definition gives it.
 type behavior struct {
-	lower func(l *lowering, n *node, k exits) label
 	// mayRun and maySkip let lowering leave out what cannot happen.
 	mayRun, maySkip bool
-	// inline says that resuming the node only resumes its running child, so the
-	// engine can jump straight there.
-	inline bool
+	hasScripts      bool // such as _skipIf or _onHalted
 
 	// Each of these is nil unless the node is one.
 	control *control

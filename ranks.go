@@ -103,14 +103,13 @@ func (l *lineup) forget(t Tick) {
 	}
 }
 
-// countScan reports whether the scans are used up, so that the lineup is to be formed now.
-func (l *lineup) countScan(t Tick) bool {
+func (l *lineup) countScan(t Tick) {
 	if l.children > 0 {
 		l.scans.Add(t, 1)
 	}
-	return l.isFormed(t)
 }
 
+// isFormed is true from when the scans are used up.
 func (l *lineup) isFormed(t Tick) bool { return l.children > 0 && l.scans.Get(t) > scansInATick }
 
 func (l *lineup) left(t Tick) []int64 { return t.m.words[l.order:][:l.length.Get(t)] }

@@ -11,16 +11,16 @@ func (n *Node) RecheckGuards() *Node { return n.With(recheckGuards, true) }
 // IsCondition reports whether the node only asks: a leaf that is declared as a
 // condition, or an Inverter or Debounce of one.
 func (n *Node) IsCondition() bool {
-	for n != nil && (n.Def == inverterDef || n.Def == debounceDef) && len(n.Children) == 1 {
+	for n != nil && n.Def != nil && n.Def.Facts.Restates && len(n.Children) == 1 {
 		n = n.Children[0]
 	}
 	return n != nil && n.Kind == KindCondition
 }
 
-// recheckedChildren returns a node's children, rewritten if it has recheck_guards:
+// recheckedChildren returns a reactive node's children, rewritten if it has recheck_guards:
 // Sequence[conditions…, rest…] becomes ReactiveSequence[conditions…, Sequence[rest…]].
-func recheckedChildren(n *Node) []*Node {
-	if n.Def != reactiveSequenceDef && n.Def != reactiveFallbackDef || !flag(n, recheckGuards) {
+func recheckedChildren(n *Node, reactiveSequence *Def) []*Node {
+	if !flag(n, recheckGuards) {
 		return n.Children
 	}
 	children := slices.Clone(n.Children)
@@ -35,7 +35,7 @@ func recheckedChildren(n *Node) []*Node {
 		rest := Sequence(child.Children[leading:]...)
 		rest.Pos = child.Pos
 		children[i] = child.Over(append(child.Children[:leading:leading], rest)...)
-		children[i].ID, children[i].Def = reactiveSequenceDef.ID, reactiveSequenceDef
+		children[i].ID, children[i].Def = reactiveSequence.ID, reactiveSequence
 	}
 	return children
 }

@@ -39,7 +39,7 @@ func (m *Instance) Restore(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if saved.Tree != m.code.digest() {
+	if saved.Tree != m.code.forSaving().digest {
 		return ErrSnapshotOtherTree
 	}
 	m.equip()
@@ -185,7 +185,10 @@ func (r *restoration) readEntries(saved *snapshot.Instance) error {
 		var entry *board.Entry
 		if e.Node == nil {
 			entry = r.m.blackboard.heldEntry(e.Name)
-		} else if entry = own[place{*e.Node, e.Name}]; entry == nil {
+		} else {
+			entry = own[place{*e.Node, e.Name}]
+		}
+		if e.Node != nil && entry == nil {
 			return fmt.Errorf("%w: no subtree has the entry %q", ErrSnapshotOtherTree, e.Name)
 		}
 		var declared reflect.Type

@@ -40,14 +40,16 @@ func (m *Instance) Snapshot() ([]byte, error) {
 		return nil, err
 	}
 	if m.interrupted != nil {
-		if saved, err = m.interrupted.resumable(saved); err != nil {
+		saved, err = m.interrupted.resumable(saved)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if err := m.saveEntries(saved, values); err != nil {
 		return nil, err
 	}
-	if saved.Random, err = m.randomState(); err != nil {
+	saved.Random, err = m.randomState()
+	if err != nil {
 		return nil, fmt.Errorf("the random source: %w", err)
 	}
 	return saved.Marshal()
@@ -61,7 +63,7 @@ const (
 )
 
 func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, error) {
-	saved := &snapshot.Instance{Tree: m.code.digest(), Paused: m.clock.isPaused()}
+	saved := &snapshot.Instance{Tree: m.code.forSaving().digest, Paused: m.clock.isPaused()}
 	for _, n := range m.code.nodes {
 		if m.IsRunning(n) && m.code.marked(m.words[n.place]) == n {
 			saved.Running = append(saved.Running, n.Index)
@@ -174,6 +176,11 @@ func (m *Instance) saveEntries(saved *snapshot.Instance, values *snapshot.Encode
 	return nil
 }
 
+func (p *Program) forSaving() *savingFacts {
+	p.saving.once.Do(func() { p.saving.digest, p.saving.types = p.computeDigest(), p.gatherTypes() })
+	return &p.saving
+}
+
 // computeDigest covers what a tree does, and not its file's layout or editors' metadata.
 func (p *Program) computeDigest() string {
 	digest := snapshot.NewDigest()
@@ -211,7 +218,7 @@ func (p *Program) gatherTypes() portable.Types {
 
 // declaredTypes returns the tree's types, and those that EntryOf has given entries.
 func (m *Instance) declaredTypes() portable.Types {
-	types := maps.Clone(m.code.types())
+	types := maps.Clone(m.code.forSaving().types)
 	for _, e := range m.Blackboard().list() {
 		types.Add(e.entry.Type())
 	}

@@ -1,7 +1,6 @@
 package bough
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -9,12 +8,35 @@ import (
 	"github.com/bough/bough/internal/explore/stepping"
 )
 
-func init() { stepping.New = newStepper }
+// Internals is the way in for this module's verifier, scenario player and Temporal
+// workflow. It is not for other programs, and may change in any release.
+func (m *Instance) Internals() internals { return internals{m} }
+
+type internals struct{ m *Instance }
+
+// ChooseWith lets choose decide where chance or a [ScoreOf] would, to replay a run.
+// It is asked when a node has several children to choose from, and returns one of
+// them (-1 among them means none), or false to leave the choice to the node.
+func (in internals) ChooseWith(choose func(t Tick, children []int) (child int, ok bool)) {
+	in.m.equip()
+	in.m.chooser = choose
+}
+
+// Mark returns a function that tells whether the instance or its random source has
+// changed since, apart from the root entries that are named.
+func (in internals) Mark(ignoring ...string) (changed func() bool) {
+	var before baseline
+	before.update(in.m, ignoring)
+	random, _ := in.m.randomState()
+	return func() bool {
+		randomNow, _ := in.m.randomState()
+		return before.update(in.m, ignoring) || !slices.Equal(random, randomNow)
+	}
+}
 
 // stepper is a [stepping.Stepper].
 type stepper struct {
 	m       *Instance
-	pick    func(n *NodeInfo, children []int) int
 	from    label // where the next Step begins
 	stamps  []variable
 	timers  []int32
@@ -25,29 +47,30 @@ type stepper struct {
 	size    int
 }
 
-// ErrUnexplorable is in the error of a node that the verifier cannot follow faithfully.
-var ErrUnexplorable = errors.New("cannot be explored")
-
-func newStepper(p *Program, pick func(*node, []int) int) (stepping.Stepper[NodeInfo, Trace, Blackboard], error) {
-	m := p.newInstance(nil, []Option{Explain()})
+// Stepper takes over a new instance that has no agent. Where a node would choose a
+// child by chance, pick is asked for one of children; -1 there means none.
+func (in internals) Stepper(pick func(n *NodeInfo, children []int) int) (stepping.Stepper[NodeInfo, Trace, Blackboard], error) {
+	m, p := in.m, in.m.code.Program
+	Explain()(m)
+	in.ChooseWith(func(t Tick, children []int) (int, bool) { return pick(t.n, children), true })
 	m.code = p.code[stepped]()
 	// The clock stands at its first moment for good: Advance moves the timers instead.
 	m.clock.started, m.clock.fresh = true, true
-	m.stepper = &stepper{
-		m: m, pick: pick, from: m.code.entry, values: []board.Value{{}}, known: map[valueKey]uint64{},
+	s := &stepper{
+		m: m, from: m.code.entry, values: []board.Value{{}}, known: map[valueKey]uint64{},
 		entries: slices.Clone(m.slots), numbers: make([]uint64, len(m.slots)),
 	}
 	for _, n := range p.nodes {
 		for _, v := range n.variables {
 			switch v.kind {
 			case timerWord:
-				m.stepper.timers = append(m.stepper.timers, v.at)
+				s.timers = append(s.timers, v.at)
 			case stampWord:
-				m.stepper.stamps = append(m.stepper.stamps, v)
+				s.stamps = append(s.stamps, v)
 			}
 		}
 	}
-	return m.stepper, m.broken
+	return s, m.broken
 }
 
 func (s *stepper) Step() (next *NodeInfo, trace *Trace) {
@@ -64,13 +87,6 @@ func (s *stepper) Step() (next *NodeInfo, trace *Trace) {
 	return nil, trace
 }
 
-func (s *stepper) choose(n *node, children []int) int {
-	if len(children) == 1 {
-		return children[0]
-	}
-	return s.pick(n, children)
-}
-
 func (s *stepper) Advance(d time.Duration) {
 	for _, word := range s.timers {
 		if deadline := &s.m.words[word]; *deadline != 0 {
@@ -84,7 +100,8 @@ func (s *stepper) HasTimers() bool { return len(s.timers) > 0 }
 func (s *stepper) LoosenTimers(expires func() bool) {
 	for _, word := range s.timers {
 		if deadline := &s.m.words[word]; *deadline > 1 {
-			if *deadline = never - 1; expires() {
+			*deadline = never - 1
+			if expires() {
 				*deadline = 1
 			}
 		}
@@ -94,7 +111,7 @@ func (s *stepper) LoosenTimers(expires func() bool) {
 func (s *stepper) IsRunning(n *NodeInfo) bool { return s.m.IsRunning(n) }
 
 func (s *stepper) CanForget(leaf *NodeInfo) bool {
-	if leaf.Parent == nil || leaf.Parent.control == nil || leaf.guards != nil {
+	if leaf.Parent == nil || leaf.Parent.control == nil || leaf.hasScripts {
 		return false
 	}
 	return leaf.Parent.Node.Def.Facts.StatusOnly

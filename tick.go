@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/bough/bough/internal/explore/stepping"
 )
 
 // Tick is a node's handle on the tick in progress: its ports and state take it.
@@ -18,8 +20,8 @@ func (t Tick) Node() *NodeInfo { return t.n }
 
 // Agent returns the instance's agent.
 func (t Tick) Agent() any {
-	if t.m.extras != nil && t.m.stepper != nil {
-		t.Abort(fmt.Errorf("reads the agent, which %w: ask a condition, or give the node a stand-in", ErrUnexplorable))
+	if t.m.isExplored() {
+		t.Abort(fmt.Errorf("reads the agent, which %w: ask a condition, or give the node a stand-in", stepping.ErrUnexplorable))
 	}
 	return t.m.agent
 }
@@ -34,8 +36,8 @@ func (t Tick) Starting() bool {
 // better way to wait: it survives snapshots and pauses, and can be verified.
 func (t Tick) Now() time.Time {
 	t.m.equip()
-	if t.m.stepper != nil {
-		t.Abort(fmt.Errorf("reads the clock, which %w: use a Timer", ErrUnexplorable))
+	if t.m.isExplored() {
+		t.Abort(fmt.Errorf("reads the clock, which %w: use a Timer", stepping.ErrUnexplorable))
 	}
 	return t.m.clock.time()
 }

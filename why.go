@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bough/bough/internal/why"
 )
@@ -93,23 +92,10 @@ func whyRole(n *Node) why.Role {
 	switch {
 	case n.IsCondition():
 		return why.Condition
-	case n.Def == timeoutDef:
-		return why.Timeout
-	case n.Def == tryCatchDef:
-		return why.TryCatch
-	case n.Def == parallelAllDef:
-		return why.ParallelAll
-	case n.Def == parallelDef && mayNeedAll(n, "success_policy") && mayNeedAll(n, "failure_policy"):
-		return why.Unanimous
+	case n.Def != nil && n.Def.whyRole != nil:
+		return n.Def.whyRole(n)
 	}
 	return why.Plain
-}
-
-// mayNeedAll reports whether a Parallel's policy is given, and is not plainly that one child is enough.
-func mayNeedAll(n *Node, policy string) bool {
-	text, _ := n.Attr(policy)
-	text = strings.ToUpper(strings.TrimSpace(text))
-	return text != "" && text != string(SuccessOne) && text != string(FailureOne)
 }
 
 func failsLate(n *node) bool { return whyRole(n.Node).FailsLate() }

@@ -39,7 +39,7 @@ func Go[A any](id string, run func(A, context.Context) error) *Node {
 		a, _ := agent.(A)
 		return run(a, ctx)
 	}}
-	def.bind = func(b *binder, n *node) { b.bindWork(n, noPorts{}) }
+	def.bindWith(func(b *binder, n *node) { b.bindWork(n, noPorts{}) })
 	return def.New()
 }
 
@@ -62,13 +62,13 @@ func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 		return run(a, ctx, params.(*P))
 	}}
 	specs := taskSpecs(def)
-	def.bind = func(b *binder, n *node) {
+	def.bindWith(func(b *binder, n *node) {
 		ports := &taskPorts{typ: def.Work.Params, specs: specs}
 		for _, spec := range specs {
 			ports.sources = append(ports.sources, b.bindTaskPort(n, spec))
 		}
 		b.bindWork(n, ports)
-	}
+	})
 	return def.New()
 }
 
@@ -76,11 +76,11 @@ func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 // its jobs carry them, in and out, as a map[string]any.
 func Remote(id string) *Node {
 	def := &Def{ID: id, Kind: KindAction, AnyPorts: true, Work: &Work{}}
-	def.bind = func(b *binder, n *node) {
+	def.bindWith(func(b *binder, n *node) {
 		var ports remotePorts
 		ports.bind(b, n, fieldSpec{})
 		b.bindWork(n, ports)
-	}
+	})
 	return def.New()
 }
 
@@ -91,7 +91,7 @@ func (b *binder) bindWork(n *node, ports jobPorts) {
 	job.allocate(b, n, oneRun)
 	b.bindAction(n, action{role: handover.Outside, jobCell: len(b.cells) - 1})
 	n.mayRun, n.onHalt = true, n.action.withdraw
-	n.lower = lowerLeaf(nil, func(t Tick) Status { return tickWork(t, job.Of(t), ports) })
+	b.recipeOf(n).lower = lowerLeaf(nil, func(t Tick) Status { return tickWork(t, job.Of(t), ports) })
 }
 
 func tickWork(t Tick, current **Job, ports jobPorts) Status {

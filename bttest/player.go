@@ -69,10 +69,10 @@ func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 		bough.WithRandom(rand.NewPCG(s.Seed, 0)),
 		bough.WithListener(func(trace *bough.Trace) { p.last = trace }),
 	}
-	if p.choices != nil {
-		own = append(own, bough.WithChooser(p.choose))
-	}
 	p.instance = tree.New(r.Agent, append(own, r.Options...)...)
+	if p.choices != nil {
+		p.instance.Internals().ChooseWith(p.choose)
+	}
 	if err := p.write(s.Blackboard, func(key string) place { return place{"blackboard", key} }); err != nil {
 		return nil, err
 	}

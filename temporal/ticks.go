@@ -46,7 +46,7 @@ func (m *mission) catchUp(due bool) error {
 // When no ticks are to spare, the alarm rings for the next, which lets time pass.
 func (m *mission) settle() error {
 	for m.spare = max(m.spare, leastSpare); ; m.spare-- {
-		changed := m.tree.Mark(m.program.unheeded...)
+		changed := m.tree.Internals().Mark(m.program.unheeded...)
 		if err := m.tick(); err != nil || m.status != bough.Running {
 			return err
 		}

@@ -50,7 +50,8 @@ func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool
 		return nil, err
 	}
 	s.program = tree.Program
-	if s.stepper, err = newStepper(tree.Program, s.pick); err != nil {
+	s.stepper, err = tree.New(nil).Internals().Stepper(s.pick)
+	if err != nil {
 		return nil, err
 	}
 	s.leaves = make([]leaf, len(tree.Nodes()))
@@ -90,7 +91,7 @@ func (s *side) step() {
 	}
 	if next == nil {
 		s.progress, s.err = progress{at: ended, status: trace.Status}, cmp.Or(trace.Err, s.err)
-		if trace.Err != nil && errors.Is(trace.Err, bough.ErrUnexplorable) {
+		if trace.Err != nil && errors.Is(trace.Err, stepping.ErrUnexplorable) {
 			s.m.refusal = trace.Err
 		}
 		return

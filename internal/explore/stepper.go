@@ -6,5 +6,3 @@ import (
 )
 
 type stepper = stepping.Stepper[bough.NodeInfo, bough.Trace, bough.Blackboard]
-
-var newStepper = stepping.New.(func(*bough.Program, func(*bough.NodeInfo, []int) int) (stepper, error))

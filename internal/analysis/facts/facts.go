@@ -22,6 +22,8 @@ type Node struct {
 	Instead Statuses
 	// Echoes says that it succeeds or fails only as its child does now, or did before.
 	Echoes bool
+	// Restates says that it only restates its child's answer, so that over a condition it is a condition.
+	Restates bool
 
 	// Flow is how a control node passes from child to child.
 	Flow Flow

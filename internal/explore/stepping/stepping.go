@@ -1,19 +1,15 @@
-// Package stepping is the verifier's way into the engine, which keeps it out of the public API.
+// Package stepping is what the engine offers the verifier, through Instance.Internals.
 package stepping
 
 import (
+	"errors"
 	"time"
 
 	"github.com/bough/bough/internal/board"
 )
 
-// New is set by package bough, which this one cannot import. It is a
-//
-//	func(p *Program, pick func(n *NodeInfo, children []int) int) (Stepper, error)
-//
-// that makes a stepper at the start of the first tick. Where a node would choose a
-// child by chance, pick is asked for one of children; -1 there means none.
-var New any
+// ErrUnexplorable is in the error of a node that the verifier cannot follow faithfully.
+var ErrUnexplorable = errors.New("cannot be explored")
 
 // Stepper runs a tree from one leaf to the next, and can save and load its state
 // anywhere on the way. Its user gives it leaves of their own, and it has no agent.
