@@ -2,6 +2,65 @@ package bough
 
 import "fmt"
 
+// Controller is a control node or decorator written in Go. It does not call its
+// children: it tells the engine which to tick next, so that a tick can be saved,
+// explored and traced inside it too.
+//
+// When it returns anything but Running, the engine halts the children that still
+// run and clears its state. It may also have a hook, Halt(t Tick), which runs
+// after its children are halted.
+type Controller interface {
+	// Tick is called when the node is ticked.
+	Tick(t Tick) Step
+	// Next is called with the result of each child that it asked for.
+	Next(t Tick, r Result) Step
+}
+
+// Result is what came of ticking a child.
+type Result struct {
+	Child   int
+	Status  Status
+	Resumed bool // the child was running before this tick of it
+}
+
+// Step is a [Controller]'s next move: [TickChild] or [Return].
+type Step int
+
+// The steps below this one are statuses.
+const stepFirstChild = Step(Skipped + 1)
+
+// TickChild ticks child i, counted from 0.
+func TickChild(i int) Step {
+	if i < 0 {
+		return -1
+	}
+	return stepFirstChild + Step(i)
+}
+
+// Return ends the node's tick with a status.
+func Return(status Status) Step {
+	if !status.valid() {
+		return 0
+	}
+	return Step(status)
+}
+
+// Children returns how many children the node has.
+func (t Tick) Children() int { return len(t.n.Children) }
+
+// ChildRunning reports whether child i is running.
+func (t Tick) ChildRunning(i int) bool { return t.m.IsRunning(t.n.Children[i]) }
+
+// HaltChild halts child i if it is running, and releases it.
+func (t Tick) HaltChild(i int) {
+	child := t.n.Children[i]
+	if t.m.IsRunning(child) {
+		t.n.control.census(t.m).remove()
+		t.m.haltBeneath(child.place, t.n)
+	}
+	t.m.clearWords(child.held)
+}
+
 // MaxRounds is how often control nodes may go back to a child in one tick. After that,
 // each that tries to returns Running instead, and goes on from there in the next tick.
 const MaxRounds = 10_000

@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -154,4 +155,157 @@ func (p *parallelPolicy) judge(t Tick) Status {
 		return Running
 	}
 	return Failure
+}
+
+// ParallelCount is BehaviorTree.CPP's Parallel. It ticks each unfinished child, and
+// stops as soon as enough have succeeded or failed. A count of -1 means all of
+// the children, -2 all but one.
+func ParallelCount(successes, failures int, children ...*Node) *Node {
+	return parallelDef.New(children...).With("success_count", successes).With("failure_count", failures)
+}
+
+// ParallelAll lets every child finish, and then fails if maxFailures or more did.
+func ParallelAll(maxFailures int, children ...*Node) *Node {
+	return parallelAllDef.New(children...).With("max_failures", maxFailures)
+}
+
+var parallelAllDef = explainedAs(why.ParallelAll, builtinControl("ParallelAll", sideBySide, &parallelAll{}, facts.Node{
+	Flow: facts.SideBySide, Ports: facts.Ports{Failures: "max_failures"},
+}))
+
+// tally is the results of children that are not ticked again once they finish.
+type tally struct {
+	finished          Marks
+	succeeded, failed Counter
+	skipped           Counter // in this tick
+}
+
+func (y *tally) add(t Tick, r Result) {
+	switch r.Status {
+	case Success:
+		y.finished.Add(t, r.Child)
+		y.succeeded.Add(t, 1)
+	case Failure:
+		y.finished.Add(t, r.Child)
+		y.failed.Add(t, 1)
+	case Skipped:
+		y.skipped.Add(t, 1)
+	}
+}
+
+type parallelCount struct {
+	Successes In[int] `bt:"success_count" default:"-1" doc:"How many children must succeed; -1 for all"`
+	Failures  In[int] `bt:"failure_count" default:"1" doc:"How many children must fail; -1 for all"`
+
+	successes, failures Counter // as this tick began, whatever the children write
+	tally
+}
+
+func (p *parallelCount) Validate(children int) error {
+	return cmp.Or(checkCount(p.Successes, children), checkCount(p.Failures, children))
+}
+
+func (p *parallelCount) Tick(t Tick) Step {
+	p.successes.Set(t, readCount(t, p.Successes))
+	p.failures.Set(t, readCount(t, p.Failures))
+	if p.finished.Has(t, 0) {
+		return p.after(t, 0) // a count from the blackboard may have changed
+	}
+	return TickChild(0)
+}
+
+func (p *parallelCount) Next(t Tick, r Result) Step {
+	if r.Status == Running && r.Child > 0 {
+		return p.onward(t, r.Child) // nothing has changed
+	}
+	p.add(t, r)
+	return p.after(t, r.Child)
+}
+
+func (p *parallelCount) after(t Tick, child int) Step {
+	succeeded, failed := p.succeeded.Get(t), p.failed.Get(t)
+	wanted, fromAll := countOf(t, p.successes.Get(t))
+	if fromAll {
+		succeeded += p.skipped.Get(t)
+	}
+	if succeeded >= wanted {
+		return Return(Success)
+	}
+	if fatal, _ := countOf(t, p.failures.Get(t)); failed == fatal || t.Children()-failed < wanted {
+		return Return(Failure)
+	}
+	return p.onward(t, child)
+}
+
+func (p *parallelCount) onward(t Tick, child int) Step {
+	if next, ok := p.finished.NextUnmarked(t, child+1); ok {
+		return TickChild(next)
+	}
+	if p.skipped.take(t) == t.Children() {
+		return Return(Skipped)
+	}
+	p.successes.Set(t, 0)
+	p.failures.Set(t, 0)
+	return Return(Running)
+}
+
+type parallelAll struct {
+	MaxFailures In[int] `bt:"max_failures" default:"1" doc:"How many children must fail for the node to fail; -1 for all"`
+
+	maxFailures Counter // as this tick began
+	tally
+}
+
+func (p *parallelAll) Validate(children int) error { return checkCount(p.MaxFailures, children) }
+
+func (p *parallelAll) Tick(t Tick) Step {
+	p.maxFailures.Set(t, readCount(t, p.MaxFailures))
+	return p.from(t, 0)
+}
+
+func (p *parallelAll) Next(t Tick, r Result) Step {
+	p.add(t, r)
+	return p.from(t, r.Child+1)
+}
+
+func (p *parallelAll) from(t Tick, child int) Step {
+	if next, ok := p.finished.NextUnmarked(t, child); ok {
+		return TickChild(next)
+	}
+	skipped, failed := p.skipped.take(t), p.failed.Get(t)
+	fatal, _ := countOf(t, p.maxFailures.take(t))
+	switch {
+	case skipped == t.Children():
+		return Return(Skipped)
+	case skipped+failed+p.succeeded.Get(t) < t.Children():
+		return Return(Running)
+	}
+	return Return(successIf(failed < fatal))
+}
+
+// countOf returns a number of children, which if negative is counted down from all of them.
+func countOf(t Tick, setting int) (count int, fromAll bool) {
+	if setting < 0 {
+		return max(t.Children()+setting+1, 0), true
+	}
+	return setting, false
+}
+
+func readCount(t Tick, port In[int]) int {
+	count := port.Get(t)
+	if count > t.Children() {
+		t.Abort(tooFewChildren(port, count, t.Children()))
+	}
+	return count
+}
+
+func checkCount(port In[int], children int) error {
+	if count, ok := port.Constant(); ok && count > children && children > 0 {
+		return tooFewChildren(port, count, children)
+	}
+	return nil
+}
+
+func tooFewChildren(port In[int], count, children int) error {
+	return fmt.Errorf("%s is %d, more than the number of children, %d", port.in.port, count, children)
 }

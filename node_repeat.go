@@ -1,6 +1,15 @@
 package bough
 
-import "github.com/bough/bough/internal/analysis/facts"
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/explore/stepping"
+)
 
 // Forever, as the count of [Repeat] or [RetryUntilSuccessful], sets no limit.
 const Forever = -1
@@ -123,4 +132,167 @@ func (o *runOnce) Next(t Tick, r Result) Step {
 		o.result.Set(t, int(r.Status))
 	}
 	return Return(r.Status)
+}
+
+// Loop runs its child once for each item of queue, with the item in the entry
+// value, such as "{item}". It takes one item a tick, and fails if the child does.
+//
+// The queue is a []T, text such as "1;2;3", or a "{key}" that holds either. An
+// entry that holds a *[]T is emptied as the loop goes, so others can add to it.
+// In tree files it is LoopInt, LoopBool, LoopDouble or LoopString.
+func Loop[T any](queue any, value string, child *Node) *Node {
+	def, ok := loopDefs[reflect.TypeFor[T]()]
+	if !ok {
+		def = LoopOf[T]("Loop").Def
+	}
+	return def.New(child).With("queue", queue).With("value", value)
+}
+
+// LoopOf declares a [Loop] over items of your own type, for a registry.
+func LoopOf[T any](id string) *Node {
+	def := loopDef[T](id)
+	def.Builtin, def.Extension, def.Facts = true, true, loopFacts
+	return def.New()
+}
+
+var loopFacts = facts.Node{
+	OnSuccess: facts.Running, OnFailure: facts.Failure, OnSkipped: facts.Running, Instead: facts.Any,
+	Ports: facts.Ports{Instead: "if_empty"},
+}
+
+var loopDefs = map[reflect.Type]*Def{
+	reflect.TypeFor[int]():     builtin(loopDef[int]("LoopInt"), loopFacts),
+	reflect.TypeFor[bool]():    builtin(loopDef[bool]("LoopBool"), loopFacts),
+	reflect.TypeFor[float64](): builtin(loopDef[float64]("LoopDouble"), loopFacts),
+	reflect.TypeFor[string]():  builtin(loopDef[string]("LoopString"), loopFacts),
+}
+
+func loopDef[T any](id string) *Def {
+	return controlDef(id, KindDecorator, oneChild, &loop[T]{decode: board.CodecOf[T]().Decode, decodeAll: board.CodecOf[[]T]().Decode})
+}
+
+type loop[T any] struct {
+	Queue   rawPort    `bt:"queue,required" doc:"The items, such as 1;2;3"`
+	IfEmpty In[Status] `bt:"if_empty" default:"SUCCESS" doc:"What to return when no item is left"`
+	Value   Out[T]     `bt:"value" doc:"The current item"`
+
+	items     ownList[T] // the queue as it was when the loop started
+	taken     Counter    // items of a slice, or bytes of a text
+	constant  []T        // the items of a queue that is a constant
+	decode    func(board.Value) (T, error)
+	decodeAll func(board.Value) ([]T, error)
+}
+
+func (l *loop[T]) Validate(int) error {
+	if l.Queue.constant.IsSet() {
+		items, err := l.decodeAll(l.Queue.constant)
+		if err != nil {
+			return fmt.Errorf("port queue: %w", err)
+		}
+		l.constant = items
+	}
+	return nil
+}
+
+func (l *loop[T]) Tick(t Tick) Step {
+	if t.ChildRunning(0) {
+		return TickChild(0)
+	}
+	item, ok, err := l.pop(t)
+	if err != nil {
+		t.Abort(fmt.Errorf("port queue: %w", err))
+	}
+	if !ok {
+		return Return(l.IfEmpty.Get(t))
+	}
+	l.Value.Set(t, item)
+	return TickChild(0)
+}
+
+func (l *loop[T]) Next(t Tick, r Result) Step {
+	if r.Status == Failure {
+		return Return(Failure)
+	}
+	if r.Status != Running {
+		t.TickAfter(0)
+	}
+	return Return(Running)
+}
+
+func (l *loop[T]) pop(t Tick) (item T, ok bool, err error) {
+	queue := l.Queue.load(t)
+	if queue.Kind() == board.Other {
+		if live, isLive := queue.Any().(*[]T); isLive {
+			return popLive(t, live)
+		}
+	}
+	if l.Queue.key != "" {
+		if l.taken.Get(t) == 0 {
+			t.m.slots[l.items.slot].Reset(queue)
+		}
+		queue = t.m.slots[l.items.slot].Load()
+	}
+	if !queue.IsSet() {
+		return item, false, nil
+	}
+	if queue.Kind() != board.Other && !strings.HasPrefix(strings.TrimSpace(queue.String()), "json:") {
+		return l.popText(t, queue.String())
+	}
+	items, err := l.list(t, queue)
+	if err != nil || l.taken.Get(t) >= len(items) {
+		return item, false, err
+	}
+	return items[l.taken.Add(t, 1)-1], true, nil
+}
+
+func popLive[T any](t Tick, live *[]T) (item T, ok bool, err error) {
+	if t.m.isExplored() {
+		return item, false, fmt.Errorf("a %T changes in place, which %w: use a slice", live, stepping.ErrUnexplorable)
+	}
+	if live == nil || len(*live) == 0 {
+		return item, false, nil
+	}
+	item, *live = (*live)[0], (*live)[1:]
+	return item, true, nil
+}
+
+// list returns the queue's items. It converts them once, and keeps the result in the queue's place.
+func (l *loop[T]) list(t Tick, queue board.Value) ([]T, error) {
+	if l.Queue.key == "" {
+		return l.constant, nil
+	}
+	if items, ok := queue.Any().([]T); ok {
+		return items, nil
+	}
+	items, err := l.decodeAll(queue)
+	if err == nil {
+		t.m.slots[l.items.slot].Reset(board.Of(items))
+	}
+	return items, err
+}
+
+// popText takes the next item without splitting the whole text again.
+func (l *loop[T]) popText(t Tick, text string) (item T, ok bool, err error) {
+	rest := text[min(l.taken.Get(t), len(text)):]
+	if strings.TrimSpace(rest) == "" {
+		return item, false, nil
+	}
+	first, _, _ := strings.Cut(rest, ";")
+	l.taken.Add(t, len(first)+1)
+	item, err = l.decode(board.Literal(first))
+	return item, err == nil, err
+}
+
+// ownList is a blackboard entry that only its node can name, and that may hold a []T.
+type ownList[T any] struct{ slot int }
+
+func (*ownList[T]) describe(*fieldSpec) {}
+
+func (e *ownList[T]) bind(b *binder, n *node, spec fieldSpec) {
+	e.slot = len(b.slots)
+	b.slots = append(b.slots, slot{owner: &scope{parent: n.scope, call: n}, name: spec.Name})
+	b.needsExtras = true
+	if typ := reflect.TypeFor[[]T](); !slices.Contains(b.entryTypes, typ) {
+		b.entryTypes = append(b.entryTypes, typ)
+	}
 }

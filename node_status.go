@@ -1,6 +1,8 @@
 package bough
 
-import "github.com/bough/bough/internal/analysis/facts"
+import (
+	"github.com/bough/bough/internal/analysis/facts"
+)
 
 // Inverter swaps its child's success and failure.
 func Inverter(child *Node) *Node { return inverterDef.New(child) }

@@ -1,10 +1,93 @@
 package bough
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"sync/atomic"
 	"time"
+
+	"github.com/bough/bough/internal/explore/stepping"
 )
+
+// Checker is a condition with ports or state.
+type Checker[A any] interface {
+	Check(t Tick, agent A) bool
+}
+
+// Actor is an instant or polled action with ports or state. It may also have these hooks:
+//
+//	CanStart(t Tick, agent A) bool  is asked before it begins; on false it fails and disturbs nothing
+//	Start(t Tick, agent A)          runs before the first Tick of each run
+//	Halt(t Tick, agent A)           runs if the action is halted after it has begun
+//	Pause(t Tick, agent A)          runs if the instance is paused while the action runs
+//	Resume(t Tick, agent A)         runs when that pause ends
+//
+// In an action with a Start hook, [Tick.Starting] is never true: Start takes its place.
+type Actor[A any] interface {
+	Tick(t Tick, agent A) Status
+}
+
+// Tick is a node's handle on the tick in progress: its ports and state take it.
+// It is good only until the method that was given it returns.
+type Tick struct {
+	m *Instance
+	n *node
+}
+
+// Node returns the node being ticked.
+func (t Tick) Node() *NodeInfo { return t.n }
+
+// Agent returns the instance's agent.
+func (t Tick) Agent() any {
+	if t.m.isExplored() {
+		t.Abort(fmt.Errorf("reads the agent, which %w: ask a condition, or give the node a stand-in", stepping.ErrUnexplorable))
+	}
+	return t.m.agent
+}
+
+// Starting reports whether this is the first call of the node's run. In an action
+// with a Start hook, that hook is.
+func (t Tick) Starting() bool {
+	return t.m.words[t.n.place] != t.n.mark() && (t.n.action == nil || t.n.action.start == nil)
+}
+
+// Now returns the time of this tick, the same for every node. A [Timer] is the
+// better way to wait: it survives snapshots and pauses, and can be verified.
+func (t Tick) Now() time.Time {
+	t.m.equip()
+	if t.m.isExplored() {
+		t.Abort(fmt.Errorf("reads the clock, which %w: use a Timer", stepping.ErrUnexplorable))
+	}
+	return t.m.clock.time()
+}
+
+// TickAfter asks a [Runner] for another tick within d.
+func (t Tick) TickAfter(d time.Duration) {
+	t.m.equip()
+	if d <= 0 {
+		t.m.clock.wakeBy(0)
+	} else {
+		t.m.clock.wakeBy(t.m.clock.after(d))
+	}
+}
+
+// Fail returns Failure, and keeps err as the reason that traces and
+// [Instance.WhyFailed] give.
+func (t Tick) Fail(err error) Status {
+	if t.m.code.mode != quiet && err != nil {
+		t.m.reasons = append(t.m.reasons, Reason{Event: len(t.m.trail), Err: err})
+	}
+	return Failure
+}
+
+// Abort ends the tick with an error, which halts the tree. It does not return.
+func (t Tick) Abort(err error) {
+	if err == nil {
+		err = errors.New("aborted")
+	}
+	panic(abortion{err})
+}
 
 // WithClock makes the instance read the time from now, at most once a tick and
 // only if a node needs it. The default is the system's clock.
@@ -107,33 +190,4 @@ func (m *Instance) timeUntil(deadline moment) time.Duration {
 		m.clock.fresh = false
 	}
 	return time.Duration(max(deadline-m.clock.now(), 0))
-}
-
-// Timer is a field that holds a deadline for each instance. It is kept and
-// cleared as a [Counter] is, and stands still while the instance is paused.
-type Timer struct{ word handle }
-
-// Start sets the timer to expire d after this tick's time.
-func (tm Timer) Start(t Tick, d time.Duration) {
-	*tm.word.of(t) = t.m.clock.after(d)
-	t.m.clock.reached(*tm.word.of(t))
-}
-
-// Stop clears the timer.
-func (tm Timer) Stop(t Tick) { *tm.word.of(t) = 0 }
-
-// Started reports whether the timer is set, expired or not.
-func (tm Timer) Started(t Tick) bool { return *tm.word.of(t) != 0 }
-
-// Expired reports whether the timer is set and its deadline has come. If the
-// deadline is still ahead, a [Runner] ticks the tree when it comes.
-func (tm Timer) Expired(t Tick) bool {
-	return tm.Started(t) && t.m.clock.reached(*tm.word.of(t))
-}
-
-func (*Timer) describe(*fieldSpec) {}
-
-func (tm *Timer) bind(b *binder, n *node, spec fieldSpec) {
-	tm.word = handleOf(b.newVariable(n, variable{name: spec.Name, kind: timerWord, count: 1}, spec.life))
-	b.needsExtras = true
 }

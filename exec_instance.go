@@ -242,43 +242,30 @@ func (m *Instance) between(work func()) error {
 	return err
 }
 
-// Halt halts all that runs. It does not wait for goroutine actions to return, or for
-// cleanup to finish: [Instance.Wait] does. The error is from a halt hook or an _onHalted script.
-func (m *Instance) Halt() error { return m.between(m.haltAll) }
-
 func (m *Instance) haltAll() {
 	m.halt(m.code.nodes[0])
 	m.beginNewCleanups()
 }
 
-// Reset halts the tree and clears all that its nodes remember, subtrees' own
-// entries included. The root blackboard stays as it is.
-func (m *Instance) Reset() error {
-	return m.between(func() {
-		m.haltAll()
-		if m.retire() {
-			m.renew(m.code.Program)
-			return
-		}
-		m.interrupted = nil
-		clear(m.words)
-		for _, cell := range m.cells {
-			cell.reset()
-		}
-		m.resetSubtreeEntries()
-	})
-}
-
-// renew gives the instance fresh state for a program, and keeps its root blackboard.
-func (m *Instance) renew(p *Program) {
-	m.Blackboard()
-	m.code, m.words = p.code[m.code.mode](), make([]int64, p.words)
-	m.interrupted = nil
-	if m.outside != nil {
-		m.outside.cleaned = nil
-	}
-	m.broken = m.allocate()
-}
-
 // isExplored reports whether the verifier drives the instance, which then has no agent and no clock.
 func (m *Instance) isExplored() bool { return m.code.mode == stepped }
+
+// Settle moves the handover along without a tick, and reports whether every
+// halted action has returned and all cleanup has finished. It does not block.
+func (m *Instance) Settle() (settled bool, err error) {
+	if m.extras == nil || m.isSettled() {
+		return true, nil
+	}
+	if !m.IsRunning(m.code.nodes[0]) {
+		m.clock.wakeAt = never
+	}
+	err = m.between(func() {
+		if m.isCleaningUp() {
+			m.nextBeat()
+		}
+		m.outside.tree.advance(m, true)
+	})
+	return m.isSettled(), err
+}
+
+func (m *Instance) isCleaningUp() bool { return m.outside != nil && len(m.outside.tree.cleanups) > 0 }

@@ -3,7 +3,9 @@ package bough
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -127,4 +129,87 @@ func (n *Node) Rewrite(change func(*Node) *Node) *Node {
 		return done[old]
 	}
 	return rewrite(n)
+}
+
+// IsCondition reports whether the node only asks: a leaf that is declared as a
+// condition, or an Inverter or Debounce of one.
+func (n *Node) IsCondition() bool {
+	for n != nil && n.Def != nil && n.Def.Facts.Restates && len(n.Children) == 1 {
+		n = n.Children[0]
+	}
+	return n != nil && n.Kind == KindCondition
+}
+
+// SkipIf skips the node if the script holds when it would start.
+func (n *Node) SkipIf(script string) *Node { return n.With("_skipIf", script) }
+
+// SuccessIf succeeds without ticking the node if the script holds when it would start.
+func (n *Node) SuccessIf(script string) *Node { return n.With("_successIf", script) }
+
+// FailureIf fails without ticking the node if the script holds when it would start.
+func (n *Node) FailureIf(script string) *Node { return n.With("_failureIf", script) }
+
+// While asks the script on every tick. When it stops holding, the node is halted and skipped.
+func (n *Node) While(script string) *Node { return n.With("_while", script) }
+
+// OnSuccess runs the script when the node succeeds.
+func (n *Node) OnSuccess(script string) *Node { return n.With("_onSuccess", script) }
+
+// OnFailure runs the script when the node fails.
+func (n *Node) OnFailure(script string) *Node { return n.With("_onFailure", script) }
+
+// Post runs the script when the node succeeds or fails, after the two above.
+func (n *Node) Post(script string) *Node { return n.With("_post", script) }
+
+// OnHalted runs the script when the node is halted.
+func (n *Node) OnHalted(script string) *Node { return n.With("_onHalted", script) }
+
+var guardAttrs = [...]string{"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_post", "_onHalted"}
+
+// IsScript reports whether the named attribute of the node holds a script.
+func (n *Node) IsScript(attribute string) bool {
+	if slices.Contains(guardAttrs[:], attribute) || attribute == scoreAttr || attribute == weightAttr {
+		return true
+	}
+	if n.Def != nil {
+		for _, port := range n.Def.Ports {
+			if port.Name == attribute {
+				return port.Script
+			}
+		}
+	}
+	return false
+}
+
+const weightAttr, scoreAttr = "_weight", "_score"
+
+const autoremap, sharePrivate = facts.Autoremap, facts.SharePrivate
+
+// isPortName is false for guards and editors' metadata.
+func isPortName(name string) bool { return !strings.HasPrefix(name, "_") }
+
+func (a Attr) constant() board.Value {
+	switch {
+	case a.goValue != nil:
+		return board.Of(a.goValue)
+	case a.Name == "":
+		return board.Value{}
+	}
+	return board.Literal(a.Value)
+}
+
+// flag reads a boolean attribute; bindFlag has reported one that is no boolean.
+func flag(n *Node, name string) bool {
+	on, _ := parseFlag(n, name)
+	return on
+}
+
+var decodeBool = board.CodecOf[bool]().Decode
+
+func parseFlag(n *Node, name string) (bool, error) {
+	attr, _ := n.attr(name)
+	if strings.TrimSpace(attr.Value) == "" {
+		return false, nil
+	}
+	return decodeBool(attr.constant())
 }

@@ -2,51 +2,8 @@ package bough
 
 import (
 	"math/bits"
-	"reflect"
+	"time"
 )
-
-// lifetime says when the engine clears a piece of a node's state.
-type lifetime uint8
-
-const (
-	oneRun        lifetime = iota // when the node finishes or is halted
-	untilReleased                 // when it is halted, or its parent ends or releases it
-	untilReset                    // only when the instance is reset
-)
-
-// variable is a named piece of a node's state, as snapshots and steppers see it.
-type variable struct {
-	name  string
-	kind  variableKind
-	at    int32 // its first word, or its cell
-	count int   // how many words
-	life  lifetime
-	slot  int // the entry that a stamp watches
-}
-
-type variableKind uint8
-
-const (
-	plainWords variableKind = iota
-	timerWord               // a deadline, which travels as time left
-	stampWord               // a count of writes, which travels as whether it is current
-	stateCell
-)
-
-// newVariable gives a node words of its own, and returns the first.
-func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
-	v.at, v.life = b.newWords(v.count), life
-	n.variables = append(n.variables, v)
-	for word := v.at; word < v.at+int32(v.count); word++ {
-		switch life {
-		case oneRun:
-			n.scratch = append(n.scratch, word)
-		case untilReleased:
-			n.held = append(n.held, word)
-		}
-	}
-	return v.at
-}
 
 // handle is an index plus one, so that using a field which the engine could not
 // fill in, such as one inside a slice, is an error and harms no other node.
@@ -165,21 +122,31 @@ func (s *State[T]) allocate(b *binder, n *node, life lifetime) {
 	}
 }
 
-// cell is state of any Go type.
-type cell interface {
-	reset()
-	value() reflect.Value
+// Timer is a field that holds a deadline for each instance. It is kept and
+// cleared as a [Counter] is, and stands still while the instance is paused.
+type Timer struct{ word handle }
+
+// Start sets the timer to expire d after this tick's time.
+func (tm Timer) Start(t Tick, d time.Duration) {
+	*tm.word.of(t) = t.m.clock.after(d)
+	t.m.clock.reached(*tm.word.of(t))
 }
 
-func (p *Program) newCells() []cell {
-	cells := make([]cell, len(p.cells))
-	for i, newCell := range p.cells {
-		cells[i] = newCell()
-	}
-	return cells
+// Stop clears the timer.
+func (tm Timer) Stop(t Tick) { *tm.word.of(t) = 0 }
+
+// Started reports whether the timer is set, expired or not.
+func (tm Timer) Started(t Tick) bool { return *tm.word.of(t) != 0 }
+
+// Expired reports whether the timer is set and its deadline has come. If the
+// deadline is still ahead, a [Runner] ticks the tree when it comes.
+func (tm Timer) Expired(t Tick) bool {
+	return tm.Started(t) && t.m.clock.reached(*tm.word.of(t))
 }
 
-type cellOf[T any] struct{ held T }
+func (*Timer) describe(*fieldSpec) {}
 
-func (c *cellOf[T]) reset()               { *c = cellOf[T]{} }
-func (c *cellOf[T]) value() reflect.Value { return reflect.ValueOf(&c.held).Elem() }
+func (tm *Timer) bind(b *binder, n *node, spec fieldSpec) {
+	tm.word = handleOf(b.newVariable(n, variable{name: spec.Name, kind: timerWord, count: 1}, spec.life))
+	b.needsExtras = true
+}

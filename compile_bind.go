@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/script"
@@ -166,21 +165,6 @@ func (b *binder) checkAttrs(n *node) {
 	}
 }
 
-// isPortName is false for guards and editors' metadata.
-func isPortName(name string) bool { return !strings.HasPrefix(name, "_") }
-
-func (d *Def) hasPort(name string) bool {
-	return slices.ContainsFunc(d.Ports, func(p Port) bool { return p.Name == name })
-}
-
-func (d *Def) portNames(yield func(string) bool) {
-	for _, port := range d.Ports {
-		if !yield(port.Name) {
-			return
-		}
-	}
-}
-
 // assignPlaces shares one word among nodes of which only one path can run at a
 // time. The word holds the mark of the deepest node on that path.
 func (b *binder) assignPlaces(n *node, place int32) {
@@ -212,5 +196,11 @@ func (b *binder) fail(n *node, format string, args ...any) {
 	if seen := (fault{n.Node, err.Error()}); !b.reported[seen] {
 		b.reported[seen] = true
 		b.errors = append(b.errors, n.errorOf(err))
+	}
+}
+
+func (b *binder) bindFlag(n *node, name string) {
+	if _, err := parseFlag(n.Node, name); err != nil {
+		b.fail(n, "%s: %v", name, err)
 	}
 }

@@ -85,11 +85,6 @@ func (d *Def) requireFunc(fn any) {
 	}
 }
 
-// Checker is a condition with ports or state.
-type Checker[A any] interface {
-	Check(t Tick, agent A) bool
-}
-
 // Condition declares a condition from a struct. Its [In], [Out] and [State] fields
 // are filled in, on a copy for each place in a tree; all agents share the rest.
 func Condition[A any](id string, impl Checker[A]) *Node {
@@ -100,19 +95,6 @@ func Condition[A any](id string, impl Checker[A]) *Node {
 		b.recipeOf(n).lower = lowerLeaf(checker, func(t Tick) Status { return successIf(checker.Check(t, agentOf[A](t.m))) })
 	})
 	return def.New()
-}
-
-// Actor is an instant or polled action with ports or state. It may also have these hooks:
-//
-//	CanStart(t Tick, agent A) bool  is asked before it begins; on false it fails and disturbs nothing
-//	Start(t Tick, agent A)          runs before the first Tick of each run
-//	Halt(t Tick, agent A)           runs if the action is halted after it has begun
-//	Pause(t Tick, agent A)          runs if the instance is paused while the action runs
-//	Resume(t Tick, agent A)         runs when that pause ends
-//
-// In an action with a Start hook, [Tick.Starting] is never true: Start takes its place.
-type Actor[A any] interface {
-	Tick(t Tick, agent A) Status
 }
 
 type (

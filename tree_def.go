@@ -1,12 +1,59 @@
 package bough
 
 import (
+	"context"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/why"
 )
+
+// Status is the result of ticking a node.
+type Status uint8
+
+// The results of a tick. The zero Status is none of them: it comes with an error.
+const (
+	Success Status = iota + 1
+	Failure
+	Running
+	Skipped
+)
+
+var statusNames = [...]string{"NONE", "SUCCESS", "FAILURE", "RUNNING", "SKIPPED"}
+
+// String returns the name that tree files use, such as "SUCCESS".
+func (s Status) String() string {
+	if int(s) >= len(statusNames) {
+		return fmt.Sprintf("Status(%d)", uint8(s))
+	}
+	return statusNames[s]
+}
+
+// MarshalText writes the status's name.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a status's name in any letter case.
+func (s *Status) UnmarshalText(text []byte) error {
+	for status := Success; status <= Skipped; status++ {
+		if strings.EqualFold(strings.TrimSpace(string(text)), statusNames[status]) {
+			*s = status
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not SUCCESS, FAILURE, RUNNING or SKIPPED", text)
+}
+
+func (s Status) valid() bool { return s-Success <= Skipped-Success }
+
+func successIf(ok bool) Status {
+	if ok {
+		return Success
+	}
+	return Failure
+}
 
 // Def is a type of node, declared once: the compiler, the XML loader, the
 // linter and editors' palettes all read it. Constructors such as [If],
@@ -95,4 +142,27 @@ const (
 // New returns a node of this type.
 func (d *Def) New(children ...*Node) *Node {
 	return &Node{ID: d.ID, Kind: d.Kind, Def: d, Children: children}
+}
+
+// Work is the part of an action that runs outside the tick, for an [Executor]
+// that runs it elsewhere.
+type Work struct {
+	// Params is the struct type of a [Task]'s ports; nil for other actions.
+	Params reflect.Type
+	// Fields holds the index in Params of each port's field, in the order of [Def.Ports].
+	Fields [][]int
+	// Run does the work, and leaves a Task's outputs in params. It is nil for a [Remote].
+	Run func(ctx context.Context, agent, params any) error
+}
+
+func (d *Def) hasPort(name string) bool {
+	return slices.ContainsFunc(d.Ports, func(p Port) bool { return p.Name == name })
+}
+
+func (d *Def) portNames(yield func(string) bool) {
+	for _, port := range d.Ports {
+		if !yield(port.Name) {
+			return
+		}
+	}
 }

@@ -2,41 +2,105 @@ package bough
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/script"
 )
 
-// SkipIf skips the node if the script holds when it would start.
-func (n *Node) SkipIf(script string) *Node { return n.With("_skipIf", script) }
+// code is a compiled script, and the attribute that held it.
+type code struct {
+	attribute string
+	script    *script.Script
+}
 
-// SuccessIf succeeds without ticking the node if the script holds when it would start.
-func (n *Node) SuccessIf(script string) *Node { return n.With("_successIf", script) }
+func (b *binder) compileScript(n *node, attribute, source string) *code {
+	compiled, err := script.Compile(source, script.Env{
+		Slot:  func(name string) int { return b.slotOf(n, name) },
+		Enums: b.enums,
+		Funcs: b.funcs,
+	})
+	if err != nil {
+		b.fail(n, "%s: %w", attribute, err)
+	}
+	b.needsExtras = true
+	return &code{attribute, compiled}
+}
 
-// FailureIf fails without ticking the node if the script holds when it would start.
-func (n *Node) FailureIf(script string) *Node { return n.With("_failureIf", script) }
+func (c *code) run(t Tick) {
+	if _, err := c.script.Run(t.m.slots); err != nil {
+		c.abort(err)
+	}
+}
 
-// While asks the script on every tick. When it stops holding, the node is halted and skipped.
-func (n *Node) While(script string) *Node { return n.With("_while", script) }
+func (c *code) test(m *Instance) Status {
+	holds, err := c.script.Test(m.slots)
+	if err != nil {
+		c.abort(err)
+	}
+	return successIf(holds)
+}
 
-// OnSuccess runs the script when the node succeeds.
-func (n *Node) OnSuccess(script string) *Node { return n.With("_onSuccess", script) }
+func (c *code) number(t Tick) float64 {
+	value, err := c.script.Run(t.m.slots)
+	if err != nil {
+		c.abort(err)
+	}
+	number, ok := value.Number()
+	if !ok {
+		c.abort(fmt.Errorf("%q is not a number", value.String()))
+	}
+	return number
+}
 
-// OnFailure runs the script when the node fails.
-func (n *Node) OnFailure(script string) *Node { return n.With("_onFailure", script) }
+func (c *code) abort(err error) { panic(abortion{fmt.Errorf("%s: %w", c.attribute, err)}) }
 
-// Post runs the script when the node succeeds or fails, after the two above.
-func (n *Node) Post(script string) *Node { return n.With("_post", script) }
+// As a field of a built-in node, code is a port that holds a script.
+func (*code) describe(spec *fieldSpec) {
+	spec.Direction, spec.Type, spec.Script = Input, portType[string](), true
+}
 
-// OnHalted runs the script when the node is halted.
-func (n *Node) OnHalted(script string) *Node { return n.With("_onHalted", script) }
+func (c *code) bind(b *binder, n *node, spec fieldSpec) {
+	attr, ok := spec.setting(n)
+	if !ok {
+		b.failMissing(n, spec.Name)
+		return
+	}
+	if key, isKey := board.ParseKey(spec.Name, attr.Value); isKey {
+		owner, name := n.scope.resolve(key)
+		literal := owner.literal(name)
+		if !literal.IsSet() {
+			b.fail(n, "port %s: scripts are compiled with the tree, so %s must be a literal of a SubTree", spec.Name, strings.TrimSpace(attr.Value))
+			return
+		}
+		attr.Value = literal.String()
+	}
+	*c = *b.compileScript(n, spec.Name, attr.Value)
+}
+
+// test branches on a script.
+func (l *lowering) test(n *node, c *code, yes, no label) label {
+	return l.call(n, exits{Success: yes, Failure: no}, func(m *Instance) Status { return c.test(m) })
+}
+
+// run runs a script, if there is one.
+func (l *lowering) run(n *node, c *code, next label) label {
+	if c == nil {
+		return next
+	}
+	return l.call(n, exits{Success: next}, func(m *Instance) Status {
+		c.run(Tick{m, n})
+		return Success
+	})
+}
 
 // guards are the scripts that any node may carry. Those that are absent are nil.
 type guards struct {
 	failureIf, successIf, skipIf, while  *code
 	onSuccess, onFailure, post, onHalted *code
 }
-
-var guardAttrs = [...]string{"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_post", "_onHalted"}
 
 // named returns the guard that an attribute sets, or nil.
 func (g *guards) named(attribute string) **code {
@@ -45,21 +109,6 @@ func (g *guards) named(attribute string) **code {
 		return nil
 	}
 	return [len(guardAttrs)]**code{&g.failureIf, &g.successIf, &g.skipIf, &g.while, &g.onSuccess, &g.onFailure, &g.post, &g.onHalted}[i]
-}
-
-// IsScript reports whether the named attribute of the node holds a script.
-func (n *Node) IsScript(attribute string) bool {
-	if slices.Contains(guardAttrs[:], attribute) || attribute == scoreAttr || attribute == weightAttr {
-		return true
-	}
-	if n.Def != nil {
-		for _, port := range n.Def.Ports {
-			if port.Name == attribute {
-				return port.Script
-			}
-		}
-	}
-	return false
 }
 
 func (g *guards) hasWhile() bool { return g != nil && g.while != nil }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
 )
 
@@ -149,4 +150,120 @@ func checkHook[Hook any](def *Def, impl any) {
 	if _, named := typ.MethodByName(want.Name); named && !typ.Implements(hook) {
 		def.faults = append(def.faults, fmt.Errorf("method %s of %T must be a %v", want.Name, impl, want.Type))
 	}
+}
+
+func portType[T any]() reflect.Type { return typeOrAny(reflect.TypeFor[T]()) }
+
+func typeOrAny(typ reflect.Type) reflect.Type {
+	if typ == reflect.TypeFor[any]() {
+		return nil
+	}
+	return typ
+}
+
+// setting returns the attribute that sets a port, else its default.
+func (spec fieldSpec) setting(n *node) (Attr, bool) {
+	attr, ok := n.Node.attr(spec.Name)
+	// Editors write an empty attribute for a port that was left alone.
+	takesText := spec.Direction == Input && (spec.Type == nil || spec.Type.Kind() == reflect.String)
+	if ok && (takesText || attr.goValue != nil || strings.TrimSpace(attr.Value) != "") {
+		return attr, true
+	}
+	return Attr{Name: spec.Name, Value: spec.Default}, spec.Default != ""
+}
+
+// newVariable gives a node words of its own, and returns the first.
+func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
+	v.at, v.life = b.newWords(v.count), life
+	n.variables = append(n.variables, v)
+	for word := v.at; word < v.at+int32(v.count); word++ {
+		switch life {
+		case oneRun:
+			n.scratch = append(n.scratch, word)
+		case untilReleased:
+			n.held = append(n.held, word)
+		}
+	}
+	return v.at
+}
+
+func (b *binder) slotOf(n *node, key string) int {
+	owner, name := n.scope.resolve(key)
+	index, ok := owner.slots[name]
+	if !ok {
+		if owner.slots == nil {
+			owner.slots = map[string]int{}
+		}
+		index = len(b.slots)
+		owner.slots[name] = index
+		b.slots = append(b.slots, slot{owner: owner, name: name, initial: owner.literal(name)})
+		b.slots[index].refresh()
+		b.needsExtras = true
+	}
+	return index
+}
+
+// portUse is a typed port that is bound to an entry.
+type portUse struct {
+	node *node
+	port Port
+}
+
+// bindEntry binds a port to an entry, and reports a type that clashes with
+// another port's or with the entry's literal.
+func (b *binder) bindEntry(n *node, port Port, key string) int {
+	index := b.slotOf(n, key)
+	b.slots[index].ported = true
+	b.slots[index].refresh()
+	if port.Type == nil || port.Type.Kind() == reflect.Interface {
+		return index
+	}
+	if !slices.Contains(b.entryTypes, port.Type) {
+		b.entryTypes = append(b.entryTypes, port.Type)
+	}
+	if port.Direction&Output != 0 && b.slots[index].typ == nil {
+		b.slots[index].typ = port.Type
+		b.slots[index].refresh()
+	}
+	if literal := b.slots[index].initial; literal.IsSet() {
+		if _, err := board.Convert(literal, port.Type); err != nil {
+			b.fail(n, "port %s: %s gives it a literal that does not fit: %v", port.Name, placeOf(b.slots[index].owner.call), err)
+		}
+	}
+	// "@key" is "key" unless an instance is given globals of its own.
+	same := index
+	if name, global := strings.CutPrefix(b.slots[index].name, "@"); global {
+		same = b.slotOf(b.nodes[0], name)
+	}
+	for _, use := range b.uses[same] {
+		if use.port.Type == port.Type && use.port.Direction == port.Direction {
+			return index
+		}
+		if !compatible(use.port, port) {
+			b.fail(n, "port %s uses entry %q as %v, but port %s of %s uses it as %v",
+				port.Name, key, port.Type, use.port.Name, placeOf(use.node), use.port.Type)
+			return index
+		}
+	}
+	b.uses[same] = append(b.uses[same], portUse{n, port})
+	return index
+}
+
+func placeOf(n *node) string {
+	if n.Node.Pos.File == "" {
+		return n.Path()
+	}
+	return n.Path() + " (" + n.Node.Pos.String() + ")"
+}
+
+func compatible(a, b Port) bool {
+	switch aWrites, bWrites := a.Direction&Output != 0, b.Direction&Output != 0; {
+	case aWrites && bWrites:
+		return a.Type == b.Type
+	case aWrites:
+		return board.Readable(a.Type, b.Type)
+	case bWrites:
+		return board.Readable(b.Type, a.Type)
+	}
+	return board.Readable(a.Type, b.Type) || board.Readable(b.Type, a.Type)
 }

@@ -2,7 +2,6 @@ package bough
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -12,22 +11,6 @@ import (
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
 )
-
-var (
-	errNoExecutor = errors.New("a Remote action needs WithExecutor")
-	errGoexit     = errors.New("the action's goroutine exited without returning")
-)
-
-// Work is the part of an action that runs outside the tick, for an [Executor]
-// that runs it elsewhere.
-type Work struct {
-	// Params is the struct type of a [Task]'s ports; nil for other actions.
-	Params reflect.Type
-	// Fields holds the index in Params of each port's field, in the order of [Def.Ports].
-	Fields [][]int
-	// Run does the work, and leaves a Task's outputs in params. It is nil for a [Remote].
-	Run func(ctx context.Context, agent, params any) error
-}
 
 // Go declares an action that runs on a goroutine, and fails if it returns an error.
 // Halting it cancels ctx. It begins only once the actions that it displaced have

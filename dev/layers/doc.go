@@ -1,0 +1,2 @@
+// Package layers tests that the files of package bough refer to each other one way.
+package layers
