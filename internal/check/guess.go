@@ -134,7 +134,7 @@ func isProduct(port btxml.PortModel) bool {
 
 // asks reports whether a node is a condition, declared or by its name.
 func (c *checker) asks(n *bough.Node) bool {
-	if known := analysis.Facts(n); known == (facts.Node{OnSuccess: facts.Failure, OnFailure: facts.Success}) {
+	if analysis.Facts(n).Restates && len(n.Children) == 1 {
 		return c.asks(n.Children[0])
 	}
 	return n.IsCondition() || len(n.Children) == 0 && n.Kind == bough.KindUnknown && c.roleOf(n) == question
