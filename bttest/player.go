@@ -97,9 +97,7 @@ func (p *Player) Done() bool {
 // the next call. It is nil only if an error kept the tree from being ticked.
 func (p *Player) Tick() (trace *bough.Trace, err error) {
 	p.ticks++
-	if p.ticks > 1 {
-		p.now = p.now.Add(cmp.Or(p.scenario.Period, DefaultPeriod))
-	}
+	p.now = p.timeOfTick()
 	p.last = nil
 	err = p.write(p.scenario.Writes[p.ticks], func(string) place { return tickPlace("writes", p.ticks) })
 	if p.now.After(endOfTime) {

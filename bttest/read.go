@@ -50,6 +50,8 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 		"enums":      func(n *yaml.Node) { s.Enums = load.ReadEnums(&r.Reader, n) },
 		"ticks":      func(n *yaml.Node) { s.Ticks = r.Number(n, "ticks", 1) },
 		"period":     func(n *yaml.Node) { s.Period = r.period(n) },
+		"times":      func(n *yaml.Node) { s.Times = r.times(n) },
+		"loop":       func(n *yaml.Node) { s.Loop = r.Number(n, "loop", 1) },
 		"seed":       func(n *yaml.Node) { s.Seed = uint64(r.Number(n, "seed", 0)) },
 		"blackboard": func(n *yaml.Node) { s.Blackboard = section(r, n, "blackboard", r.Value) },
 		"writes": func(n *yaml.Node) {

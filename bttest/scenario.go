@@ -38,6 +38,11 @@ type Scenario struct {
 	Ticks int
 	// Period is the time between ticks; zero means DefaultPeriod. Tick 1 is at time 0.
 	Period time.Duration
+	// Times, which never fall, are those of the first ticks. Later ticks follow at Period.
+	Times []time.Duration
+	// Loop, unless zero, says that the ticks from this one to the last could repeat for
+	// ever. It marks them in a counterexample, and changes nothing in how they are played.
+	Loop int
 	// Seed decides the draws of a RandomFallback that Choices leaves open.
 	Seed uint64
 

@@ -31,6 +31,8 @@ func (out *writer) scenario(s *Scenario) *yaml.Node {
 	addMap(top, "enums", yaml.FlowStyle, s.Enums, literal)
 	add(top, "ticks", s.Ticks != 0, func() *yaml.Node { return literal(s.Ticks) })
 	add(top, "period", s.Period != 0, func() *yaml.Node { return literal(s.Period) })
+	add(top, "times", len(s.Times) > 0, func() *yaml.Node { return list(s.Times, literal) })
+	add(top, "loop", s.Loop != 0, func() *yaml.Node { return literal(s.Loop) })
 	add(top, "seed", s.Seed != 0, func() *yaml.Node { return literal(s.Seed) })
 	addMap(top, "blackboard", yaml.FlowStyle, s.Blackboard, out.value)
 	addMap(top, "writes", 0, s.Writes, out.values)
