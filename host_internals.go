@@ -24,6 +24,14 @@ func (in internals) ChooseWith(choose func(t Tick, children []int) (child int, o
 	in.m.chooser = choose
 }
 
+// OwnEntry returns an entry that a SubTree node keeps for itself, or nil if no node names it.
+func (in internals) OwnEntry(subtree *NodeInfo, name string) *board.Entry {
+	if index, ok := subtree.Children[0].scope.slots[name]; ok {
+		return in.m.slots[index]
+	}
+	return nil
+}
+
 // Mark returns a function that tells whether the instance or its random source has
 // changed since, apart from the root entries that are named.
 func (in internals) Mark(ignoring ...string) (changed func() bool) {

@@ -80,6 +80,13 @@ func (r *Runner) claim(running bool) bool {
 	return changed
 }
 
+// IsRunning reports whether Run has been called and has not yet returned.
+func (r *Runner) IsRunning() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.running
+}
+
 func (r *Runner) haltIfRunning(cause error) (err error) {
 	if r.m.IsRunning(r.m.code.nodes[0]) {
 		r.m.noteInterruption()

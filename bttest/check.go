@@ -55,7 +55,7 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 	if err != nil {
 		return err
 	}
-	nulls := newNulls(s, player.instance.Blackboard())
+	nulls := newNulls(s, player)
 	var last recent
 	_, err = player.Play(ctx, func(trace *bough.Trace) error {
 		if trace.Err != nil {

@@ -18,12 +18,12 @@ type nulls struct {
 	entries map[string]bool // those that the tree names, or that the run has set
 }
 
-func newNulls(s *Scenario, blackboard *bough.Blackboard) *nulls {
-	n := &nulls{Scenario: s, lines: map[string]int{}, watcher: blackboard.Watch(), entries: map[string]bool{}}
-	n.add(s.Blackboard, func(key string) place { return place{"blackboard", key} })
+func newNulls(s *Scenario, p *Player) *nulls {
+	n := &nulls{Scenario: s, lines: map[string]int{}, watcher: p.instance.Blackboard().Watch(), entries: map[string]bool{}}
+	n.add(p.atRoot(s.Blackboard), func(key string) place { return place{"blackboard", key} })
 	n.add(s.Expect.Blackboard, func(key string) place { return place{"expect.blackboard", key} })
 	for tick, values := range s.Writes {
-		n.add(values, func(string) place { return tickPlace("writes", tick) })
+		n.add(p.atRoot(values), func(string) place { return tickPlace("writes", tick) })
 	}
 	for tick, expected := range s.Expect.Ticks {
 		n.add(expected.Blackboard, func(string) place { return tickPlace("expect.ticks", tick) })

@@ -27,6 +27,7 @@ type Player struct {
 	parts    []part // by node
 	choices  map[*bough.NodeInfo]*[]int
 	unlisted []string
+	scopes   *scopes       // nil until a key may name a subtree
 	passing  []*bough.Node // one of each ID
 
 	now    time.Time
@@ -134,7 +135,7 @@ func (p *Player) write(values map[string]any, at func(key string) place) error {
 	}
 	var faults bough.Errors
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if err := p.instance.Blackboard().Set(entryName(key), values[key]); err != nil {
+		if err := p.set(key, values[key]); err != nil {
 			faults = append(faults, p.scenario.errorAt(at(key), "%w", err))
 		}
 	}
