@@ -92,6 +92,8 @@ func whyRole(n *Node) why.Role {
 	switch {
 	case n.IsCondition():
 		return why.Condition
+	case n.Kind == KindUnknown && len(n.Children) > 0:
+		return why.Opaque
 	case n.Def != nil && n.Def.whyRole != nil:
 		return n.Def.whyRole(n)
 	}

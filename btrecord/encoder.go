@@ -2,6 +2,7 @@ package btrecord
 
 import (
 	"encoding/binary"
+	"time"
 	"unsafe"
 
 	"github.com/bough/bough"
@@ -57,9 +58,8 @@ func (e *encoder) adopt(t *bough.Trace) {
 	}
 }
 
-func (e *encoder) appendFrame(data []byte, t *bough.Trace) []byte {
+func (e *encoder) appendFrame(data []byte, t *bough.Trace, now time.Time, changes []bough.Change) []byte {
 	start, flags := len(data), byte(t.Status)
-	now := t.Time()
 	seconds, nanos := now.Unix(), int64(now.Nanosecond())
 	data = binary.AppendVarint(binary.AppendVarint(append(data, 0), seconds-e.seconds), nanos-e.nanos)
 	if t.Between {
@@ -77,7 +77,6 @@ func (e *encoder) appendFrame(data []byte, t *bough.Trace) []byte {
 		flags |= hasReasons
 		data = appendReasons(data, t.Reasons)
 	}
-	changes := e.changes()
 	if len(changes) > 0 {
 		flags |= hasChanges
 		data = e.appendChanges(data, changes)

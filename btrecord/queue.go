@@ -2,6 +2,7 @@ package btrecord
 
 import (
 	"slices"
+	"time"
 
 	"github.com/bough/bough"
 )
@@ -70,9 +71,11 @@ func (q *queue) emptyChunk(capacity int) (c *chunk) {
 	return c
 }
 
-func (q *queue) add(t *bough.Trace) {
+func (q *queue) add(t *bough.Trace) { q.addFrame(t, t.Time(), q.changes()) }
+
+func (q *queue) addFrame(t *bough.Trace, now time.Time, changes []bough.Change) {
 	c := q.chunks[len(q.chunks)-1]
-	c.data = q.appendFrame(c.data, t)
+	c.data = q.appendFrame(c.data, t, now, changes)
 	c.end, c.lastTick = q.next, q.tick
 }
 

@@ -23,14 +23,19 @@ func NewRecorder(n int) *Recorder { return &Recorder{keep: int64(max(n, 1))} }
 func (r *Recorder) Record(t *bough.Trace) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	q := &r.queue
-	if !q.ready(t) {
-		q.begin(t)
-		for q.held()[0].end <= q.next-r.keep {
-			q.pop()
-		}
+	if !r.queue.ready(t) {
+		r.makeRoom(t)
 	}
-	q.add(t)
+	r.queue.add(t)
+}
+
+// makeRoom begins a chunk for t, and lets go of those that are too old to keep.
+func (r *Recorder) makeRoom(t *bough.Trace) {
+	q := &r.queue
+	q.begin(t)
+	for q.held()[0].end <= q.next-r.keep {
+		q.pop()
+	}
 }
 
 // End returns the index that the next frame will have. It is the cheap way to

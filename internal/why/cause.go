@@ -57,6 +57,8 @@ func (t Trace) describe(event int) string {
 		return n.Label + " " + kindVerbs[e.Kind]
 	case n.Role == Timeout && t.childResult(event) == None:
 		return n.Label + " ran out of time"
+	case n.Role == Opaque && t.childResult(event) != None:
+		return n.Label + " " + resultVerbs[e.Result] + " after " + t.describe(t.decider(t.childResult(event)))
 	case t.failedEarlier(event):
 		return n.Label + " failed after a child did in an earlier tick"
 	}

@@ -1,9 +1,9 @@
 package why
 
 // decider follows a result down to the leaf or guard that it came from. It stops at a
-// node that gave a reason of its own.
+// node that gave a reason of its own, or whose rules are not known.
 func (t Trace) decider(end int) int {
-	for t.At(end).Kind == Finish && t.Reason(end) == nil {
+	for t.At(end).Kind == Finish && t.Reason(end) == nil && t.Tree[t.nodeOf(end)].Role != Opaque {
 		child := t.childResult(end)
 		if child == None {
 			break

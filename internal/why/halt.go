@@ -1,6 +1,12 @@
 package why
 
 func (t Trace) explainHalt(halt int) Cause {
+	if reason := t.Reason(halt); reason != nil {
+		return Cause{Node: t.nodeOf(halt), Because: None, Err: reason, Text: t.describe(halt)}
+	}
+	if parent := t.Tree[t.nodeOf(t.topOfHalt(halt))].Parent; parent != None && t.Tree[parent].Role == Opaque {
+		return Cause{Node: t.nodeOf(halt), Because: parent, Text: t.describe(halt) + " by " + t.Tree[parent].Label}
+	}
 	because := t.halter(halt)
 	c := t.blame(halt, because)
 	switch {

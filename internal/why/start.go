@@ -18,7 +18,7 @@ func (t Trace) explainStart(entry int) Cause {
 		switch {
 		case before == None || t.nodeOf(before) == parent:
 			step = before
-		case t.At(before).ends() && !t.Tree[parent].Concurrent:
+		case t.At(before).ends() && !t.Tree[parent].Concurrent && t.Tree[parent].Role != Opaque:
 			return t.blame(entry, t.decider(before))
 		default:
 			step = None

@@ -37,6 +37,7 @@ const (
 	TryCatch         // it fails when its last child, the catch, has dealt with another's failure
 	ParallelAll      // it fails when its other children have finished too
 	Unanimous        // a Parallel that needs all children to agree: it asks again only those that answered at once
+	Opaque           // its rules are not known, so what its children did is no cause of what it does
 )
 
 // contains reports whether other is the node itself or lies beneath it.
@@ -88,7 +89,7 @@ func (e Event) stops() bool  { return e.Kind == Halt || e.Kind == Abort }
 type Events interface {
 	Len() int
 	At(event int) Event
-	// Reason returns the error that a failure carried, or nil.
+	// Reason returns the error that a failure carried, or nil. A halt that has one needs no other cause.
 	Reason(event int) error
 }
 
