@@ -10,12 +10,13 @@ import (
 // compiler turns nodes into closures. It keeps its first error and goes on.
 type compiler struct {
 	Env
+	src         string
 	err         error
 	assignments int // how many it has compiled
 }
 
 func compileParsed(src string, statements []statement, env Env) (*Script, error) {
-	c := &compiler{Env: env}
+	c := &compiler{Env: env, src: src}
 	last := statements[len(statements)-1]
 	before := make([]valueFn, len(statements)-1)
 	for i := range before {

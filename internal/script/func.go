@@ -38,6 +38,9 @@ func NewFunc(fn any) (Func, error) {
 }
 
 func (c *compiler) call(n call) code {
+	if form, ok := c.Forms[n.name]; ok {
+		return c.form(n, form)
+	}
 	f := c.Funcs[n.name]
 	if f.bind == nil {
 		return c.fail(c.unknownFunc(n))
@@ -66,6 +69,9 @@ func (c *compiler) unknownFunc(n call) error {
 	}
 	known := map[string]Func{isSet: {}}
 	maps.Copy(known, c.Funcs)
+	for name := range c.Forms {
+		known[name] = Func{}
+	}
 	return n.at.errorf("unknown function %s%s", quote(n.name), plain.Hint(n.name, maps.Keys(known)))
 }
 

@@ -25,6 +25,8 @@ type Env struct {
 	Enums map[string]int
 	// Funcs are the functions that scripts may call.
 	Funcs map[string]Func
+	// Forms are the functions that take their arguments as scripts.
+	Forms map[string]Form
 }
 
 // Script is a compiled script. Many goroutines may run it at once.
