@@ -45,6 +45,7 @@ func (b *binder) bindAction(n *node, a action) {
 	if isUsersAction(n) {
 		b.bindFlag(n, urgentAttr)
 		a.node, a.urgent = n, flag(n.Node, urgentAttr)
+		a.urgent = a.urgent || b.neverWaited(a)
 		n.action = &a
 		n.mayRun = n.mayRun || b.holdsBack && !a.urgent
 	}
@@ -67,6 +68,9 @@ func (b *binder) planHandover() {
 	}
 	tree := b.handoverTree()
 	for _, s := range handover.Starved(tree) {
+		if b.firstRules {
+			break
+		}
 		b.fail(b.nodes[s.Restarted], "%[1]s starts it again on every tick, and that halts %[2]s, which can never finish; "+
 			"make it a condition or an instant action, put a condition before it that ends it, or use a %[3]s that is not reactive",
 			b.nodes[s.Reactive].Label(), b.nodes[s.Starved].Label(), plainKindOf(b.nodes[s.Reactive]))
@@ -121,7 +125,7 @@ func (b *binder) assignRivals(tree handover.Tree) {
 	for i, rivals := range handover.Rivals(tree) {
 		attemptsBefore[i+1] = attemptsBefore[i]
 		a := b.nodes[i].action
-		if a == nil || a.role == handover.Outside {
+		if a == nil || a.role == handover.Outside || b.neverWaited(*a) {
 			continue
 		}
 		if rivals != nil && (rivals.Holds || b.holdsBack) {

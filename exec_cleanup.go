@@ -49,7 +49,7 @@ func (m *Instance) isInReach(n *node) bool {
 // cleanUp is called as the TryCatch is halted.
 func (c *catcher) cleanUp(m *Instance) {
 	switch {
-	case !m.code.hasActions:
+	case !m.code.hasActions || m.code.firstRules:
 		// Nothing real needs the cleanup whole, so the trace is BehaviorTree.CPP's.
 		m.words[c.stage] = cleanupBegun
 		c.tickBranch(m)

@@ -210,11 +210,12 @@ type outside struct {
 
 // queue is the work of a tree, or of one cleanup, that waits for other work or is waited for.
 type queue struct {
-	ledger   handover.Ledger
-	waiting  []*Job // ticked, and not yet free to begin
-	stopping []*Job // halted, and not yet returned
-	cleanups []*cleanup
-	seen     int // how many of the cleanups have had their chance to begin
+	ledger    handover.Ledger
+	waiting   []*Job // ticked, and not yet free to begin
+	stopping  []*Job // halted, and not yet returned
+	cleanups  []*cleanup
+	leftovers []*Job // only by the first rules
+	seen      int    // how many of the cleanups have had their chance to begin
 }
 
 // displaced is what a halted job and a cleanup have in common.
@@ -264,6 +265,8 @@ func (a *action) withdraw(t Tick) {
 		job.claim, job.deadline, job.haltCause = q.ledger.Add(a.lane), m.clock.after(m.outside.grace), m.outside.haltCause
 		q.stopping = append(q.stopping, job)
 		m.outside.executor.Cancel(job)
+	} else if job.cleanup && m.code.firstRules {
+		m.outside.current.keepLeftover(job)
 	}
 }
 
@@ -313,6 +316,7 @@ func (q *queue) advance(m *Instance, poll bool) {
 // conclude ends a tick: it reports work that is overdue, and frees the jobs that wait for nothing.
 func (q *queue) conclude(m *Instance) {
 	q.advance(m, false)
+	q.advanceLeftovers(m)
 	for _, job := range q.stopping {
 		if m.clock.reached(job.deadline) {
 			job.deadline, job.overdue = m.clock.after(m.outside.grace), true

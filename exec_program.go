@@ -35,6 +35,8 @@ type Program struct {
 	holdsBack  bool // an action may have to wait for outside work or cleanup
 	asksAgent  bool // a tick runs the user's code, whose answers may change at any time
 
+	firstRules bool // see exec_first_rules.go
+
 	failsLate bool // some node may fail ticks after its child did
 
 	code      [modes]func() *executable

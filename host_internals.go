@@ -44,6 +44,20 @@ func (in internals) Mark(ignoring ...string) (changed func() bool) {
 	}
 }
 
+// Enums returns the constants that the tree was compiled with. Do not change the map.
+func (in internals) Enums() map[string]int { return in.m.code.enums }
+
+// AsStored returns an option for a tree that a Temporal history holds. Its constants,
+// unless nil, replace those of earlier options.
+func (internals) AsStored(enums map[string]int, firstRules bool) CompileOption {
+	return func(b *binder) {
+		b.firstRules = firstRules
+		if enums != nil {
+			b.enums = enums
+		}
+	}
+}
+
 // stepper is a [stepping.Stepper].
 type stepper struct {
 	m       *Instance

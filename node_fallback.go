@@ -274,7 +274,7 @@ func (l *lineup) bind(b *binder, n *node, spec fieldSpec) {
 }
 
 func (l *lineup) forget(t Tick) {
-	if l.children > 0 {
+	if l.children > 0 && !t.m.code.firstRules {
 		l.scans.Set(t, 0)
 		l.length.Set(t, 0)
 	}

@@ -110,7 +110,7 @@ type parallelPolicy struct {
 func (p *parallelPolicy) Tick(t Tick) Step { return p.from(t, 0) }
 
 func (p *parallelPolicy) Next(t Tick, r Result) Step {
-	ran := r.Resumed && !p.onlyWaited.Has(t, r.Child)
+	ran := r.Resumed && !p.onlyWaited.Has(t, r.Child) && !t.m.code.firstRules
 	switch {
 	case r.Status == Running:
 		p.running.Add(t, 1)

@@ -125,7 +125,7 @@ func (o *timeout) Tick(t Tick) Step {
 		}
 	}
 	// Outside work whose result is already in has finished in time.
-	if o.timer.Expired(t) && !t.m.anyRunning(t.n, t.m.hasResult) {
+	if o.timer.Expired(t) && (t.m.code.firstRules || !t.m.anyRunning(t.n, t.m.hasResult)) {
 		return o.expire(t)
 	}
 	return TickChild(0)

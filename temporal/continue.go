@@ -83,7 +83,7 @@ type continuation struct {
 
 func (m *mission) continueAsNew() error {
 	snapshot, err := m.tree.Snapshot()
-	next := continuation{m.plan, string(snapshot), m.now(), m.inbox.record}
+	next := continuation{m.nextPlan(), string(snapshot), m.now(), m.inbox.record}
 	if payload, _ := json.Marshal(next); len(payload) > maxPayload {
 		err = fmt.Errorf("its tree and snapshot come to %d bytes, and the limit is %d", len(payload), maxPayload)
 	}

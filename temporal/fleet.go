@@ -11,6 +11,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,8 +33,8 @@ type Config[A any] struct {
 	Agent func(ctx context.Context, mission string) (A, error)
 	// Retired lists nodes that Tree has dropped and missions under way may still use.
 	Retired []*bough.Node
-	// Compile holds the options that Tree was compiled with. Scripts run again in
-	// each replay, so a [bough.Func] may depend on nothing but its arguments.
+	// Compile holds the options that Tree was compiled with. A mission keeps the constants that
+	// it started with. Scripts run again in each replay, so a [bough.Func] may depend on nothing but its arguments.
 	Compile []bough.CompileOption
 	Limits
 }
@@ -84,12 +86,11 @@ func (l Limits) handover() time.Duration { return 3 * l.heartbeatTimeout() }
 // Fleet is a type of mission that is ready to be registered with workers.
 type Fleet struct {
 	name     string
-	tree     string // as XML
-	limits   Limits
+	plan     plan // of new missions, but for their seeds
 	nodes    catalog
 	newAgent func(ctx context.Context, mission string) (any, error)
-	compile  func(root *bough.Node) (*program, error)
-	programs sync.Map // by XML
+	compile  func(root *bough.Node, stored plan) (*program, error)
+	programs sync.Map // by programKey
 }
 
 // New checks that a tree can run durably. Whatever runs inside a tick is run again
@@ -98,22 +99,31 @@ func New[A any](config Config[A]) (*Fleet, error) {
 	if config.Name == "" || config.Tree == nil || config.Agent == nil {
 		return nil, errors.New("a fleet's Config needs a Name, a Tree and an Agent")
 	}
+	var none A
+	engine := config.Tree.New(none).Internals()
 	f := &Fleet{
+		plan:     plan{Rules: currentRules},
 		name:     config.Name,
 		newAgent: func(ctx context.Context, mission string) (any, error) { return config.Agent(ctx, mission) },
-		compile:  func(root *bough.Node) (*program, error) { return compile[A](root, config.Compile) },
+		compile: func(root *bough.Node, stored plan) (*program, error) {
+			return compile[A](root, append(slices.Clip(config.Compile), engine.AsStored(stored.Enums, stored.Rules == firstRules)))
+		},
 	}
 	var err error
-	if f.limits, err = config.withDefaults(); err != nil {
+	if f.plan.Limits, err = config.withDefaults(); err != nil {
 		return nil, err
 	}
 	if f.nodes, err = newCatalog[A](config.Tree.Program, config.Retired); err != nil {
 		return nil, err
 	}
-	if f.tree, err = writeTree(config.Tree.Root()); err != nil {
+	if f.plan.XML, err = writeTree(config.Tree.Root()); err != nil {
 		return nil, err
 	}
-	if _, err := f.load(f.tree); err != nil {
+	if f.plan.Enums, err = enumsOf(config.Compile); err != nil {
+		return nil, err
+	}
+	maps.Copy(f.plan.Enums, engine.Enums())
+	if _, err := f.load(f.plan); err != nil {
 		return nil, fmt.Errorf("the tree does not compile again; does Config.Compile hold its options?\n%w", err)
 	}
 	return f, nil

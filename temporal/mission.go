@@ -12,13 +12,6 @@ import (
 	"go.temporal.io/sdk/workflow"
 )
 
-// plan is what a mission keeps from its start, whatever workers deploy later.
-type plan struct {
-	Tree   string `json:"tree"`
-	Limits Limits `json:"limits"`
-	Seed   uint64 `json:"seed"`
-}
-
 // mission is one run of a workflow.
 type mission struct {
 	ctx       workflow.Context // not cancelled with the workflow, since halting takes activities and timers
@@ -74,7 +67,8 @@ func (f *Fleet) newMission(ctx workflow.Context, from *continuation) *mission {
 	} else if err = workflow.SideEffect(m.ctx, f.newPlan).Get(&m.plan); err != nil {
 		panic(err)
 	}
-	if m.program, err = f.load(m.plan.Tree); err != nil {
+	m.program, err = f.load(m.plan)
+	if err != nil {
 		panic(fmt.Errorf("this worker cannot run the mission's tree; does Config.Retired lack a node?\n%w", err))
 	}
 	m.jobs = newExecutor(m.ctx, f, m.plan.Limits)
@@ -87,8 +81,6 @@ func (f *Fleet) newMission(ctx workflow.Context, from *continuation) *mission {
 	}
 	return m
 }
-
-func (f *Fleet) newPlan(workflow.Context) any { return plan{f.tree, f.limits, rand.Uint64()} }
 
 func (m *mission) now() time.Time {
 	if !m.restoredAt.IsZero() {

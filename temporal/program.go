@@ -2,11 +2,11 @@ package temporal
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
-	"github.com/bough/bough/internal/load"
 )
 
 // maxTree leaves most of a payload for the snapshot, which travels with the tree.
@@ -33,6 +33,15 @@ func compile[A any](root *bough.Node, options []bough.CompileOption) (*program, 
 	return &program{newInstance, entries, entries.unheeded()}, nil
 }
 
+// enumsOf returns the constants among some options.
+func enumsOf(options []bough.CompileOption) (map[string]int, error) {
+	tree, err := bough.Compile[any](bough.AlwaysSuccess(), options...)
+	if err != nil {
+		return nil, err
+	}
+	return maps.Clone(tree.New(nil).Internals().Enums()), nil
+}
+
 func writeTree(root *bough.Node) (string, error) {
 	var xml strings.Builder
 	if _, err := btxml.Write(&xml, "", root); err != nil {
@@ -44,24 +53,39 @@ func writeTree(root *bough.Node) (string, error) {
 	return xml.String(), nil
 }
 
-func (f *Fleet) load(xml string) (*program, error) {
-	if known, ok := f.programs.Load(xml); ok {
+// programKey is all that a program depends on.
+type programKey struct {
+	rules      int
+	xml, enums string
+}
+
+func (f *Fleet) load(stored plan) (*program, error) {
+	xml, err := stored.tree()
+	if err != nil {
+		return nil, err
+	}
+	key := programKey{stored.Rules, xml, fmt.Sprintf("%#v", stored.Enums)}
+	if known, ok := f.programs.Load(key); ok {
 		return known.(*program), nil
 	}
 	doc, err := btxml.ReadText("mission.xml", xml)
 	if err != nil {
 		return nil, err
 	}
-	root, err := load.Loader{Registry: f.nodes.registry()}.Resolve(doc)
+	main, err := doc.Main()
+	if err != nil {
+		return nil, err
+	}
+	root, err := doc.Resolve(main, f.nodes.registry())
 	if err != nil {
 		return nil, err
 	}
 	p, err := f.compile(root.Rewrite(func(n *bough.Node) *bough.Node {
 		n.Pos = bough.Pos{} // its lines are not those of any file that the user has
 		return n
-	}))
+	}), stored)
 	if err == nil {
-		f.programs.Store(xml, p)
+		f.programs.Store(key, p)
 	}
 	return p, err
 }

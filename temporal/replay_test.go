@@ -49,13 +49,15 @@ func TestRecordedHistoriesReplay(t *testing.T) {
 	}
 	for _, name := range files {
 		t.Run(name, func(t *testing.T) {
-			file := must(os.Open(name))
-			defer file.Close()
-			h := must(client.HistoryFromJSON(file, client.HistoryJSONOptions{}))
+			h := readHistory(name)
 			replay(t, patrolFleet(nil, unchanged), h)
 			replay(t, patrolFleet(nil, func(root *bough.Node) *bough.Node { return bough.Sequence(step("New"), root) }), h)
 		})
 	}
+}
+
+func readHistory(name string) *history.History {
+	return must(client.HistoryFromJSON(bytes.NewReader(must(os.ReadFile(name))), client.HistoryJSONOptions{}))
 }
 
 func TestServerPatrolReplays(t *testing.T) {
