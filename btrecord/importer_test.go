@@ -43,6 +43,16 @@ func TestImportedFramesAreReadBackWithTheirGapAndEntries(t *testing.T) {
 	if gaps := r.Gaps(); !slices.Equal(gaps, []btrecord.Range{{From: 1, To: 2}}) {
 		t.Errorf("gaps %v", gaps)
 	}
+	var ticks []int64
+	for f := range r.Frames(r.Range()) {
+		ticks = append(ticks, f.Trace.Tick)
+		if whole := r.Frame(f.Index); !slices.Equal(f.Nodes, whole.Nodes) || !slices.Equal(f.Blackboard, whole.Blackboard) {
+			t.Errorf("in turn %+v, alone %+v", f, whole)
+		}
+	}
+	if !slices.Equal(ticks, []int64{1, 3}) {
+		t.Errorf("ticks %v", ticks)
+	}
 	first, last := r.Frame(0), r.Frame(2)
 	if first.Trace.Tick != 1 || !first.Time.Equal(at) || first.Blackboard[0].Value != "dock" || first.Globals[0].Name != "site" {
 		t.Errorf("first frame %+v", first)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -105,6 +106,32 @@ func (r *Recording) Frame(index int64) *Frame {
 	b := r.blocks[r.blockAt(index)]
 	var c cursor
 	c.seek(b, max(index, b.first)+1)
+	return c.frame(b)
+}
+
+// Frames reads the frames of a range in order, far quicker than [Recording.Frame] reads
+// each. A frame's events and nodes are good until the next is read.
+func (r *Recording) Frames(within Range) iter.Seq[*Frame] {
+	return func(yield func(*Frame) bool) {
+		var c cursor
+		for _, b := range r.blocks[r.blockAt(within.From):] {
+			if b.first >= within.To {
+				return
+			}
+			c.seek(b, within.From)
+			for c.next < min(b.end, within.To) {
+				c.step()
+				c.settle(0)
+				if !yield(c.frame(b)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// frame returns the frame that the cursor has just read from a block.
+func (c *cursor) frame(b *block) *Frame {
 	f := &Frame{
 		Index: c.next - 1,
 		Time:  time.Unix(c.seconds, c.nanos).UTC(),

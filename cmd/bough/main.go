@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(showCommand())
 	root.AddCommand(testCommand())
 	root.AddCommand(verifyCommand(), diffCommand())
-	root.AddCommand(viewCommand())
+	root.AddCommand(viewCommand(), replayCommand())
 	return root
 }
 

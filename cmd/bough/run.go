@@ -70,7 +70,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	player.Instance().Listen(record)
-	out := f.traceWriter(cmd.OutOrStdout())
+	out := traceWriter(cmd.OutOrStdout(), f.format)
 	status, err := player.Play(cmd.Context(), out.Add)
 	if err := errors.Join(cmp.Or(err, out.Close()), stopRecording()); err != nil {
 		return err
@@ -78,8 +78,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return verdict(status)
 }
 
-func (f *runFlags) traceWriter(w io.Writer) tracetext.Writer {
-	if f.format == "jsonl" {
+func traceWriter(w io.Writer, format string) tracetext.Writer {
+	if format == "jsonl" {
 		return tracetext.NewJSONL(w)
 	}
 	return tracetext.NewTable(w, tableStyle(w))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -50,13 +51,24 @@ func (j *JSONL) Add(trace *bough.Trace) error {
 		}
 	}
 	b = append(b, `],"blackboard":{`...)
-	b = j.appendEntries(b, trace.Instance().Blackboard())
+	if trace.Instance() != nil {
+		j.follow(trace.Instance().Blackboard())
+	}
+	b = j.appendEntries(b)
 	j.line = append(b, "}}\n"...)
 	_, err := j.out.Write(j.line)
 	return err
 }
 
-func (j *JSONL) appendEntries(b []byte, board *bough.Blackboard) []byte {
+// SetEntries gives the blackboard after the next tick, for a trace that has no instance.
+func (j *JSONL) SetEntries(entries iter.Seq2[string, any]) {
+	j.encoded = map[string][]byte{}
+	for name, value := range entries {
+		j.encoded[name] = appendJSON(nil, value)
+	}
+}
+
+func (j *JSONL) follow(board *bough.Blackboard) {
 	if board != j.board {
 		j.board, j.watcher, j.encoded = board, board.Watch(), map[string][]byte{}
 	}
@@ -67,6 +79,9 @@ func (j *JSONL) appendEntries(b []byte, board *bough.Blackboard) []byte {
 			j.encoded[change.Name] = appendJSON(j.encoded[change.Name][:0], value)
 		}
 	}
+}
+
+func (j *JSONL) appendEntries(b []byte) []byte {
 	for _, name := range slices.Sorted(maps.Keys(j.encoded)) {
 		b = append(append(appendString(comma(b), name), ':'), j.encoded[name]...)
 	}

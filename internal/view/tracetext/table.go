@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 type Writer interface {
 	// Add takes the next tick. It keeps nothing of the trace, so it suits a listener.
 	Add(*bough.Trace) error
+	// SetEntries gives the blackboard after the next tick, for a trace that has no instance.
+	SetEntries(iter.Seq2[string, any])
 	// Close ends the output.
 	Close() error
 }
@@ -46,7 +49,7 @@ type Table struct {
 	columns []*column
 	filled  int // the width of columns
 
-	board  *bough.Blackboard
+	board  iter.Seq2[string, any]
 	ticks  int64
 	status bough.Status
 	reason string // why the last tick failed
@@ -72,7 +75,7 @@ func (t *Table) Add(trace *bough.Trace) error {
 	}
 	t.ticks = trace.Tick
 	if trace.Instance() != nil {
-		t.board = trace.Instance().Blackboard()
+		t.board = trace.Instance().Blackboard().All()
 	}
 	if t.pending != nil && t.status == trace.Status && slices.Equal(t.events, trace.Events) {
 		t.pending.last = trace.Tick
@@ -84,6 +87,9 @@ func (t *Table) Add(trace *bough.Trace) error {
 	_, err := t.out.Write(nil) // the error of an earlier write
 	return err
 }
+
+// SetEntries gives the blackboard after the next tick, for a trace that has no instance.
+func (t *Table) SetEntries(entries iter.Seq2[string, any]) { t.board = entries }
 
 func (t *Table) begin(program *bough.Program) {
 	t.settle()
@@ -155,7 +161,7 @@ func (t *Table) Close() error {
 func (t *Table) entries() []string {
 	var entries []string
 	if t.board != nil {
-		for name, value := range t.board.All() {
+		for name, value := range t.board {
 			entries = append(entries, name+"="+screen.Truncate(Value(value), maxLabel, "..."))
 		}
 	}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/plain"
+)
+
+// printActions prints a row for each action. Those that share a label are told apart by their paths.
+func printActions(w io.Writer, totals []btrecord.Total, followsTrace bool) {
+	if len(totals) == 0 {
+		return
+	}
+	if followsTrace {
+		fmt.Fprintln(w)
+	}
+	sharing := map[string]int{}
+	for _, t := range totals {
+		sharing[t.Node.Label()]++
+	}
+	rows := [][]string{{"action", "runs", "failures", "halts", "total", "longest", "from tick"}}
+	for _, t := range totals {
+		name := t.Node.Label()
+		if sharing[name] > 1 {
+			name = t.Node.Path()
+		}
+		rows = append(rows, []string{
+			plain.Text(name), fmt.Sprint(t.Runs), fmt.Sprint(t.Failures), fmt.Sprint(t.Halts),
+			durationText(t.Time), durationText(t.Longest), fmt.Sprint(t.LongestTick),
+		})
+	}
+	printColumns(w, rows)
+}
+
+// printColumns aligns the first column left, and the others right.
+func printColumns(w io.Writer, rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		line := runewidth.FillRight(row[0], widths[0])
+		for i, cell := range row[1:] {
+			line += runewidth.FillLeft(cell, widths[i+1]+2)
+		}
+		fmt.Fprintln(w, line)
+	}
+}
