@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/bough/bough/internal/board"
 )
@@ -17,10 +16,22 @@ import (
 //
 // With `bt:"goal,required"`, a tree that does not set the port does not compile.
 type In[T any] struct {
+	// The node's own copy of the port holds all that Get most often needs.
 	constant T
-	fixed    bool // the port is a constant, which the node's own copy of it holds
+	place    portPlace
 	in       *input[T]
 }
+
+// portPlace says where an input's value lies: in the port itself, or in the entry of a slot.
+type portPlace struct {
+	slot int32
+	form board.Form // of an entry that can be read as it lies
+}
+
+// The slots of ports that have no entry.
+const inThePort, nowhere = -1, -2
+
+func (p In[T]) isConstant() bool { return p.place.slot == inThePort }
 
 type input[T any] struct {
 	board.Codec[T]
@@ -39,14 +50,12 @@ type source struct {
 
 // Get returns the port's value. If it has none, the tick ends with an error.
 func (p In[T]) Get(t Tick) T {
-	if p.fixed {
+	if p.place.slot == inThePort {
 		return p.constant
 	}
 	return inlined(func() T {
-		if p.in.key != "" {
-			if entry := t.m.slots[p.in.slot]; entry.Form == p.in.Form {
-				return *(*T)(unsafe.Add(unsafe.Pointer(entry), p.in.Offset))
-			}
+		if slots := t.m.slots; uint(p.place.slot) < uint(len(slots)) && slots[p.place.slot].Form == p.place.form {
+			return board.AsItLies[T](slots[p.place.slot])
 		}
 		return p.in.require(t)
 	})
@@ -71,7 +80,7 @@ func (in *input[T]) require(t Tick) T {
 
 // Lookup returns the port's value, or false if it has none.
 func (p In[T]) Lookup(t Tick) (value T, ok bool) {
-	if p.fixed {
+	if p.place.slot == inThePort {
 		return p.constant, true
 	}
 	value = inlined(func() T {
@@ -98,29 +107,33 @@ func (in *input[T]) lookup(t Tick) (value T, ok bool) {
 
 // or is Get, with a value for when the tree leaves the port out.
 func (p In[T]) or(t Tick, absent T) T {
-	if p.in.key == "" && !p.fixed {
+	if p.in.key == "" && !p.isConstant() {
 		return absent
 	}
 	return p.Get(t)
 }
 
 // Constant returns the port's value if the tree gives it as a literal or a default.
-func (p In[T]) Constant() (T, bool) { return p.constant, p.fixed }
+func (p In[T]) Constant() (T, bool) { return p.constant, p.isConstant() }
 
 func (*In[T]) describe(spec *fieldSpec) { spec.Direction, spec.Type = Input, portType[T]() }
 
 func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
 	in := &input[T]{source: b.bindSource(n, spec), Codec: *board.CodecOf[T]()}
-	*p = In[T]{in: in}
+	*p = In[T]{in: in, place: portPlace{nowhere, in.Form}}
 	switch {
 	case in.constant.IsSet():
 		constant, err := in.Decode(in.constant)
 		if err != nil {
 			b.fail(n, "port %s: %v", spec.Name, err)
+			return
 		}
-		p.constant, p.fixed = constant, err == nil
+		p.constant, p.place.slot = constant, inThePort
 	case in.key != "":
+		p.place.slot = int32(in.slot)
 		in.parseInitial(b.slots[in.slot].initial)
+	default:
+		b.needsExtras = true // Get looks at the slots
 	}
 }
 

@@ -8,12 +8,9 @@ import (
 
 // Codec turns a T into a Value and back, by the rules of Convert. For numbers, bools
 // and strings, named or not, it does not allocate.
-//
-// Its exported fields are the quickest way to read an entry e, spelt out where a call
-// would cost too much: if e.Form == Form, then a T lies Offset bytes into e.
 type Codec[T any] struct {
-	Form   *goType
-	Offset uintptr
+	// Form is that of the entries from which [AsItLies] reads a T.
+	Form Form
 
 	typ *goType
 	// A T that replaces a value of the type plain is copied plainOffset bytes into the entry.
@@ -28,14 +25,12 @@ func CodecOf[T any]() *Codec[T] {
 	var e Entry
 	switch t.kind {
 	case Other:
-		c.Form = noType
+		c.Form = noForm
 		return c
 	case String:
-		c.Offset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.text)
-		c.plainOffset = c.Offset
+		c.plainOffset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.text)
 	default:
-		c.Offset = unsafe.Offsetof(e.native) + t.lowBytes()
-		c.plainOffset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.bits) + t.lowBytes()
+		c.plainOffset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.bits) + uintptr(t.padding/8)
 	}
 	// A float32 or a short signed integer must be widened first.
 	if t.kind == String || t.layout == unsigned || t.size == 64 {
@@ -73,7 +68,7 @@ func (c *Codec[T]) Decode(v Value) (out T, err error) {
 		return *(*T)(unsafe.Pointer(&v.text)), nil
 	}
 	native := v.native()
-	return *(*T)(unsafe.Add(unsafe.Pointer(&native), t.lowBytes())), nil
+	return *(*T)(unsafe.Pointer(&native)), nil
 }
 
 func (c *Codec[T]) decodeOther(v Value) (T, error) {
@@ -90,11 +85,24 @@ func (c *Codec[T]) decodeOther(v Value) (T, error) {
 	return out, err
 }
 
+// AsItLies is the quickest way to read an entry. Its Form must be that of T's codec.
+func AsItLies[T any](e *Entry) (out T) {
+	if unsafe.Sizeof(out) == unsafe.Sizeof(e.value.text) && e.isText() {
+		return *(*T)(unsafe.Pointer(&e.value.text))
+	}
+	return *(*T)(unsafe.Pointer(&e.native))
+}
+
+// isText is asked only about a T of a string's size. Only on a 32-bit machine can that be a number.
+func (e *Entry) isText() bool {
+	return unsafe.Sizeof(e.value.text) > unsafe.Sizeof(e.native) || e.Form == e.value.ref.form && e.value.ref.layout == noNumber
+}
+
 // Read returns an entry's value as a T, or false if it is unset. A number that had
 // to be converted is left in the entry in that form, so the next read is quick.
 func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
 	if e.Form == c.Form {
-		return *(*T)(unsafe.Add(unsafe.Pointer(e), c.Offset)), true, nil
+		return AsItLies[T](e), true, nil
 	}
 	v := e.Load()
 	if !v.IsSet() {
@@ -103,7 +111,7 @@ func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
 	out, err = c.Decode(v)
 	if err == nil && e.mu == nil && c.IsNumber() {
 		e.Form, e.native = c.Form, 0
-		*(*T)(unsafe.Add(unsafe.Pointer(e), c.Offset)) = out
+		*(*T)(unsafe.Pointer(&e.native)) = out
 	}
 	return out, true, err
 }
@@ -123,28 +131,22 @@ func (c *Codec[T]) Replace(e *Entry, x T) bool {
 		return false
 	}
 	*(*T)(unsafe.Add(unsafe.Pointer(e), c.plainOffset)) = x
-	e.Form, e.native = c.Form, e.value.bits
+	e.Form, e.native = c.Form, c.typ.inFront(e.value.bits)
 	e.writes++
 	e.changed()
 	return true
 }
 
-// native returns a word whose low bytes are a number or bool as Go holds it in memory.
+// native returns a word whose first bytes are a number or bool as Go holds it in memory.
 func (v Value) native() uint64 {
 	if v.ref.layout == floating && v.ref.size == 32 {
-		return uint64(math.Float32bits(float32(math.Float64frombits(v.bits))))
+		return v.ref.inFront(uint64(math.Float32bits(float32(math.Float64frombits(v.bits)))))
 	}
-	return v.bits
+	return v.ref.inFront(v.bits)
 }
 
-// lowBytes returns where a number of this type begins in a uint64 that holds it.
-func (t *goType) lowBytes() uintptr {
-	one := uint16(1)
-	if littleEndian := *(*byte)(unsafe.Pointer(&one)) == 1; littleEndian {
-		return 0
-	}
-	return 8 - t.typ.Size()
-}
+// inFront moves a number of this type to the first bytes of its word.
+func (t *goType) inFront(bits uint64) uint64 { return bits << (t.padding % 64) }
 
 // valueAt returns the Value of the number, bool or string of this type that p points to.
 func (t *goType) valueAt(p unsafe.Pointer) Value {

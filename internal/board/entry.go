@@ -11,10 +11,10 @@ import (
 // Entry is one place on a blackboard. The zero Entry is unset, takes any type,
 // and belongs to one goroutine at a time.
 type Entry struct {
-	// Form is the type that can be read from the entry as it lies: see [Codec]. It
-	// is nil while the entry is unset, and always if it is shared.
-	Form   *goType
-	native uint64 // a number or bool in that form
+	// Form says which types can be read from the entry by [AsItLies]. It
+	// is zero while the entry is unset, and always if it is shared.
+	Form   Form
+	native uint64 // begins with a number or bool in that form
 
 	value    Value
 	writes   int64
@@ -32,7 +32,7 @@ func (e *Entry) typed() bool { return e.declared != nil && e.declared != untyped
 // must come before a second goroutine has the entry.
 func (e *Entry) Share() {
 	if e.mu == nil {
-		e.Form, e.mu = nil, new(sync.Mutex)
+		e.Form, e.mu = 0, new(sync.Mutex)
 	}
 }
 
@@ -54,7 +54,7 @@ func (e *Entry) hold(v Value) {
 	switch {
 	case e.mu != nil:
 	case v.ref == nil:
-		e.Form = nil
+		e.Form = 0
 	default:
 		e.Form, e.native = v.ref.form, v.native()
 	}
@@ -105,7 +105,7 @@ func (e *Entry) Poke(f float64) bool {
 	default:
 		return false
 	}
-	e.Form, e.native = t.form, e.value.bits
+	e.Form, e.native = t.form, t.inFront(e.value.bits)
 	e.writes++
 	e.changed()
 	return true

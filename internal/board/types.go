@@ -2,9 +2,11 @@ package board
 
 import (
 	"encoding"
+	"encoding/binary"
 	"math"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -41,13 +43,21 @@ type goType struct {
 	spells  *goType // for a literal, the type of the number that it spells
 	// plainBelow bounds the size of a [Value.Plain] number. It is 0 if the type has none.
 	plainBelow float64
-	// form is the same for types whose values are read from each other as they lie.
-	form  *goType
-	other any
+	form       Form
+	// padding is how many bits come before a number's own, in the memory of a uint64 that holds it.
+	padding uint8
+	other   any
 }
 
+// Form is the same for types whose values are read from each other as they lie. No type has the zero Form.
+type Form uint32
+
+// noForm is that of no entry.
+const noForm Form = math.MaxUint32
+
 var (
-	goTypes sync.Map // reflect.Type to *goType
+	goTypes  sync.Map // reflect.Type to *goType
+	lastForm atomic.Uint32
 
 	boolType    = typeOf(reflect.TypeFor[bool]())
 	intType     = typeOf(reflect.TypeFor[int]())
@@ -57,7 +67,7 @@ var (
 	stringType  = typeOf(reflect.TypeFor[string]())
 	valueType   = reflect.TypeFor[Value]()
 
-	literalType         = &goType{kind: String, literal: true, typ: stringType.typ, form: stringType}
+	literalType         = &goType{kind: String, literal: true, typ: stringType.typ, form: stringType.form}
 	numericLiteralTypes = map[*goType]*goType{
 		int64Type:   literalSpelling(int64Type),
 		uint64Type:  literalSpelling(uint64Type),
@@ -90,9 +100,12 @@ func typeOf(typ reflect.Type) *goType {
 	if t.layout != noNumber && typ != reflect.TypeFor[time.Duration]() {
 		t.plainBelow = ExactBelow
 	}
-	t.form = t
+	if isBigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1; isBigEndian && t.layout != noNumber {
+		t.padding = uint8(64 - 8*typ.Size())
+	}
+	t.form = Form(lastForm.Add(1))
 	if typ == reflect.TypeFor[int]() && t.size == 64 {
-		t.form = typeOf(reflect.TypeFor[int64]())
+		t.form = typeOf(reflect.TypeFor[int64]()).form
 	}
 	first, _ := goTypes.LoadOrStore(typ, t)
 	return first.(*goType)
