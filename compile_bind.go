@@ -60,6 +60,10 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*binder, err
 	if len(b.errors) == 0 {
 		b.planHandover()
 	}
+	for _, n := range b.nodes {
+		n.hasState = len(n.scratch)+len(n.held)+len(n.cells) > 0 || n.fork != nil
+		n.isBare = !n.hasState && n.onHalt == nil && n.onHalted == nil
+	}
 	b.asksAgent = b.asksAgent || len(b.funcs) > 0
 	if len(b.errors) > 0 {
 		slices.SortStableFunc(b.errors, func(x, y *Error) int {

@@ -60,7 +60,7 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 	n, isCondition := in.node, in.node.Node.Def.Kind == KindCondition
 	if test, ok := leaf.(func(A) bool); ok {
 		in.code, in.test = opIf, test
-	} else if checker, ok := leaf.(Checker[A]); ok && isCondition && n.isStateless() {
+	} else if checker, ok := leaf.(Checker[A]); ok && isCondition && !n.hasState {
 		in.code, in.checker = opCheck, checker
 	} else if do, ok := leaf.(func(A) error); ok && !n.mayRun {
 		in.code, in.do = opDo, do
@@ -71,7 +71,7 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 	} else {
 		return false
 	}
-	if !n.isStateless() {
+	if n.hasState {
 		in.values = marks{0, math.MaxInt64} // it has state to clear whenever it ends
 	}
 	if a := n.action; a != nil {
@@ -83,8 +83,6 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 	k.makeShortcuts(in)
 	return true
 }
-
-func (n *NodeInfo) isStateless() bool { return len(n.scratch)+len(n.cells) == 0 }
 
 // makeShortcuts lets a leaf that finishes skip the tests that follow it, such as a
 // reactive node's look for a child to halt. One test over all their ranges tells

@@ -263,7 +263,10 @@ func (r row) haltRunningChild(next label) label {
 	if r.lastToRun <= n.Children[0].Index {
 		return next // there is never a later child to halt
 	}
-	return r.do(n, next, func(m *Instance) { m.haltBeneath(n.place, n) })
+	return r.call(n, exits{Success: next}, func(m *Instance) Status {
+		m.haltBeneath(n.place, n)
+		return Success
+	})
 }
 
 // ifLaterChildRuns tests whether a child that comes after this one is running.

@@ -20,12 +20,7 @@ func If[A any](id string, test func(A) bool) *Node {
 func Do[A any](id string, act func(A) error) *Node {
 	def := leafDef[A](id, KindAction)
 	def.requireFunc(act)
-	tick := func(t Tick) Status {
-		if err := act(agentOf[A](t.m)); err != nil {
-			return t.Fail(err)
-		}
-		return Success
-	}
+	tick := func(t Tick) Status { return t.resultOf(act(agentOf[A](t.m))) }
 	lower := lowerLeaf(act, tick)
 	def.bindWith(func(b *binder, n *node) {
 		b.recipeOf(n).lower = lower

@@ -78,7 +78,11 @@ func (m *Instance) halt(n *node) {
 // haltPath stops the node that had a mark, and then each node above it that does not contain keep.
 func (m *Instance) haltPath(mark int64, keep *node) {
 	for n := m.code.marked(mark); n != nil && (keep == nil || !n.Contains(keep)); n = n.Parent {
-		m.stop(n, mark != n.mark()+waiting)
+		if n.isBare {
+			m.emit(n, Halt)
+		} else {
+			m.stop(n, mark != n.mark()+waiting)
+		}
 	}
 }
 
@@ -90,8 +94,10 @@ func (m *Instance) stop(n *node, begun bool) {
 	if n.onHalt != nil && begun {
 		m.protect(n, n.onHalt)
 	}
-	m.forget(n)
-	m.clearWords(n.held)
+	if n.hasState {
+		m.forget(n)
+		m.clearWords(n.held)
+	}
 	m.emit(n, Halt)
 	if n.onHalted != nil {
 		m.protect(n, n.onHalted)

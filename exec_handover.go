@@ -142,7 +142,8 @@ func (a *action) isBlocked(m *Instance) bool {
 // hasToStop reports whether halting a rival would stop anything. If not, the order
 // does not matter, and is BehaviorTree.CPP's: start, then halt.
 func (m *Instance) hasToStop(r *rival) bool {
-	return m.anyRunning(m.code.marked(m.words[r.place]), (*node).holdsSomething)
+	deepest := m.code.marked(m.words[r.place])
+	return deepest.holdsSomething() || m.anyRunning(deepest, (*node).holdsSomething)
 }
 
 func (n *NodeInfo) holdsSomething() bool {

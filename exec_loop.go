@@ -124,7 +124,7 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 			in = from.next[status]
 		}
 		finish := func(from *instr[A], status Status, running int64) {
-			if !from.values.has(running) {
+			if from.values.lacks(running) {
 				follow(&from.ways, status, running)
 			} else {
 				follow(from.longWay, status, running)
@@ -146,7 +146,7 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 					finish(in, Success, running)
 				}
 			}
-			if in.gated && running != in.mark && (running == in.mark+hasty || !m.beginsAgain(in.attemptAt)) {
+			if running != in.mark && in.gated && (running == in.mark+hasty || !m.beginsAgain(in.attemptAt)) {
 				instead := in.node.action.admit(m)
 				running = m.words[in.place]
 				if instead != 0 {
@@ -171,7 +171,7 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 				}
 				if status == Running && running == in.mark {
 					follow(&in.ways, Running, running)
-				} else if status == Success && !in.values.has(running) {
+				} else if status == Success && in.values.lacks(running) {
 					follow(&in.ways, Success, running)
 					continue
 				} else {

@@ -68,7 +68,10 @@ type NodeInfo struct {
 
 	// The node runs when the word at place holds one of marks.
 	place int32
-	marks marks
+	// These two spare a halt from looking at the rest.
+	hasState bool // it has something to clear when it ends or is halted
+	isBare   bool // it has no state, no hook and no Controller
+	marks    marks
 
 	behavior
 	program *Program
@@ -171,6 +174,9 @@ func marksOf(first, end int) marks { return marks{markOf(first), markOf(end) - m
 func only(value int64) marks { return marks{value, 1} }
 
 func (r marks) has(word int64) bool { return uint64(word-r.first) < uint64(r.count) }
+
+// lacks is not written as !has, since the compiler lays out the true side of a comparison first.
+func (r marks) lacks(word int64) bool { return uint64(word-r.first) >= uint64(r.count) }
 
 func (r marks) end() int64 { return r.first + r.count }
 

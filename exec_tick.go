@@ -81,6 +81,14 @@ func (t Tick) Fail(err error) Status {
 	return Failure
 }
 
+// resultOf is the status of an instant action that returned err.
+func (t Tick) resultOf(err error) Status {
+	if err != nil {
+		return t.Fail(err)
+	}
+	return Success
+}
+
 // Abort ends the tick with an error, which halts the tree. It does not return.
 func (t Tick) Abort(err error) {
 	if err == nil {
