@@ -25,7 +25,7 @@ func Compile[A any](root *Node, options ...CompileOption) (*Tree[A], error) {
 	for mode := range modes {
 		p.code[mode] = sync.OnceValue(func() *executable { return link[A](lower(p, recipes, mode)) })
 	}
-	p.code[quiet]()
+	p.unlinked = &executable{Program: p}
 	p.failsLate = slices.ContainsFunc(p.nodes, failsLate)
 	p.whyTree = sync.OnceValue(p.makeWhyTree)
 	return &Tree[A]{p}, nil

@@ -5,17 +5,17 @@ import "math"
 // linker turns labels into pointers, gives leaves their types, and merges neighbours.
 // Each instruction's targets come before it, so they are linked already.
 type linker[A any] struct {
-	code    []instr[A]
-	batches []eventBatch
+	*lowering
+	code []instr[A]
 }
 
 func link[A any](l *lowering) *executable {
-	k := linker[A]{code: make([]instr[A], len(l.ops)), batches: make([]eventBatch, 1)}
+	k := linker[A]{l, make([]instr[A], len(l.ops))}
 	for i := range l.ops {
 		k.link(&k.code[i], &l.ops[i])
 	}
 	code := k.code
-	e := &executable{Program: l.program, mode: l.mode, entry: l.entry, junctions: l.junctions, batches: k.batches}
+	e := &executable{Program: l.program, mode: l.mode, entry: l.entry, junctions: l.junctions, links: l.links}
 	if l.mode == quiet {
 		e.run = newLoop[A, withoutTrail](&code)
 	} else {
@@ -27,12 +27,9 @@ func link[A any](l *lowering) *executable {
 func (k *linker[A]) link(in *instr[A], o *op) {
 	n := o.node
 	*in = instr[A]{code: o.code, node: n, place: n.place, mark: n.mark(), word: o.word, values: o.values, status: o.status}
-	for status, target := range o.next {
-		in.next[status] = &k.code[target]
-		// Events are no step of their own: they lie on the way to the step after them.
-		if emit := in.next[status]; emit.code == opEmit {
-			in.next[status], in.events[status] = emit.next[Success], emit.events[Success]
-		}
+	for status, to := range o.next {
+		events, target := k.split(to)
+		in.next[status], in.events[status] = &k.code[target], events
 	}
 	switch o.code {
 	case opCall:
@@ -48,9 +45,6 @@ func (k *linker[A]) link(in *instr[A], o *op) {
 		}
 	case opPause:
 		in.engineStep = &engineStep{likely: [3]label{o.next[Success]}}
-	case opEmit:
-		own := eventBatch{events: [batchSize]Event{o.event}, count: 1, undecided: o.event.Kind == startsOrResumes}
-		in.events[Success] = k.join(own, in.events[Success])
 	}
 }
 
@@ -88,19 +82,23 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 // reactive node's look for a child to halt. One test over all their ranges tells
 // that none would hold; otherwise it goes the long way.
 func (k *linker[A]) makeShortcuts(in *instr[A]) {
-	const longest = 8
+	const mostTests, longestCopy = 8, 32
 	in.longWay = &in.ways
 	for _, status := range []Status{Success, Failure} {
-		for range longest {
+		for range mostTests {
 			test := in.next[status]
 			if test.code != opWithin || test.word != in.place {
+				break
+			}
+			events, ok := k.join(in.events[status], test.events[Failure], longestCopy)
+			if !ok {
 				break
 			}
 			if in.longWay == &in.ways {
 				in.longWay = new(in.ways)
 			}
 			in.values, in.next[status] = in.values.cover(test.values), test.next[Failure]
-			in.events[status] = k.concat(in.events[status], test.events[Failure])
+			in.events[status] = events
 		}
 	}
 }
@@ -114,24 +112,20 @@ func (r marks) cover(other marks) marks {
 	return marks{first, max(r.end(), other.end()) - first}
 }
 
-// join returns a batch that has the events of first, and then those from rest on.
-func (k *linker[A]) join(first eventBatch, rest batchIndex) batchIndex {
-	first.more = rest
-	if second := k.batches[rest]; first.count+second.count <= batchSize {
-		copy(first.events[first.count:], second.events[:second.count])
-		first.count, first.undecided, first.more = first.count+second.count, first.undecided || second.undecided, second.more
+// join returns a chain of the events of both. It copies the first, or reports false if that is longer than limit.
+func (k *linker[A]) join(first, second chain, limit int) (joined chain, ok bool) {
+	if first == 0 || second == 0 {
+		return first + second, true
 	}
-	k.batches = append(k.batches, first)
-	return batchIndex(len(k.batches) - 1)
-}
-
-// concat is join for events that may fill several batches.
-func (k *linker[A]) concat(first, rest batchIndex) batchIndex {
-	if first == 0 || rest == 0 {
-		return first + rest
+	if limit == 0 {
+		return 0, false
 	}
-	batch := k.batches[first]
-	return k.join(batch, k.concat(batch.more, rest))
+	rest, ok := k.join(k.links[first].rest, second, limit-1)
+	if !ok {
+		return 0, false
+	}
+	k.links = append(k.links, chainLink{k.links[first].event, rest})
+	return chain(len(k.links) - 1), true
 }
 
 // likely guesses where steer leads: to the next child, or out with this one's status.

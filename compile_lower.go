@@ -15,7 +15,6 @@ type op struct {
 	values   marks // what an opWithin tests for; an opSet sets the first
 	child    int32
 	status   Status
-	event    Event
 	leaf     any // the user's function or struct
 	call     func(*Instance) Status
 	jump     func(*Instance) label
@@ -45,7 +44,9 @@ type lowering struct {
 	mode    mode
 	ops     []op
 	entry   label
-	ends    exits // the instructions that return each status
+	links   []chainLink
+	leadsTo []label // for each link, the instruction after its chain
+	ends    exits   // the instructions that return each status
 	// points are the nodes, in the stretch being lowered, at which a tick can resume.
 	points    []point
 	junctions map[*node]*junction
@@ -57,16 +58,20 @@ type point struct {
 }
 
 func lower(p *Program, recipes recipes, mode mode) *lowering {
-	l := &lowering{program: p, recipes: recipes, mode: mode, ops: make([]op, 0, p.likelyOps(mode)), junctions: map[*node]*junction{}}
+	l := &lowering{program: p, recipes: recipes, mode: mode, ops: make([]op, 0, p.likelyOps()), junctions: map[*node]*junction{}}
+	if mode != quiet {
+		const eventsPerNode = 4
+		l.links, l.leadsTo = make([]chainLink, 1, 1+eventsPerNode*len(p.nodes)), make([]label, 1, 1+eventsPerNode*len(p.nodes))
+	}
 	for status := Success; status <= Skipped; status++ {
 		l.ends[status] = l.end(p.nodes[0], status)
 	}
-	l.entry = l.startOrResume(p.nodes[0], l.ends)
+	l.entry = l.landing(p.nodes[0], l.startOrResume(p.nodes[0], l.ends))
 	return l
 }
 
 // likelyOps is close to how many instructions there will be, which spares copying a large program as it grows.
-func (p *Program) likelyOps(mode mode) int {
+func (p *Program) likelyOps() int {
 	count := 8
 	for _, n := range p.nodes {
 		count++
@@ -74,13 +79,10 @@ func (p *Program) likelyOps(mode mode) int {
 			count += 2
 		}
 		if n.mayRun {
-			count += 3
+			count += 4
 		}
 		if n.Parent != nil && n.Parent.control != nil {
 			count += 3
-		}
-		if mode != quiet {
-			count += 6
 		}
 	}
 	return count
@@ -109,7 +111,7 @@ func (l *lowering) start(n *node, out exits) label {
 	out = l.afterScripts(n, out)
 	begin := l.noteWork(n, recipe.lower(l, n, l.finishEvents(n, out)))
 	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
-		begin = l.add(op{code: opPause, node: n, next: exits{Success: begin}})
+		begin = l.add(op{code: opPause, node: n, next: exits{Success: l.landing(n, begin)}})
 	}
 	resumesAtBeginning := n.mayRun && !recipe.inline
 	if resumesAtBeginning && !recipe.guards.mayRefuse() {
@@ -136,6 +138,9 @@ func (l *lowering) resume(n *node, first int) label {
 		return points[0].at
 	}
 	points = slices.Clone(points)
+	for i := range points {
+		points[i].at = l.landing(n, points[i].at)
+	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.mark, b.mark) })
 	return l.add(op{code: opJump, node: n, jump: func(m *Instance) label {
 		// The running point is the last one at or before the running node.
@@ -189,11 +194,31 @@ func (l *lowering) set(n *node, word int32, value int64, next label) label {
 	return l.add(op{code: opSet, node: n, word: word, values: only(value), next: exits{Success: next}})
 }
 
+// emit puts an event on the way to next. It is no instruction: the link makes it part of the ways that lead here.
 func (l *lowering) emit(n *node, kind EventKind, status Status, next label) label {
 	if l.mode == quiet {
 		return next
 	}
-	return l.add(op{code: opEmit, node: n, event: Event{int32(n.Index), kind, status}, next: exits{Success: next}})
+	rest, target := l.split(next)
+	l.links = append(l.links, chainLink{Event{int32(n.Index), kind, status}, rest})
+	l.leadsTo = append(l.leadsTo, target)
+	return -label(len(l.links) - 1)
+}
+
+// split returns the events that a label stands for, and the instruction after them.
+func (l *lowering) split(to label) (chain, label) {
+	if to >= 0 {
+		return 0, to
+	}
+	return chain(-to), l.leadsTo[-to]
+}
+
+// landing makes a label into an instruction's own, for engine code to jump to at n's place.
+func (l *lowering) landing(n *node, to label) label {
+	if to >= 0 {
+		return to
+	}
+	return l.add(op{code: opPass, node: n, next: exits{Success: to}})
 }
 
 func (l *lowering) finishEvents(n *node, out exits) exits {

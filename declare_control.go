@@ -46,8 +46,11 @@ func (b *binder) bindControl(n *node, t template) {
 
 // lower sends each result of each child back to the Controller.
 func (c *control) lower(l *lowering, n *node, out exits) label {
-	j := &junction{control: *c, node: n, exits: out, branches: make([]branch, len(n.Children))}
+	j := &junction{control: *c, node: n, branches: make([]branch, len(n.Children))}
 	l.junctions[n] = j
+	for status, to := range out {
+		j.exits[status] = l.landing(n, to)
+	}
 	for i, child := range n.Children {
 		var results exits
 		for status := Success; status <= Skipped; status++ {
@@ -61,7 +64,7 @@ func (c *control) lower(l *lowering, n *node, out exits) label {
 			}
 		}
 		start, resume := l.waysInto(child, results)
-		j.branches[i] = branch{child.place, start, resume, child.marks}
+		j.branches[i] = branch{child.place, l.landing(child, start), l.landing(child, resume), child.marks}
 	}
 	return l.add(op{code: opSteer, node: n, junction: j, child: entering})
 }

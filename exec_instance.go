@@ -23,25 +23,27 @@ type Instance struct {
 
 // extras is what a tree of plain functions does without, which keeps its instances small.
 type extras struct {
+	// Every tick reads these, so they lie together.
 	slots       []*board.Entry
-	trail       []footprint
-	cells       []cell
-	blackboard  *Blackboard
-	globals     *Blackboard
-	subtrees    *Blackboard // their own entries; nil until they are watched
-	clock       clock
-	random      rand.Source
-	chooser     func(Tick, []int) (int, bool)
+	outside     *outside
 	faults      Errors
 	broken      error // why the instance cannot tick at all
-	cleaning    *node // the branch that is being ticked as cleanup
-	wake        chan struct{}
-	outside     *outside
 	interrupted *interruption
+	*audience
+	clock clock
+
+	trail      []footprint
+	cells      []cell
+	cleaning   *node // the branch that is being ticked as cleanup
+	blackboard *Blackboard
+	globals    *Blackboard
+	subtrees   *Blackboard // their own entries; nil until they are watched
+	random     rand.Source
+	chooser    func(Tick, []int) (int, bool)
+	wake       chan struct{}
 	// Where a stepped tick goes on, and the leaf that it calls there.
 	pausedAt  label
 	pausedFor *node
-	*audience
 }
 
 // state is a program, and all that an instance holds for it.
@@ -78,17 +80,17 @@ type Option func(*Instance)
 var errBusy = errors.New("bough: the instance is in the middle of a tick")
 
 func (p *Program) newInstance(agent any, options []Option) *Instance {
-	m := &Instance{code: p.code[quiet](), agent: agent, beat: handover.FirstBeat, words: make([]int64, p.words)}
-	if len(options) == 0 && !p.needsExtras {
-		return m
-	}
-	m.equip()
-	for _, option := range options {
-		if option != nil {
-			option(m)
+	m := &Instance{code: p.unlinked, agent: agent, beat: handover.FirstBeat, words: make([]int64, p.words)}
+	if len(options) > 0 || p.needsExtras {
+		m.equip()
+		for _, option := range options {
+			if option != nil {
+				option(m)
+			}
 		}
+		m.broken = m.allocate()
 	}
-	m.broken = m.allocate()
+	m.code = p.code[m.code.mode]()
 	return m
 }
 

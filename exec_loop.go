@@ -18,12 +18,12 @@ const (
 	opSet                  // set a word
 	opJump                 // go where engine code says
 	opSteer                // go where a Controller says
-	opEmit                 // add events to the trail
+	opPass                 // do nothing, for the sake of the events on the way on
 	opPause                // hand control to a stepper
 	opEnd                  // return a status
 )
 
-// label is an instruction's index.
+// label is an instruction's index. While a program is lowered, a negative one stands for events on the way to an instruction.
 type label int32
 
 // exits says where to go for each status that a node may return.
@@ -49,7 +49,7 @@ type executable struct {
 	mode      mode
 	entry     label
 	junctions map[*node]*junction
-	batches   []eventBatch
+	links     []chainLink
 	run       func(m *Instance, from label) Status
 }
 
@@ -80,10 +80,10 @@ type instr[A any] struct {
 	*engineStep
 }
 
-// ways holds, for each status, the next instruction and the batch of events on the way there.
+// ways holds, for each status, the next instruction and the events on the way there.
 type ways[A any] struct {
 	next   [Skipped + 1]*instr[A]
-	events [Skipped + 1]batchIndex
+	events [Skipped + 1]chain
 }
 
 // engineStep is what only the engine's own instructions need.
@@ -129,6 +129,9 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 			} else {
 				follow(from.longWay, status, running)
 			}
+		}
+		if len(trail) > 0 && in.code == opPass { // as most traced ticks begin
+			follow(&in.ways, Success, m.words[in.place])
 		}
 		for {
 			running := m.words[in.place] // conditions leave it as it is
@@ -196,7 +199,7 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 			case opCall:
 				status := in.call(m)
 				follow(&in.ways, status, m.words[in.place])
-			case opEmit:
+			case opPass:
 				follow(&in.ways, Success, running)
 			case opJump:
 				in = &(*code)[in.jump(m)]

@@ -39,7 +39,8 @@ type Program struct {
 
 	failsLate bool // some node may fail ticks after its child did
 
-	code      [modes]func() *executable
+	code      [modes]func() *executable // each is made when it is first needed
+	unlinked  *executable               // stands in while an instance's options may yet choose its mode
 	nameTwins sync.Once
 	whyTree   func() why.Tree
 	saving    savingFacts

@@ -180,12 +180,12 @@ func (m *Instance) tellListeners(trace *Trace) {
 // it takes from one instruction to the next. The events on each way are known when the
 // tree is compiled, and are looked up only if someone asks for them.
 
-// footprint is a batch of events with the running mark at their place, or a single event.
+// footprint is a chain of events with the running mark at their place, or a single event.
 type footprint uint64
 
 const isSingle footprint = 1 << 63
 
-func passing(batch batchIndex, mark int64) footprint { return footprint(batch)<<32 | footprint(mark) }
+func passing(events chain, mark int64) footprint { return footprint(events)<<32 | footprint(mark) }
 
 // emit adds an event that no way has, since halts may come at any time.
 func (m *Instance) emit(n *node, kind EventKind) {
@@ -197,17 +197,13 @@ func (m *Instance) emit(n *node, kind EventKind) {
 // startsOrResumes stands for Start or Resume, whichever the footprint's mark says. It spares the tick a test.
 const startsOrResumes EventKind = 0
 
-// batchIndex finds a batch in executable.batches. The first of those is empty.
-type batchIndex uint32
+// chain is events that always follow one another: the index of the first in executable.links, or zero for none.
+type chain uint32
 
-const batchSize = 6
-
-// eventBatch is events that always follow one another. Its size is fixed, so that copying it takes no call.
-type eventBatch struct {
-	events    [batchSize]Event
-	count     uint8
-	undecided bool       // some event is startsOrResumes
-	more      batchIndex // the events that did not fit
+// chainLink is an event, and the rest of its chain.
+type chainLink struct {
+	event Event
+	rest  chain
 }
 
 // appendEvents adds the events of one footprint.
@@ -216,27 +212,17 @@ func (e *executable) appendEvents(events []Event, f footprint) []Event {
 	if f&isSingle != 0 {
 		return append(events, Event{Node: int32(low), Kind: EventKind(high)})
 	}
-	for index := batchIndex(high); index != 0; index = e.batches[index].more {
-		batch, first := &e.batches[index], len(events)
-		events = slices.Grow(events, batchSize)
-		*(*[batchSize]Event)(events[first : first+batchSize]) = batch.events
-		events = events[:first+int(batch.count)]
-		if batch.undecided {
-			e.decideEntries(events[first:], int64(low))
-		}
-	}
-	return events
-}
-
-func (e *executable) decideEntries(events []Event, running int64) {
-	for i := range events {
-		if event := &events[i]; event.Kind == startsOrResumes {
+	for at := chain(high); at != 0; at = e.links[at].rest {
+		event := e.links[at].event
+		if event.Kind == startsOrResumes {
 			event.Kind = Start
-			if e.nodes[event.Node].marks.has(running) {
+			if e.nodes[event.Node].marks.has(int64(low)) {
 				event.Kind = Resume
 			}
 		}
+		events = append(events, event)
 	}
+	return events
 }
 
 // readTrail brings the trace's events and reasons up to date. Most ticks go the way
