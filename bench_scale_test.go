@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/nav2"
 )
 
 // dice is an agent whose leaves answer from a fixed, long and patternless sequence.
@@ -128,15 +127,6 @@ func BenchmarkPerNode(b *testing.B) {
 	} {
 		forSizes(b, shape.name, func(b *testing.B, size int) { perNode(b, shape.tree(size)) })
 	}
-	b.Run("nav2", func(b *testing.B) {
-		recovering := func(action *bough.Node) *bough.Node {
-			return nav2.RecoveryNode(1, action, bough.Sequence(usually, briefly))
-		}
-		plan := nav2.RateController(1, recovering(bough.Fallback(bough.ReactiveSequence(usually, usually), briefly)))
-		perNode(b, nav2.RecoveryNode(6,
-			nav2.PipelineSequence(append(wide(briefly, 5), plan, recovering(endless))...),
-			bough.ReactiveFallback(usually, nav2.RoundRobin(false, wide(briefly, 4)...))))
-	})
 }
 
 // BenchmarkLargeIdleTree shows that a tick costs what it visits, whatever the tree's size.

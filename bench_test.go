@@ -131,6 +131,11 @@ func heapInUse() int64 {
 
 // BenchmarkRandomTrees ticks eight random reactive trees of each size, with leaves in each style.
 func BenchmarkRandomTrees(b *testing.B) {
+	b.Run("guarded", func(b *testing.B) { tickRandomTrees(b, workload.GrowGuarded) })
+	b.Run("mixed", func(b *testing.B) { tickRandomTrees(b, workload.Grow) })
+}
+
+func tickRandomTrees(b *testing.B, grow func(seed uint64, nodes int) *workload.Sketch) {
 	const trees, ticks = 8, 512
 	for _, size := range []int{40, 400, 4000} {
 		for _, name := range []string{"funcs", "literals", "keys", "keys+explain"} {
@@ -143,7 +148,7 @@ func BenchmarkRandomTrees(b *testing.B) {
 				var world, reference workload.World
 				var instances []*bough.Instance
 				for seed := range uint64(trees) {
-					sketch := workload.Grow(seed, size)
+					sketch := grow(seed, size)
 					m := must(sketch.Start(workload.Style(style), &world, options...))
 					instances = append(instances, m)
 					for tick := range ticks {

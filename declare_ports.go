@@ -66,11 +66,6 @@ func (p In[T]) Get(t Tick) T {
 func inlined[T any](f func() T) T { return f() }
 
 func (in *input[T]) require(t Tick) T {
-	if in.key != "" {
-		if value, ok := in.Held(t.m.slots[in.slot]); ok {
-			return value
-		}
-	}
 	value, ok := in.lookup(t)
 	if !ok {
 		t.Abort(in.missing())

@@ -17,17 +17,17 @@ import (
 // [NewBlackboard] may be used from any.
 type Blackboard struct {
 	shared  bool
-	mu      sync.Mutex // guards the fields below, and the entries that are not held
-	entries map[string]namedEntry
-	order   []namedEntry   // appended to or replaced, never changed in place
-	idle    int            // how many entries are neither set nor held
-	journal *board.Journal // of changes, by place in order; nil until it is watched
+	mu      sync.Mutex            // guards the fields below, and the entries that are not held
+	entries map[string]namedEntry // nil while order is short enough to search
+	order   []namedEntry          // if shared, appended to or replaced, never changed in place
+	idle    int                   // how many entries are neither set nor held
+	journal *board.Journal        // of changes, by place in order; nil until it is watched
 }
 
 type namedEntry struct {
 	name  string
 	entry *board.Entry
-	held  bool // a slot or a handle refers to it, so it stays for good; kept up in the map only
+	held  bool // a slot or a handle refers to it, so it stays for good; once there is a map, kept up only there
 
 	subtree *node // whose own entry it is, if any
 }
@@ -64,7 +64,7 @@ func (b *Blackboard) Set(name string, value any) error {
 
 func (b *Blackboard) load(name string) board.Value {
 	b.mu.Lock()
-	entry := b.entries[name].entry
+	entry := b.find(name).entry
 	b.mu.Unlock()
 	if entry == nil {
 		return board.Value{}
@@ -75,7 +75,7 @@ func (b *Blackboard) load(name string) board.Value {
 // store writes or unsets an entry by its name, without holding it.
 func (b *Blackboard) store(name string, value board.Value) error {
 	b.mu.Lock()
-	e := b.entries[name]
+	e := b.find(name)
 	if e.held {
 		b.mu.Unlock() // converting the value may run the user's code
 		return e.entry.Store(value)
@@ -96,19 +96,38 @@ func (b *Blackboard) store(name string, value board.Value) error {
 func (b *Blackboard) entry(name string) *board.Entry {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if e := b.entries[name]; e.held {
+	if e := b.find(name); e.held {
 		return e.entry
 	}
 	entry := b.claim(name)
-	b.entries[name] = namedEntry{name: name, entry: entry, held: true}
+	if b.entries != nil {
+		b.entries[name] = namedEntry{name: name, entry: entry, held: true}
+	} else {
+		b.order[b.placeOf(name)].held = true
+	}
 	return entry
+}
+
+// find returns the zero namedEntry if there is none of that name.
+func (b *Blackboard) find(name string) (found namedEntry) {
+	if b.entries != nil {
+		return b.entries[name]
+	}
+	if place := b.placeOf(name); place >= 0 {
+		found = b.order[place]
+	}
+	return found
+}
+
+func (b *Blackboard) placeOf(name string) int {
+	return slices.IndexFunc(b.order, func(e namedEntry) bool { return e.name == name })
 }
 
 // heldEntry returns an entry if a slot or a handle refers to it, and else nil.
 func (b *Blackboard) heldEntry(name string) *board.Entry {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if e := b.entries[name]; e.held {
+	if e := b.find(name); e.held {
 		return e.entry
 	}
 	return nil
@@ -116,8 +135,8 @@ func (b *Blackboard) heldEntry(name string) *board.Entry {
 
 // claim finds or makes an entry that is about to be set or held.
 func (b *Blackboard) claim(name string) *board.Entry {
-	e, found := b.entries[name]
-	if !found {
+	e := b.find(name)
+	if e.entry == nil {
 		e = namedEntry{name: name, entry: new(board.Entry)}
 		if b.shared {
 			e.entry.Share()
@@ -129,18 +148,26 @@ func (b *Blackboard) claim(name string) *board.Entry {
 	return e.entry
 }
 
+// mostWithoutMap spares each agent of a crowd a map, which would be a third of its size.
+const mostWithoutMap = 8
+
 func (b *Blackboard) add(e namedEntry) {
-	if b.entries == nil {
-		b.entries = map[string]namedEntry{}
-	}
-	b.entries[e.name] = e
 	b.order = append(b.order, e)
+	switch {
+	case b.entries != nil:
+		b.entries[e.name] = e
+	case b.shared || len(b.order) > mostWithoutMap:
+		b.entries = map[string]namedEntry{}
+		for _, e := range b.order {
+			b.entries[e.name] = e
+		}
+	}
 	if b.journal != nil {
 		b.journal.Follow(e.entry, len(b.order)-1)
 	}
 }
 
-func (e namedEntry) isIdle() bool { return !e.held && !e.entry.Load().IsSet() }
+func (e namedEntry) isIdle() bool { return !e.held && !e.entry.IsSet() }
 
 // idleAllowance lets a few names be set and unset in turn without allocating.
 const idleAllowance = 64
@@ -182,8 +209,7 @@ func (b *Blackboard) list() []namedEntry {
 	return b.order
 }
 
-// Entry is a typed handle on a blackboard entry. Reading or writing a number,
-// bool or string through it allocates nothing.
+// Entry is a typed handle on a blackboard entry. Reading or writing through it allocates nothing.
 type Entry[T any] struct {
 	entry *board.Entry
 	codec *board.Codec[T]

@@ -59,7 +59,7 @@ func (c *cellOf[T]) value() reflect.Value { return reflect.ValueOf(&c.held).Elem
 
 // portableStamp is 1 if the node has seen the last write to the entry that it watches.
 func (m *Instance) portableStamp(v variable) int64 {
-	if entry := m.slots[v.slot]; entry.Load().IsSet() && m.words[v.at] == entry.Writes() {
+	if entry := m.slots[v.slot]; entry.IsSet() && m.words[v.at] == entry.Writes() {
 		return 1
 	}
 	return 0

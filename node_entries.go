@@ -195,7 +195,7 @@ type watchPort struct {
 
 func (p *watchPort) updated(m *Instance) bool {
 	entry := m.slots[p.slot]
-	if !entry.Load().IsSet() {
+	if !entry.IsSet() {
 		return false
 	}
 	before := m.words[p.seen]

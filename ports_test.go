@@ -213,3 +213,43 @@ func TestReadingAStructAllocatesNothing(t *testing.T) {
 	check(t, m.Blackboard().Set("goal", vec{3, 4}))
 	equal(t, testing.AllocsPerRun(10, func() { must(m.Tick()) }), 0)
 }
+
+type spot struct{ X, Y float64 }
+
+// drift moves a struct and a slice from port to port.
+type drift struct {
+	At   bough.InOut[spot] `bt:"at"`
+	Path bough.Out[[]spot] `bt:"path"`
+	path []spot
+}
+
+func (d *drift) Tick(t bough.Tick, _ any) bough.Status {
+	at := d.At.Get(t)
+	d.At.Set(t, spot{at.X + 1, at.Y})
+	d.Path.Set(t, d.path)
+	return bough.Success
+}
+
+func TestStructsPassThroughPortsWithoutAllocating(t *testing.T) {
+	move := bough.Action[any]("Drift", &drift{path: make([]spot, 3)}).With("at", "{at}").With("path", "{path}")
+	m := must(bough.Compile[any](bough.Sequence(move, bough.WasEntryUpdated("at")))).New(nil)
+	check(t, m.Blackboard().Set("at", spot{Y: 2}))
+	equal(t, testing.AllocsPerRun(9, func() { must(m.Tick()) }), 0)
+	at, _ := m.Blackboard().Get("at")
+	equal(t, at, any(spot{10, 2}))
+}
+
+func TestACopyOfAStructOutlivesLaterWrites(t *testing.T) {
+	move := bough.Action[any]("Drift", &drift{}).With("at", "{at}")
+	m := must(bough.Compile[any](bough.Sequence(move, bough.SetBlackboard("copy", "{at}"), move, move))).New(nil)
+	check(t, m.Blackboard().Set("at", spot{}))
+	must(m.Tick())
+	first, _ := m.Blackboard().Get("at")
+	watcher := m.Blackboard().Watch()
+	watcher.Changes()
+	must(m.Tick())
+	copied, _ := m.Blackboard().Get("copy")
+	equal(t, first, any(spot{X: 3}))
+	equal(t, copied, any(spot{X: 4}))
+	equal(t, watcher.Changes()[0].Value(), any(spot{X: 6}))
+}

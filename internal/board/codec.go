@@ -7,7 +7,7 @@ import (
 )
 
 // Codec turns a T into a Value and back, by the rules of Convert. For numbers, bools
-// and strings, named or not, it does not allocate.
+// and strings, named or not, it does not allocate. Nor does it to read or replace anything else in an entry.
 type Codec[T any] struct {
 	// Form is that of the entries from which [AsItLies] reads a T.
 	Form Form
@@ -16,6 +16,8 @@ type Codec[T any] struct {
 	// A T that replaces a value of the type plain is copied plainOffset bytes into the entry.
 	plain       *goType
 	plainOffset uintptr
+	// drafts says that a T is written as a draft: it is no number, bool, string or interface.
+	drafts bool
 }
 
 // CodecOf returns the codec of a type.
@@ -25,7 +27,7 @@ func CodecOf[T any]() *Codec[T] {
 	var e Entry
 	switch t.kind {
 	case Other:
-		c.Form = noForm
+		c.Form, c.drafts = noForm, t.typ.Kind() != reflect.Interface && t.typ != valueType
 		return c
 	case String:
 		c.plainOffset = unsafe.Offsetof(e.value) + unsafe.Offsetof(e.value.text)
@@ -104,6 +106,9 @@ func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
 	if e.Form == c.Form {
 		return AsItLies[T](e), true, nil
 	}
+	if out, ok := c.held(e); ok {
+		return out, true, nil
+	}
 	v := e.Load()
 	if !v.IsSet() {
 		return out, false, nil
@@ -116,10 +121,16 @@ func (c *Codec[T]) Read(e *Entry) (out T, isSet bool, err error) {
 	return out, true, err
 }
 
-// Held is the quick way to read a T that is no number, bool or string. If it reports false, use Read.
-func (c *Codec[T]) Held(e *Entry) (out T, ok bool) {
-	if e.mu == nil && e.value.ref != nil {
+// held reads a T that is no number, bool or string, and leaves a draft as it is.
+func (c *Codec[T]) held(e *Entry) (out T, ok bool) {
+	switch {
+	case e.mu != nil || e.value.ref == nil:
+	case !e.isDraft:
 		out, ok = e.value.ref.other.(T)
+	default:
+		if draft, isT := e.value.ref.other.(*T); isT {
+			return *draft, true
+		}
 	}
 	return out, ok
 }
@@ -128,12 +139,31 @@ func (c *Codec[T]) Held(e *Entry) (out T, ok bool) {
 // nothing: then Store what Encode returns.
 func (c *Codec[T]) Replace(e *Entry, x T) bool {
 	if e.mu != nil || e.value.ref != c.plain {
-		return false
+		return c.drafts && c.replaceDraft(e, x)
 	}
 	*(*T)(unsafe.Add(unsafe.Pointer(e), c.plainOffset)) = x
 	e.Form, e.native = c.Form, c.typ.inFront(e.value.bits)
 	e.writes++
 	e.changed()
+	return true
+}
+
+// replaceDraft writes a struct, slice or pointer, and allocates only if the entry was loaded since the last write.
+func (c *Codec[T]) replaceDraft(e *Entry, x T) bool {
+	if e.mu != nil || e.listing != nil || e.typed() && e.declared != c.typ {
+		return false // a watcher would load it after every write
+	}
+	var draft *T
+	if e.isDraft {
+		draft, _ = e.value.ref.other.(*T)
+	}
+	if draft == nil {
+		draft = new(T)
+		e.hold(ofOther(draft))
+		e.isDraft = true
+	}
+	*draft = x
+	e.writes++
 	return true
 }
 

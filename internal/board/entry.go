@@ -13,8 +13,11 @@ import (
 type Entry struct {
 	// Form says which types can be read from the entry by [AsItLies]. It
 	// is zero while the entry is unset, and always if it is shared.
-	Form   Form
-	native uint64 // begins with a number or bool in that form
+	Form Form
+	// isDraft says that value holds a pointer to the real value, which [Codec.Replace] may
+	// overwrite since nobody else has it. Loading the entry turns that into a Value.
+	isDraft bool
+	native  uint64 // begins with a number or bool in that form
 
 	value    Value
 	writes   int64
@@ -32,6 +35,7 @@ func (e *Entry) typed() bool { return e.declared != nil && e.declared != untyped
 // must come before a second goroutine has the entry.
 func (e *Entry) Share() {
 	if e.mu == nil {
+		e.finished()
 		e.Form, e.mu = 0, new(sync.Mutex)
 	}
 }
@@ -50,7 +54,7 @@ func (e *Entry) unlock() {
 
 // hold replaces the value, with the lock held.
 func (e *Entry) hold(v Value) {
-	e.value = v
+	e.value, e.isDraft = v, false
 	switch {
 	case e.mu != nil:
 	case v.ref == nil:
@@ -62,17 +66,32 @@ func (e *Entry) hold(v Value) {
 
 // Load returns the entry's value.
 func (e *Entry) Load() Value {
-	if e.mu != nil {
-		return e.loadShared()
+	if e.mu != nil || e.isDraft {
+		return e.loadSlowly()
 	}
 	return e.value
 }
 
 //go:noinline
-func (e *Entry) loadShared() Value { // out of line, so that Load is inlined
-	e.mu.Lock()
-	defer e.mu.Unlock()
+func (e *Entry) loadSlowly() Value { // out of line, so that Load is inlined
+	e.lock()
+	defer e.unlock()
+	return e.finished()
+}
+
+// finished returns the value, with the lock held.
+func (e *Entry) finished() Value {
+	if e.isDraft {
+		e.hold(ofOther(reflect.ValueOf(e.value.ref.other).Elem().Interface()))
+	}
 	return e.value
+}
+
+// IsSet reports whether the entry holds anything.
+func (e *Entry) IsSet() bool {
+	e.lock()
+	defer e.unlock()
+	return e.value.IsSet()
 }
 
 // Peek is the quick way to a [Value.Plain] number. It reports false for a shared
@@ -140,7 +159,7 @@ func (e *Entry) store(v Value) error {
 func (e *Entry) Update(change func(old Value, declared reflect.Type) (Value, error)) (Value, error) {
 	e.lock()
 	defer e.unlock()
-	v, err := change(e.value, e.declaredType())
+	v, err := change(e.finished(), e.declaredType())
 	if err == nil {
 		err = e.store(v)
 	}
@@ -187,7 +206,7 @@ func (e *Entry) Declare(typ reflect.Type) error {
 		return fmt.Errorf("its type is %v, not %v", e.declared.typ, typ)
 	}
 	if e.value.IsSet() {
-		v, err := t.convert(e.value)
+		v, err := t.convert(e.finished())
 		if err != nil {
 			return err
 		}
