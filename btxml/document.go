@@ -2,9 +2,11 @@ package btxml
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,6 +27,7 @@ type Document struct {
 	Warnings bough.Errors
 
 	file   *file
+	files  []*file      // it, and those that it includes
 	mainID string       // from the options
 	nav2   nav2.Release // likewise
 	trees  map[string]*Tree
@@ -37,7 +40,7 @@ type Document struct {
 // file comes after those that it includes, so its definitions replace theirs.
 func newDocument(files []*file, lib library, config config) *Document {
 	own := files[len(files)-1]
-	d := &Document{file: own, mainID: config.main, nav2: config.nav2, lib: lib, trees: map[string]*Tree{}, models: map[modelKey]*Model{}}
+	d := &Document{file: own, files: files, mainID: config.main, nav2: config.nav2, lib: lib, trees: map[string]*Tree{}, models: map[modelKey]*Model{}}
 	d.Trees, d.Models = slices.Clip(own.trees), slices.Clip(own.models)
 	for _, f := range files {
 		for _, tree := range f.trees {
@@ -58,6 +61,15 @@ func newDocument(files []*file, lib library, config config) *Document {
 		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)
 	}
 	return d
+}
+
+// IsVersion3 reports whether a file of the document or its lib folders, as a [bough.Pos] names it, was read as version 3.
+func (d *Document) IsVersion3(name string) bool {
+	if i := slices.IndexFunc(d.files, func(f *file) bool { return f.name == name }); i >= 0 {
+		return d.files[i].version3
+	}
+	f := d.lib.files[filepath.Clean(name)]
+	return f != nil && f.version3
 }
 
 // Tree is one <BehaviorTree> of a document.
@@ -101,6 +113,17 @@ func (d *Document) Main() (*Tree, error) {
 	default:
 		return nil, d.withFaults(problem(pos, "%w; choose the main tree from %s", ErrNoMain, listTrees(candidates)))
 	}
+}
+
+// Mains returns the main tree or, where several could be that, all of those.
+func (d *Document) Mains() ([]*Tree, error) {
+	main, err := d.Main()
+	if errors.Is(err, ErrNoMain) {
+		return d.candidates(), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return []*Tree{main}, nil
 }
 
 // withFaults adds the includes that failed, which may be the cause, to an error.

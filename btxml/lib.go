@@ -3,6 +3,8 @@ package btxml
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/xmldoc"
@@ -15,7 +17,9 @@ type library struct {
 	trees          map[string]*Tree
 	rivals         map[string]*Tree // a second tree of the same ID that differs from the first
 	models         map[modelKey]*Model
-	broken         problems // why files could not be read
+	names          libFiles
+	files          map[string]*file // by name
+	broken         problems         // why files could not be read
 	hasPrivateKeys bool
 }
 
@@ -29,33 +33,56 @@ func ReadLib(dirs ...string) (Option, error) {
 	return func(c *config) { c.library = &lib }, nil
 }
 
+func (c config) readLibrary(from source) (library, error) {
+	if c.library != nil {
+		return *c.library, nil
+	}
+	return readLibrary(from, c.libs)
+}
+
 func readLibrary(from source, dirs []string) (lib library, err error) {
 	if len(dirs) == 0 {
 		return lib, nil
 	}
-	lib = library{trees: map[string]*Tree{}, rivals: map[string]*Tree{}, models: map[modelKey]*Model{}}
-	r := reader{source: from}
-	var missing problems
-	for _, dir := range dirs {
-		for name, err := range xmldoc.Files(from, dir) {
-			if err != nil && name == dir {
-				missing.addError(bough.Pos{File: dir}, cause(err))
-				continue
-			}
-			err = cmp.Or(cause(err), r.readFound(name))
-			if !errors.Is(err, ErrNotTree) {
-				lib.broken.addError(bough.Pos{File: name}, err)
-			}
+	lib = library{
+		trees: map[string]*Tree{}, rivals: map[string]*Tree{}, models: map[modelKey]*Model{},
+		names: libFiles{}, files: map[string]*file{},
+	}
+	names, err := lib.list(from, dirs)
+	r := reader{source: from, libFiles: lib.names}
+	for _, name := range names {
+		if err := r.readFound(name); !errors.Is(err, ErrNotTree) {
+			lib.broken.addError(bough.Pos{File: name}, err)
 		}
 	}
 	lib.hasPrivateKeys = sharePrivateKeys(r.files, false)
 	for _, f := range r.files {
 		lib.add(f)
 	}
-	return lib, missing.err()
+	return lib, err
+}
+
+// list finds every file before any is read, since one may include another.
+func (l *library) list(from source, dirs []string) (names []string, err error) {
+	var missing problems
+	for _, dir := range dirs {
+		for name, err := range xmldoc.Files(from, dir) {
+			switch {
+			case err == nil:
+				names = append(names, name)
+				l.names.add(name)
+			case name == dir:
+				missing.addError(bough.Pos{File: dir}, cause(err))
+			default:
+				l.broken.addError(bough.Pos{File: name}, cause(err))
+			}
+		}
+	}
+	return names, missing.err()
 }
 
 func (l *library) add(f *file) {
+	l.files[filepath.Clean(f.name)] = f
 	f.siblings = map[string]*Tree{}
 	for _, tree := range f.trees {
 		f.siblings[tree.ID] = tree
@@ -67,6 +94,43 @@ func (l *library) add(f *file) {
 		}
 	}
 	for _, model := range f.models {
-		l.models[model.key()] = cmp.Or(l.models[model.key()], model)
+		l.models[model.key()] = joinModels(l.models[model.key()], model)
 	}
+}
+
+// joinModels gives a node the ports of all its declarations, since nothing says which is out of date.
+func joinModels(first, next *Model) *Model {
+	if first == nil || first.Kind == bough.KindSubTree {
+		return cmp.Or(first, next)
+	}
+	joined := *first
+	joined.Ports = slices.Clip(first.Ports)
+	had := map[string]bool{}
+	for _, port := range first.Ports {
+		had[port.Name] = true
+	}
+	for _, port := range next.Ports {
+		if !had[port.Name] {
+			joined.Ports = append(joined.Ports, port)
+		}
+	}
+	joined.disputed = first.disputed || len(joined.Ports) != len(first.Ports) || len(joined.Ports) != len(next.Ports)
+	return &joined
+}
+
+// includedBy returns the tree with an ID in the files that a lib file includes, at any depth, or nil.
+func (l *library) includedBy(from *file, id string) *Tree {
+	seen := map[*file]bool{nil: true}
+	for queue := []*file{from}; len(queue) > 0; queue = queue[1:] {
+		if tree := queue[0].siblings[id]; tree != nil {
+			return tree
+		}
+		for _, name := range slices.Backward(queue[0].includes) { // the later wins
+			if f := l.files[filepath.Clean(name)]; !seen[f] {
+				seen[f] = true
+				queue = append(queue, f)
+			}
+		}
+	}
+	return nil
 }

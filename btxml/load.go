@@ -20,11 +20,12 @@ import (
 type Option func(*config)
 
 type config struct {
-	main    string
-	nav2    nav2.Release
-	libs    []string
-	library *library // from ReadLib
-	compile []bough.CompileOption
+	main     string
+	nav2     nav2.Release
+	verbatim bool
+	libs     []string
+	library  *library // from ReadLib
+	compile  []bough.CompileOption
 }
 
 func configure(options []Option) config {
@@ -41,6 +42,10 @@ func Main(id string) Option { return func(c *config) { c.main = id } }
 // Lib names folders whose files supply the subtrees and node models that a
 // file uses without including them.
 func Lib(dirs ...string) Option { return func(c *config) { c.libs = append(c.libs, dirs...) } }
+
+// Verbatim reads a file and its includes as BehaviorTree.CPP 4 does, which takes version 3's
+// nodes and attributes for version 4's and translates nothing.
+func Verbatim() Option { return func(c *config) { c.verbatim = true } }
 
 // Compile passes options to [bough.Compile].
 func Compile(options ...bough.CompileOption) Option {

@@ -2,6 +2,7 @@ package btxml
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/bough/bough"
@@ -17,6 +18,7 @@ type Model struct {
 	Included bool // it is from a file that the document includes
 
 	version3 bool
+	disputed bool // lib files declare it with different ports
 }
 
 // PortModel is a port as a TreeNodesModel declares it.
@@ -45,6 +47,19 @@ func portDirection(e *xmldoc.Element) bough.Direction {
 
 // Model returns the declaration of a node in the document or its lib folders, or nil.
 func (d *Document) Model(id string) *Model { return d.model(modelKey{id: id}) }
+
+// ModelIDs yields every ID that [Document.Model] knows, in no order, and some twice.
+func (d *Document) ModelIDs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, models := range []map[modelKey]*Model{d.models, d.lib.models} {
+			for key := range models {
+				if !key.subTree && !yield(key.id) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // SubTreeModel returns the declaration of a tree's ports, or nil.
 func (d *Document) SubTreeModel(id string) *Model { return d.model(modelKey{id, true}) }

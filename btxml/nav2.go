@@ -21,6 +21,8 @@ func (d *Document) releaseOf(f *file) nav2.Release {
 		return nav2.Humble
 	case d.nav2 != 0:
 		return d.nav2
+	case model != nil && model.disputed:
+		return 0
 	case model != nil && slices.ContainsFunc(model.Ports, func(p PortModel) bool { return p.Name == release.WrapAround }):
 		return nav2.Lyrical
 	case model != nil, trimmed(f.xml.Root, formatAttr) == "": // Nav2's files named no format before Jazzy

@@ -1,10 +1,12 @@
 package btxml
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/load/xmldoc"
 	"github.com/bough/bough/internal/script"
 )
@@ -18,10 +20,28 @@ var extensionPorts = []string{"success_policy", "failure_policy", "recheck_guard
 // extensionAttrs are those that bough acts on, and BehaviorTree.CPP ignores.
 var extensionAttrs = []string{"_urgent", privateAttr}
 
+// rankAttrs hold the scripts that only bough's own nodes read.
+var rankAttrs = []string{facts.Score, facts.Weight}
+
+// ErrIgnored is in a note on what BehaviorTree.CPP can load, though not as bough does.
+var ErrIgnored = errors.New("BehaviorTree.CPP ignores")
+
 // portability lists what BehaviorTree.CPP 4.10 would refuse in a file.
 // The origin of an element gives its place and its Def.
 func portability(root *xmldoc.Element, origin func(*xmldoc.Element) *bough.Node) bough.Errors {
-	c := peerCheck{origin: origin}
+	c := peerCheck{origin: origin, isNode: func(string) bool { return false }}
+	c.trees(root)
+	return c.notes.sorted()
+}
+
+type peerCheck struct {
+	origin    func(*xmldoc.Element) *bough.Node
+	isNode    func(id string) bool // beside the built-in nodes and those that the file uses
+	callNames map[string]bool      // in the current tree
+	notes     problems
+}
+
+func (c *peerCheck) trees(root *xmldoc.Element) {
 	nodes := map[string]bool{}
 	walkNodes(root, func(e *xmldoc.Element) {
 		if e.Name != subTreeTag {
@@ -29,21 +49,16 @@ func portability(root *xmldoc.Element, origin func(*xmldoc.Element) *bough.Node)
 		}
 	})
 	for tree := range root.Named(treeTag) {
-		if id := tree.Get(idAttr); forbidden(id) != "" {
+		id := tree.Get(idAttr)
+		builtin := builtins()[id]
+		if forbidden(id) != "" {
 			c.refuses(tree, "%q in a tree's ID", forbidden(id))
-		} else if nodes[id] || builtins()[id] != nil {
+		} else if nodes[id] || builtin != nil && !builtin.Def.Extension || c.isNode(id) {
 			c.refuses(tree, "a tree with the ID of a node, %q", id)
 		}
 		c.callNames = map[string]bool{}
 		c.children(tree, 1)
 	}
-	return c.notes.sorted()
-}
-
-type peerCheck struct {
-	origin    func(*xmldoc.Element) *bough.Node
-	callNames map[string]bool // in the current tree
-	notes     problems
 }
 
 func (c *peerCheck) refuses(e *xmldoc.Element, what string, args ...any) {
@@ -68,8 +83,30 @@ func (c *peerCheck) children(parent *xmldoc.Element, depth int) {
 			}
 			c.callNames[name] = true
 		}
+		c.spelling(e)
 		c.extensions(e)
 		c.children(e, depth+1)
+	}
+}
+
+// spelling finds the slips that bough reads past.
+func (c *peerCheck) spelling(e *xmldoc.Element) {
+	isShort := tagKind(e) == bough.KindUnknown
+	switch id := e.Get(idAttr); {
+	case isShort && e.Has(idAttr):
+		c.refuses(e, "an ID on <%s>", e.Name)
+	case isShort && forbidden(e.Name) != "":
+		c.refuses(e, "%q in the tag <%s>", forbidden(e.Name), e.Name)
+	case id != strings.TrimSpace(id):
+		c.refuses(e, "the spaces around the ID %q", id)
+	}
+	if strings.ContainsFunc(e.Get(nameAttr), func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0x7f }) {
+		c.refuses(e, "a control character in a name")
+	}
+	for _, attr := range e.Attrs {
+		if isScriptAttr(attr.Name) && !slices.Contains(rankAttrs, attr.Name) && strings.TrimSpace(attr.Value) == "" {
+			c.refuses(e, "an empty %s; remove it", attr.Name)
+		}
 	}
 }
 
@@ -83,6 +120,8 @@ func (c *peerCheck) extensions(e *xmldoc.Element) {
 	}
 	for _, attr := range e.Attrs {
 		if slices.Contains(extensionAttrs, attr.Name) {
+			c.notes = append(c.notes, nodeProblem(c.origin(e), "%s is an extension, which %w", attr.Name, ErrIgnored))
+		} else if attr.Name == "paused" && nodeID(e) == "PauseResumeController" {
 			c.extension(e, attr.Name)
 		} else if def.New().IsScript(attr.Name) {
 			if uses, err := script.Inspect(attr.Value); err == nil && uses.Extended {

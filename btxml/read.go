@@ -1,9 +1,11 @@
 package btxml
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,11 +33,16 @@ func ReadText(name, text string, options ...Option) (*Document, error) {
 	if len(text) > MaxFileSize {
 		return nil, failure(bough.Pos{File: name}, "%w", errTooLarge)
 	}
-	r := reader{source: noIncludes{}}
+	config := configure(options)
+	lib, err := config.readLibrary(disk{})
+	if err != nil {
+		return nil, err
+	}
+	r := reader{source: noIncludes{}, verbatim: config.verbatim}
 	if err := r.parse(name, []byte(text)); err != nil {
 		return nil, err
 	}
-	return r.document(disk{}, configure(options))
+	return r.document(lib, config), nil
 }
 
 // file is one file that has been read and brought to version 4.
@@ -45,8 +52,11 @@ type file struct {
 	version3 bool
 	trees    []*Tree
 	models   []*Model
+	unnamed  []*xmldoc.Element // the trees that were given an ID
 	warnings problems
 	faults   problems // includes that could not be read
+
+	includes []string // the names of the files that it includes itself
 
 	siblings map[string]*Tree // in a lib folder its own trees, which it calls before any others
 }
@@ -55,14 +65,20 @@ func (f *file) pos(e *xmldoc.Element) bough.Pos { return bough.Pos{File: f.name,
 
 // reader reads files and those that they include, each once.
 type reader struct {
-	source  source
-	visited visited
-	files   []*file // each after those that it includes
-	unnamed int     // trees so far without an ID
+	source   source
+	libFiles libFiles
+	verbatim bool
+	visited  visited
+	files    []*file // each after those that it includes
+	unnamed  int     // trees so far without an ID
 }
 
 func read(from source, name string, config config) (*Document, error) {
-	r := reader{source: from}
+	lib, err := config.readLibrary(from)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{source: from, libFiles: lib.names, verbatim: config.verbatim}
 	info, err := fs.Stat(from, name)
 	if err == nil {
 		r.visited.first(name, info)
@@ -73,19 +89,13 @@ func read(from source, name string, config config) (*Document, error) {
 		failed.addError(bough.Pos{File: name}, cause(err))
 		return nil, failed.err()
 	}
-	return r.document(from, config)
+	return r.document(lib, config), nil
 }
 
 // document joins the files that have been read, and the lib folders.
-func (r *reader) document(libs source, config config) (doc *Document, err error) {
-	var lib library
-	if config.library != nil {
-		lib = *config.library
-	} else if lib, err = readLibrary(libs, config.libs); err != nil {
-		return nil, err
-	}
+func (r *reader) document(lib library, config config) *Document {
 	sharePrivateKeys(r.files, lib.hasPrivateKeys)
-	return newDocument(r.files, lib, config), nil
+	return newDocument(r.files, lib, config)
 }
 
 // limits leave room for the elements that are no nodes: a tenth more in number,
@@ -113,7 +123,9 @@ func (r *reader) parse(name string, data []byte) error {
 	for _, warning := range xml.Warnings {
 		f.warnings.add(bough.Pos{File: name, Line: warning.Line}, "%s", warning.Message)
 	}
-	f.upgrade()
+	if !r.verbatim {
+		f.upgrade()
+	}
 	r.add(f)
 	return nil
 }
@@ -161,17 +173,41 @@ func (r *reader) include(from *file, e *xmldoc.Element) error {
 	if name == "" {
 		return errors.New(`<include> needs a path="…"`)
 	}
-	name, err := r.source.locate(from.name, name, trimmed(e, "ros_pkg"))
+	found, err := r.locate(from, e, name)
 	if err != nil {
 		return err
 	}
-	return r.readFound(name)
+	from.includes = append(from.includes, found)
+	return r.readFound(found)
+}
+
+// locate finds an included file where its path leads or, if that is in another
+// folder that lacks it, among the lib files.
+func (r *reader) locate(from *file, e *xmldoc.Element, name string) (string, error) {
+	rosPackage := trimmed(e, "ros_pkg")
+	found, missing := r.source.locate(from.name, name, rosPackage)
+	if missing == nil {
+		_, missing = fs.Stat(r.source, found)
+	}
+	installed := isInstalled(name, rosPackage)
+	if missing == nil || !installed && !strings.HasPrefix(path.Clean(name), "../") {
+		return found, cause(missing)
+	}
+	found, err := r.libFiles.find(name, rosPackage)
+	if found == "" {
+		return "", cmp.Or(err, cause(missing))
+	}
+	if !installed {
+		from.warnings.add(from.pos(e), "%q is not there, so %s is included in its place", name, found)
+	}
+	return found, nil
 }
 
 func (r *reader) addTree(f *file, e *xmldoc.Element) {
 	if trimmed(e, idAttr) == "" {
 		e.Set(idAttr, fmt.Sprintf("%s_%d", treeTag, r.unnamed))
 		r.unnamed++
+		f.unnamed = append(f.unnamed, e)
 	}
 	f.trees = append(f.trees, &Tree{ID: trimmed(e, idAttr), Pos: f.pos(e), Included: true, file: f, xml: e})
 }

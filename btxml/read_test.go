@@ -46,8 +46,9 @@ func TestBadIncludes(t *testing.T) {
 }
 
 func TestIncludesOnDisk(t *testing.T) {
-	shared := files{"abs.xml": v4(tree("Abs", "<A/>")), "share/pkg/bt/p.xml": v4(tree("Pkg", "<P/>"))}.save(t)
-	t.Setenv("AMENT_PREFIX_PATH", t.TempDir()+string(os.PathListSeparator)+shared)
+	shared := files{"abs.xml": v4(tree("Abs", "<A/>")), "share/pkg/bt/p.xml": v4(tree("Pkg", "<P/>")), "share/ament_index/resource_index/packages/pkg": ""}.save(t)
+	unmarked := files{"share/pkg/bt/p.xml": v4(tree("Pkg", "<Stale/>"))}.save(t)
+	t.Setenv("AMENT_PREFIX_PATH", unmarked+string(os.PathListSeparator)+shared)
 	dir := files{
 		"up.xml": v4(tree("Up", "<U/>")),
 		"sub/main.xml": v4(include("../up.xml"), include(filepath.Join(shared, "abs.xml")), `<include ros_pkg="pkg" path="bt/p.xml"/>`,

@@ -186,6 +186,9 @@ func (r *resolver) find(n *bough.Node, from *file) *Tree {
 		hint := cmp.Or(r.faults.hint(n.ID, r.treeIDs()), "; include its file, or name its folder as a lib")
 		r.faults.add(n.Pos, "%w %q%s", ErrUnknownTree, n.ID, hint)
 	} else if rival := r.lib.rivals[n.ID]; rival != nil {
+		if meant := r.lib.includedBy(from, n.ID); meant != nil {
+			return meant
+		}
 		r.faults.add(n.Pos, "the trees %q at %s and %s differ; include the file that is meant", n.ID, tree.Pos, rival.Pos)
 	}
 	return tree

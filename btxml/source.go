@@ -70,15 +70,16 @@ func (noIncludes) locate(_, _, _ string) (string, error) {
 	return "", errors.New("the tree is read from text, which can include no file")
 }
 
-// rosShare returns the folder in which a ROS 2 package's files are installed.
+// rosShare returns the folder in which a ROS 2 package's files are installed. A folder
+// of that name is not enough, since another package may have put files there.
 func rosShare(name string) (string, error) {
 	for _, prefix := range filepath.SplitList(os.Getenv("AMENT_PREFIX_PATH")) {
-		dir := filepath.Join(prefix, "share", name)
-		if info, err := os.Stat(dir); prefix != "" && err == nil && info.IsDir() {
-			return dir, nil
+		marker := filepath.Join(prefix, "share", "ament_index", "resource_index", "packages", name)
+		if info, err := os.Stat(marker); prefix != "" && err == nil && !info.IsDir() {
+			return filepath.Join(prefix, "share", name), nil
 		}
 	}
-	return "", fmt.Errorf("the ROS package %q is not under AMENT_PREFIX_PATH; is its workspace sourced?", name)
+	return "", fmt.Errorf("the ROS package %q is not under AMENT_PREFIX_PATH; source its workspace, or name its folder as a lib", name)
 }
 
 // readAll reads a file of MaxFileSize at most. Its size may be unknown, as a pipe's is.

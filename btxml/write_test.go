@@ -41,7 +41,7 @@ func TestWrittenTreeReadsBack(t *testing.T) {
 		bough.Remote("SubTree"),
 	)
 	text, notes := writtenTree(t, "Main", root)
-	wantLines(t, notes)
+	wantLines(t, notes, "a control character in a name")
 	doc := readText(t, text)
 	wantTree(t, doc, outline(root))
 	if len(doc.Trees) != 2 {
@@ -128,5 +128,17 @@ func TestUpgradeKeepsCommentsAndMetadata(t *testing.T) {
 `
 	if got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestPortabilityOfTheXMLItself(t *testing.T) {
+	file := v4(tree("Main", "<A/>"))
+	for text, want := range map[string][]string{
+		"\n<?xml version='1.0'?><!-- a -- b -->" + file + "<Notes>a</Notes>\n": nil,
+		"<!-- licence -->\n<?xml version='1.0'?>" + file:                       {":2: …anywhere but at the top"},
+		file + "\nnotes":   {":2: …what follows </root>"},
+		file + "\n<Notes>": {":2: …what follows </root>"},
+	} {
+		wantLines(t, readText(t, text, btxml.Verbatim()).Portability(), want...)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // Nodes returns one of each node, for a btxml.Registry.
 func Nodes() []*bough.Node {
 	return []*bough.Node{
-		pipelineNode, nonblockingNode, persistentNode, recoveryNode, roundRobinNode, rateNode, singleTriggerNode,
+		pipelineNode, nonblockingNode, persistentNode, recoveryNode, roundRobinNode, rateNode, singleTriggerNode, pauseNode,
 	}
 }
 

@@ -43,6 +43,8 @@ type Node struct {
 	// StatusOnly says that a parent never looks at whether a child was running
 	// before, which spares the verifier a state for each set of running children.
 	StatusOnly bool
+	// Instant says that a user's action always finishes in the tick that starts it.
+	Instant bool
 	// StandIn marks a tool's scripted leaf. It holds no device, and nothing of it has to be stopped.
 	StandIn bool
 
@@ -97,6 +99,9 @@ type Ports struct {
 	Successes, Failures string
 	// SuccessPolicy and FailurePolicy, when either is given, decide it in their place.
 	SuccessPolicy, FailurePolicy string
+
+	// Signal holds a yes or no that comes from outside the tree, and may change before any tick.
+	Signal string
 
 	// Watches holds the name of an entry that the node reads, with or without braces.
 	Watches string

@@ -15,6 +15,8 @@ type Document struct {
 	Root     *Element
 	After    []string // comments after the root; whatever else stood there becomes one
 	Warnings []*Error
+	// Lax lists what was read here, and stops the parser of BehaviorTree.CPP.
+	Lax []*Error
 }
 
 // Element is a tag and all that it holds. Comments are kept with their delimiters.

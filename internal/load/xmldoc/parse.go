@@ -1,6 +1,7 @@
 package xmldoc
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,6 +49,10 @@ func Parse(data []byte, root string, limits Limits) (*Document, *Error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	doc.Lax = p.lax
+	if bytes.IndexByte(data, 0) >= 0 {
+		doc.Lax = append(doc.Lax, &Error{Line: 1, Message: "a file in UTF-16"})
+	}
 	if i := firstInvalid(text); i >= 0 {
 		doc.Warnings = append(doc.Warnings, &Error{Line: lineAt(text, i),
 			Message: "the text is not UTF-8; save it so, or name its encoding in <?xml … encoding=\"…\"?>"})
@@ -72,6 +77,8 @@ type parser struct {
 	attrs   []Attr     // those of the open tag, so that its element gets a slice that fits
 	pending []*Element // the children so far of all open elements
 	err     *Error
+	lax     []*Error
+	begun   bool // something other than <?…?> has been read
 }
 
 // next moves to the next token. It reports false at the end, and after an error.
@@ -106,6 +113,7 @@ func (p *parser) document(root string) *Document {
 		p.err.Foreign = true
 		return nil
 	}
+	p.begun = true
 	p.countElements()
 	doc := &Document{Root: p.element(1 - p.limits.Outermost)}
 	if p.err != nil {
@@ -116,8 +124,24 @@ func (p *parser) document(root string) *Document {
 	if p.kind != xml.ErrorToken {
 		doc.After = append(doc.After, Comment(strings.TrimSpace(p.text[p.input.Offset()-len(p.token):])))
 		doc.Warnings = []*Error{{Line: p.contentLine(), Message: fmt.Sprintf("everything after </%s> is ignored", root)}}
+		p.judgeRest(root)
 	}
 	return doc
+}
+
+// judgeRest notes whether what follows the root is broken: an element that is not whole, or text at the very end.
+func (p *parser) judgeRest(root string) {
+	line, broken := p.contentLine(), false
+	for more := true; more && p.kind != xml.EndTagToken; more = p.next() {
+		broken = p.kind == xml.TextToken && strings.Trim(p.token, space) != ""
+		if p.kind == xml.StartTagToken {
+			p.element(1)
+		}
+	}
+	if p.err != nil || broken && p.kind != xml.EndTagToken {
+		p.lax = append(p.lax, &Error{Line: line, Message: fmt.Sprintf("what follows </%s>, which is not XML", root)})
+	}
+	p.err = nil
 }
 
 // countElements refuses a file that has too many, before any is built.
@@ -158,10 +182,14 @@ func (p *parser) aside(list []string) []string {
 	line, start, opening := p.line, p.input.Offset()-len(p.token), p.token
 	switch p.kind {
 	case xml.CommentToken:
+		p.begun = true
 		if !strings.HasSuffix(p.token[len("<!--"):], "-->") {
 			p.fail(line, "the comment is never closed")
 		}
 	case xml.StartTagPIToken:
+		if p.begun {
+			p.lax = append(p.lax, &Error{Line: line, Message: "<?…?> anywhere but at the top of the file"})
+		}
 		for p.next() && p.kind == xml.AttributeToken {
 		}
 		if strings.EqualFold(opening, "<?xml") {
