@@ -20,6 +20,7 @@ func If[A any](id string, test func(A) bool) *Node {
 func Do[A any](id string, act func(A) error) *Node {
 	def := leafDef[A](id, KindAction)
 	def.requireFunc(act)
+	def.Facts.Instant = true
 	tick := func(t Tick) Status { return t.resultOf(act(agentOf[A](t.m))) }
 	lower := lowerLeaf(act, tick)
 	def.bindWith(func(b *binder, n *node) {

@@ -24,6 +24,7 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Differences.Error() + "\n\n" + f.Trace }
 
 // Load reads the tree that a scenario names. Nodes that the registry lacks have a nil Def.
+// If the tree lies in a project, Load adds the project's enums and stand-ins to s.
 func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error) {
 	if s.Tree == "" {
 		return nil, bough.Errors{s.errorOn(1, `the scenario names no tree: add "tree: FILE"`)}
@@ -34,6 +35,13 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}
 	} else if err != nil {
 		return nil, err
+	}
+	s.Nodes, s.Enums = file.Settings.Nodes, file.Settings.Enums
+	for _, id := range file.Settings.Passing(file.Root) {
+		if s.Controls == nil {
+			s.Controls = map[string]Leaf{}
+		}
+		s.Controls[id] = s.Controls[id] // a script with no results passes through
 	}
 	return file.Root, nil
 }
@@ -53,6 +61,9 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 	}
 	judge, err := newJudge(s, player.instance.Program())
 	if err != nil {
+		return err
+	}
+	if err := judge.watchInputs(player); err != nil {
 		return err
 	}
 	nulls := newNulls(s, player)

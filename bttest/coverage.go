@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bough/bough"
@@ -84,6 +85,54 @@ func (c *Coverage) of(program *bough.Program) *covered {
 		c.trees = append(c.trees, c.byKey[key])
 	}
 	return c.byKey[key]
+}
+
+// Ran counts the nodes that ran, and all that there are: those of the trees that were
+// played, and of the others given. A node counts once, however many trees call it.
+func (c *Coverage) Ran(others ...*bough.Node) (count, total int) {
+	hasRun := map[source]bool{}
+	for _, root := range others {
+		root.Rewrite(func(n *bough.Node) *bough.Node {
+			hasRun[sourceOf(n)] = false
+			return n
+		})
+	}
+	for _, tree := range c.trees {
+		for _, n := range tree.nodes {
+			at := sourceOf(n.Node)
+			if at.pos.Line == 0 {
+				at.label = n.Path()
+			}
+			hasRun[at] = hasRun[at] || tree.did[n.Index]&ran != 0
+		}
+	}
+	for _, yes := range hasRun {
+		if yes {
+			count++
+		}
+	}
+	return count, len(hasRun)
+}
+
+// Played reports whether a node that a file holds has run, in any tree.
+func (c *Coverage) Played(n *bough.Node) bool {
+	want := sourceOf(n)
+	return slices.ContainsFunc(c.trees, func(tree *covered) bool {
+		return slices.ContainsFunc(tree.nodes, func(other *bough.NodeInfo) bool {
+			return tree.did[other.Index]&ran != 0 && other.Node.Pos.Line == n.Pos.Line && sourceOf(other.Node) == want
+		})
+	})
+}
+
+// source is where a node is written.
+type source struct {
+	pos   bough.Pos
+	label string
+}
+
+func sourceOf(n *bough.Node) source {
+	file, _ := filepath.Abs(n.Pos.File) // it fails only with no working directory
+	return source{bough.Pos{File: file, Line: n.Pos.Line}, n.Label()}
 }
 
 // Write reports, for each tree, how many nodes ran, and which never ran, succeeded,

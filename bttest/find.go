@@ -2,15 +2,20 @@ package bttest
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
+
+// ErrNoScenario is from [Find], for a folder that holds none.
+var ErrNoScenario = errors.New("the folder holds no scenario")
 
 // Find lists the given files, and the scenarios in the given folders and beneath
 // them, each once. A folder with no scenario is an error.
@@ -56,14 +61,14 @@ func findAt(path string) (files []string, err error) {
 		return nil
 	})
 	if len(files) == 0 {
-		return nil, cmp.Or(err, yamldoc.ErrorIn(path, 0, "the folder holds no scenario"))
+		return nil, cmp.Or(err, yamldoc.ErrorIn(path, 0, "%w", ErrNoScenario))
 	}
 	return files, err
 }
 
 func isScenario(file string) bool {
 	kind := strings.ToLower(filepath.Ext(file))
-	if kind != ".yaml" && kind != ".yml" && kind != ".json" {
+	if filepath.Base(file) == load.ProjectFile || kind != ".yaml" && kind != ".yml" && kind != ".json" {
 		return false
 	}
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {

@@ -18,6 +18,8 @@ type judge struct {
 	*Scenario
 	paths    map[*bough.NodeInfo]string // of the nodes that events name by path
 	never    map[string][]Event
+	watches  []*inputWatch
+	counts   []counted
 	reader   calls.Reader
 	reached  int // how many events of Order have happened
 	failures bough.Errors
@@ -30,6 +32,10 @@ func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
 		j.never[e.Node] = append(j.never[e.Node], e)
 	}
 	events := slices.Concat(s.Expect.Order, s.Expect.Never)
+	j.counts = countsOf(s)
+	for _, c := range j.counts {
+		events = append(events, c.Event)
+	}
 	all := namesOf(program, func(*bough.Node) bool { return true })
 	var faults bough.Errors
 	for _, e := range events {
@@ -68,6 +74,7 @@ func (j *judge) tick(trace *bough.Trace) {
 	made := j.reader.Read(trace)
 	j.checkNever(trace, made)
 	j.followOrder(trace, made)
+	j.count(trace, made)
 	want, ok := j.Expect.Ticks[int(trace.Tick)]
 	if !ok {
 		return
@@ -157,6 +164,8 @@ func (j *judge) checkEntries(line func(key string) int, trace *bough.Trace, want
 func (j *judge) end(last *bough.Trace) {
 	j.checkStatus(j.lines[place{"expect", "status"}], last.Tick, j.Expect.Status, last.Status)
 	j.checkEntries(func(key string) int { return j.lines[place{"expect.blackboard", key}] }, last, j.Expect.Blackboard)
+	j.checkCounts(last)
+	j.checkStarts(last)
 	if order := j.Expect.Order; j.reached < len(order) {
 		after := ""
 		if j.reached > 0 {

@@ -1,6 +1,8 @@
 package bttest
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,9 +17,42 @@ func (r *reader) expect(n *yaml.Node) (e Expect) {
 		"blackboard": func(n *yaml.Node) { e.Blackboard = section(r, n, "expect.blackboard", r.Value) },
 		"order":      func(n *yaml.Node) { e.Order = r.events(n) },
 		"never":      func(n *yaml.Node) { e.Never = r.events(n) },
+		"calls":      func(n *yaml.Node) { e.Calls = section(r, n, "expect.calls", r.count) },
+		"inputs":     func(n *yaml.Node) { e.Inputs = section(r, n, "expect.inputs", r.inputs) },
 		"ticks":      func(n *yaml.Node) { e.Ticks = byTick(r, n, "expect.ticks", r.tickExpect) },
 	})
 	return e
+}
+
+var countForm = regexp.MustCompile(`^(\d{0,9}) *(\.\.)? *(\d{0,9})$`)
+
+func (r *reader) count(n *yaml.Node) Count {
+	parts := countForm.FindStringSubmatch(n.Value)
+	if parts == nil || parts[1]+parts[3] == "" || parts[2] == "" && parts[3] != "" {
+		r.Fail(n, "a count is a whole number, or a range such as 1..3, 2.. or ..5, not %s", yamldoc.Describe(n))
+		return Count{}
+	}
+	least, _ := strconv.Atoi(parts[1])
+	most, _ := strconv.Atoi(parts[3])
+	switch {
+	case parts[2] == "":
+		return Times(least)
+	case parts[3] == "":
+		return Count{least, -1}
+	case most < least:
+		r.Fail(n, "the range %s goes downwards", n.Value)
+	}
+	return Count{least, most}
+}
+
+func (r *reader) inputs(n *yaml.Node) (starts []map[string]any) {
+	for _, item := range yamldoc.Items(n) {
+		starts = append(starts, r.Values(item, "a leaf's inputs"))
+	}
+	if !slices.ContainsFunc(starts, func(ports map[string]any) bool { return len(ports) > 0 }) {
+		r.Fail(n, "the inputs name no port: write {port: value}")
+	}
+	return starts
 }
 
 func (r *reader) tickExpect(n *yaml.Node) (e TickExpect) {

@@ -140,6 +140,11 @@ type Expect struct {
 	Order []Event
 	// Never lists events that must not happen.
 	Never []Event
+	// Calls says how often events happen in the run. Each key is an event, such as "start Drive".
+	Calls map[string]Count
+	// Inputs lists, by a leaf's path, name or ID, the values on its ports each time that it
+	// starts. The last item repeats, and each must be reached. A nil value means not set.
+	Inputs map[string][]map[string]any
 	// Ticks holds what single ticks must do, by their number.
 	Ticks map[int]TickExpect
 }
@@ -151,7 +156,24 @@ func (e Expect) IsZero() bool {
 			return false
 		}
 	}
-	return e.Status == 0 && len(e.Blackboard)+len(e.Order)+len(e.Never) == 0
+	return e.Status == 0 && len(e.Blackboard)+len(e.Order)+len(e.Never)+len(e.Calls)+len(e.Inputs) == 0
+}
+
+// Count is a range of numbers of times. Most is negative if there is no limit.
+type Count struct{ Least, Most int }
+
+// Times returns the Count of exactly n.
+func Times(n int) Count { return Count{n, n} }
+
+// String returns the count as a scenario spells it: "3", "1..3" or "2..".
+func (c Count) String() string {
+	switch {
+	case c.Most < 0:
+		return fmt.Sprintf("%d..", c.Least)
+	case c.Least != c.Most:
+		return fmt.Sprintf("%d..%d", c.Least, c.Most)
+	}
+	return strconv.Itoa(c.Least)
 }
 
 // TickExpect is what a test requires of one tick.

@@ -20,6 +20,8 @@ type part struct {
 	*tally
 	cursor load.Cursor
 	turn   turn // of a control node
+	// onStart is told what is on a leaf's ports.
+	onStart []func(ports map[string]any)
 }
 
 // tally counts for all the leaves that share a script and a label.
@@ -38,6 +40,11 @@ func (p *part) next(tick int, starting bool, fallback Result) Result {
 
 func (s scripted) Tick(t bough.Tick, _ any) bough.Status {
 	part := &s.player.parts[t.Node().Index]
+	if t.Starting() {
+		for _, tell := range part.onStart {
+			tell(maps.Collect(s.Ports.All(t)))
+		}
+	}
 	result := part.next(s.player.ticks, t.Starting(), Result{Status: cmp.Or(s.player.scenario.Default, bough.Success)})
 	if part.tally != nil && result.Status == bough.Success {
 		setPorts(t, s.Ports, part.outputs)

@@ -14,7 +14,7 @@ import (
 // Update plays a scenario that was read from a file, and writes what happened
 // into the file as what it expects. Where nothing was expected it writes every
 // tick, and the last status and blackboard. Otherwise it renews those of the
-// three that are there; order and never state an intent, and stay as they are.
+// three that are there; the other keys state an intent, and stay as they are.
 //
 // Comments are kept, and the file is replaced whole or not at all.
 func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) error {
@@ -43,7 +43,7 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 		return Expect{}, err
 	}
 	old, all := s.Expect, s.Expect.IsZero()
-	seen := Expect{Order: old.Order, Never: old.Never, Ticks: map[int]TickExpect{}}
+	seen := Expect{Order: old.Order, Never: old.Never, Calls: old.Calls, Inputs: old.Inputs, Ticks: map[int]TickExpect{}}
 	var reader calls.Reader
 	size := 0
 	_, err = player.Play(ctx, func(trace *bough.Trace) error {

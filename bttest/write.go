@@ -193,8 +193,17 @@ func (out *writer) expect(e Expect) *yaml.Node {
 	addMap(n, "blackboard", yaml.FlowStyle, e.Blackboard, out.value)
 	add(n, "order", len(e.Order) > 0, func() *yaml.Node { return list(e.Order, event) })
 	add(n, "never", len(e.Never) > 0, func() *yaml.Node { return list(e.Never, event) })
+	addMap(n, "calls", yaml.FlowStyle, e.Calls, literal)
+	addMap(n, "inputs", 0, e.Inputs, out.inputs)
 	addMap(n, "ticks", 0, e.Ticks, out.tickExpect)
 	return n
+}
+
+func (out *writer) inputs(starts []map[string]any) *yaml.Node {
+	if len(starts) == 1 {
+		return out.values(starts[0])
+	}
+	return list(starts, out.values)
 }
 
 func (out *writer) tickExpect(e TickExpect) *yaml.Node {

@@ -21,7 +21,7 @@ func TestCheckCommand(t *testing.T) {
 		{"retry.xml --inputs goal,attempts --strict", 0, "", ""},
 		{".", 1, "patrol.xml:12: error: ", "files: 3, errors: 1, warnings: 3"},
 		{"gone.xml patrol.xml", 2, "patrol.xml:12: error: ", "gone.xml: no such file"},
-		{"", 2, "", "too few arguments"},
+		{"", 2, "", "no path is given"},
 	} {
 		var stdout, stderr bytes.Buffer
 		code := execute(t.Context(), strings.Fields("check "+c.args), nil, &stdout, &stderr)

@@ -15,6 +15,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/bridge"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/bough/bough/nav2"
@@ -65,7 +66,8 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 	}
 	path := args[0]
 	// A file that cannot run starts no program.
-	if _, err := tree.load(cmd, path, nil); err != nil {
+	file, err := tree.load(cmd, path, nil)
+	if err != nil {
 		return err
 	}
 	recordPath, err := recording.recordPath(cmd)
@@ -74,7 +76,8 @@ func (l *leavesFlags) run(cmd *cobra.Command, tree *treeFlags, recording *record
 	}
 	config := l.config
 	config.Compile = func(leaves []*bough.Node) (*bough.Tree[*bridge.Session], error) {
-		return btxml.LoadFile[*bridge.Session](path, btxml.NewRegistry(nav2.Nodes()...).Add(leaves...), tree.options()...)
+		options := append(file.Settings.Options(), btxml.Compile(load.Enums(file.Settings.Enums)...))
+		return btxml.LoadFile[*bridge.Session](path, btxml.NewRegistry(nav2.Nodes()...).Add(leaves...), options...)
 	}
 	return runLive(cmd, config, recordPath, format)
 }

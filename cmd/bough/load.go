@@ -86,7 +86,7 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 	if err := errors.Join(err, wrong); err != nil {
 		return nil, nil, err
 	}
-	return file.Root, s, nil
+	return file.Root, scenario.Loaded(s, file.Settings), nil
 }
 
 func warn(cmd *cobra.Command, warnings bough.Errors) {

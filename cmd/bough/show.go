@@ -31,7 +31,11 @@ func showCommand() *cobra.Command {
 }
 
 func (f *showFlags) show(cmd *cobra.Command, args []string) error {
-	doc, err := load.Loader{Settings: f.settings(args[0])}.Read()
+	settings, err := f.settings(args[0]).WithProject()
+	if err != nil {
+		return err
+	}
+	doc, err := load.Loader{Settings: settings}.Read()
 	if err != nil {
 		return err
 	}

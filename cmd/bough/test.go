@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,7 +11,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/cmd/bough/internal/junit"
-	"github.com/bough/bough/internal/load/replace"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 )
@@ -22,51 +19,69 @@ import (
 type testFlags struct {
 	treeFlags
 	update, coverage bool
-	junit            string
+	minCoverage      float64
+	junitFlag
 }
 
 func testCommand() *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
-		Use:   "test PATH...",
+		Use:   "test [PATH...]",
 		Short: "Run scenario files, or folders of them, and compare with what they expect",
-		Args:  argCount(1, -1),
-		RunE:  f.test,
+		Long: `Run scenario files, or folders of them, and compare with what they expect.
+With no PATH, run those of the project that bough.yaml describes.`,
+		Args: argCount(0, -1),
+		RunE: f.test,
 	}
 	f.register(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
 	cmd.Flags().BoolVar(&f.update, "update", false, "write what happened into each scenario that fails or expects nothing")
 	cmd.Flags().BoolVar(&f.coverage, "coverage", false, "list the nodes that never ran, succeeded, failed or were halted")
-	cmd.Flags().StringVar(&f.junit, "junit", "", "write the results to a `FILE` as JUnit XML")
+	cmd.Flags().Float64Var(&f.minCoverage, "min-coverage", 0, "fail unless the scenarios run this `PERCENT` of the nodes")
+	f.registerJUnit(cmd)
 	return cmd
 }
 
 func (f *testFlags) test(cmd *cobra.Command, args []string) error {
-	files, err := bttest.Find(args...)
-	if err := cmp.Or(err, spare("junit", f.junit, "a JUnit report", junit.IsReport)); err != nil {
+	if !(0 <= f.minCoverage && f.minCoverage <= 100) {
+		return errors.New("--min-coverage takes a percentage from 0 to 100")
+	}
+	files, project, err := findScenarios(cmd, args)
+	if err := cmp.Or(err, f.checkJUnit()); err != nil {
 		return err
+	}
+	if project != nil && !cmd.Flags().Changed("min-coverage") {
+		f.minCoverage = project.Coverage
 	}
 	var coverage bttest.Coverage
 	var real bttest.Real[any]
-	if f.coverage {
+	if f.coverage || f.minCoverage > 0 {
 		real.Options = []bough.Option{coverage.Option()}
 	}
 	var cases []junit.Case
 	for _, file := range files {
 		began := time.Now()
-		updated, err := f.testFile(cmd.Context(), real, file)
+		updated, err := f.testFile(cmd, real, file)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
 		cases = append(cases, reportTest(cmd, junit.Case{File: file, Time: time.Since(began)}, updated, err))
 	}
-	if err := cmp.Or(coverage.Write(cmd.OutOrStdout()), f.writeJUnit(cases)); err != nil {
+	if f.coverage {
+		if err := coverage.Write(cmd.OutOrStdout()); err != nil {
+			return err
+		}
+	}
+	if f.minCoverage > 0 {
+		cases = append(cases, f.judgeCoverage(cmd, &coverage, project))
+	}
+	if err := f.writeJUnit("bough", cases); err != nil {
 		return err
 	}
 	return summarizeTests(cmd, cases)
 }
 
-func (f *testFlags) testFile(ctx context.Context, real bttest.Real[any], file string) (updated bool, err error) {
+func (f *testFlags) testFile(cmd *cobra.Command, real bttest.Real[any], file string) (updated bool, err error) {
 	if kind := strings.ToLower(filepath.Ext(file)); kind == ".xml" || kind == ".btproj" {
 		return false, &bough.Error{Pos: bough.Pos{File: file}, Err: errors.New(`this is a tree: bough test takes scenarios, which name theirs with "tree:"`)}
 	}
@@ -78,6 +93,8 @@ func (f *testFlags) testFile(ctx context.Context, real bttest.Real[any], file st
 	if err != nil {
 		return false, err
 	}
+	ctx := cmd.Context()
+	warn(cmd, load.Doubts(root))
 	err = real.Check(ctx, root, s)
 	_, failed := errors.AsType[*bttest.Failure](err)
 	outdated := failed || s.Expect.IsZero()
@@ -88,6 +105,9 @@ func (f *testFlags) testFile(ctx context.Context, real bttest.Real[any], file st
 		return false, err
 	}
 	if s, err = bttest.ReadFile(file); err != nil {
+		return false, err
+	}
+	if root, err = real.Load(s, f.options()...); err != nil {
 		return false, err
 	}
 	return true, real.Check(ctx, root, s)
@@ -133,15 +153,4 @@ func summarizeTests(cmd *cobra.Command, cases []junit.Case) error {
 		return exitFinding
 	}
 	return err
-}
-
-func (f *testFlags) writeJUnit(cases []junit.Case) error {
-	if f.junit == "" {
-		return nil
-	}
-	var report bytes.Buffer
-	if err := cmp.Or(junit.Write(&report, "bough", cases), os.MkdirAll(filepath.Dir(f.junit), 0o777)); err != nil {
-		return err
-	}
-	return replace.File(f.junit, report.Bytes(), 0o666)
 }

@@ -48,7 +48,7 @@ func benchmarkFiles(b *testing.B, count int, trees string) {
 	writeFiles(b, files)
 	b.ReportAllocs()
 	for b.Loop() {
-		if findings, read, err := Paths([]string{"."}, Config{Registry: registry}); err != nil || read != count || len(findings) < count {
+		if findings, read, err := Paths([]string{"."}, always(Config{Registry: registry})); err != nil || len(read) != count || len(findings) < count {
 			b.Fatal(len(findings), read, err)
 		}
 	}

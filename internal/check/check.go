@@ -9,35 +9,53 @@ package check
 import (
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/nav2"
 )
 
 // Tree resolves one of a document's trees and checks it, with those that it calls.
 // The findings' nodes are those under root, which is as [btxml.Document.Resolve] gives it.
-func Tree(doc *btxml.Document, tree *btxml.Tree, registry *btxml.Registry) (root *bough.Node, findings []Finding) {
-	c := newChecker(doc, Config{Registry: registry})
+func Tree(doc *btxml.Document, tree *btxml.Tree, config Config) (root *bough.Node, findings []Finding) {
+	c := newChecker(doc, config)
 	root = c.check([]*btxml.Tree{tree})[0]
 	return root, c.sorted()
 }
 
-// Config says how [Paths] reads and checks files.
+// Node checks a tree that no file holds, such as one built in Go. It must be within the
+// limits of size, and each node but a subtree's root must have one parent.
+func Node(root *bough.Node, config Config) []Finding {
+	c := newChecker(new(btxml.Document), config)
+	roots := []*bough.Node{root}
+	c.lint([]*btxml.Tree{{}}, roots, distinct(roots))
+	return c.sorted()
+}
+
+// Config says how trees are read and checked.
 type Config struct {
 	Registry *btxml.Registry
-	Libs     []string
-	// Main is the ID of the one tree to check; empty for all.
-	Main string
+	// Settings has no Tree. Its Main is the ID of the one tree to check; empty for all.
+	load.Settings
+	// Compile gives the enums and functions that Settings cannot.
+	Compile []bough.CompileOption
 	// Inputs are all the entries that the program sets; nil if they are not known.
 	Inputs []string
+	// Complete says that the models declare every node, and are right.
+	Complete bool
 	// Portable also reports all that BehaviorTree.CPP would refuse to load.
 	Portable bool
-
-	lib btxml.Option // Libs, read once
+	// Strict makes a warning fail its file.
+	Strict bool
 }
+
+// forVersion4 reports whether the files must load in BehaviorTree.CPP 4.
+func (c Config) forVersion4() bool { return c.Portable && !c.forVersion3() }
+
+func (c Config) forVersion3() bool { return c.Portable && c.Nav2 != 0 && c.Nav2 < nav2.Jazzy }
 
 // checker holds what is learnt of one document, whichever of its trees is being checked.
 type checker struct {
@@ -90,12 +108,17 @@ func (c *checker) check(trees []*btxml.Tree) []*bough.Node {
 	nodes := distinct(roots)
 	c.reportErrors(ruleFile, c.doc.Warnings, nodes)
 	c.reportErrors(ruleLoad, err, nodes)
-	if c.Portable {
-		notes, _ := c.doc.Write(io.Discard)
-		c.reportErrors(rulePortable, notes, nodes)
-	}
+	c.checkPortability(nodes)
 	c.lint(trees, roots, nodes)
 	return roots
+}
+
+// surely makes a rule that rests on a model an error, if the models are said to be right.
+func (c *checker) surely(r rule) rule {
+	if c.Complete {
+		r.severity = Error
+	}
+	return r
 }
 
 func (c *checker) report(n *bough.Node, r rule, format string, args ...any) {

@@ -11,19 +11,20 @@ import (
 	"testing/fstest"
 
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/nav2"
 )
 
 var registry = btxml.NewRegistry(nav2.Nodes()...)
 
 // A comment "<!-- rule: pattern -->" expects one finding on its line.
-var expectation = regexp.MustCompile(`<!-- ([a-z-]+): (.*?) -->`)
+var expectation = regexp.MustCompile(`<!-- ([a-z0-9-]+): (.*?) -->`)
 
 func TestMarkedFindings(t *testing.T) {
 	files, _ := filepath.Glob("testdata/*.xml")
-	untested := slices.DeleteFunc(slices.Clone(ruleNames), func(name string) bool { return name == rulePortable.name })
+	untested := slices.Clone(ruleNames)
 	for _, file := range files {
-		findings, _, err := Paths([]string{file}, Config{Registry: registry})
+		findings, _, err := Paths([]string{file}, always(configFor(file)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,6 +48,15 @@ func TestMarkedFindings(t *testing.T) {
 	if len(untested) > 0 {
 		t.Errorf("no file expects %v", untested)
 	}
+}
+
+// configFor turns on the flags that a file's name holds.
+func configFor(file string) Config {
+	return Config{Registry: registry, Complete: strings.Contains(file, "complete"), Portable: strings.Contains(file, "portable")}
+}
+
+func always(config Config) func(*load.Project) Config {
+	return func(*load.Project) Config { return config }
 }
 
 func TestEveryRuleIsDocumented(t *testing.T) {
@@ -80,7 +90,7 @@ func inRoot(trees string) string { return `<root BTCPP_format="4">` + trees + `<
 
 func TestFindingsOnOneLineKeepTheirNodes(t *testing.T) {
 	doc := parse(t, `<BehaviorTree ID="T"><Fallback><SubTree ID="Gone"/><Sleep/><AlwaysSuccess/><A/></Fallback></BehaviorTree>`)
-	root, findings := Tree(doc, doc.Trees[0], nil)
+	root, findings := Tree(doc, doc.Trees[0], Config{})
 	var got []string
 	for _, f := range findings {
 		got = append(got, fmt.Sprint(f.Rule, " ", slices.Index(root.Children, f.Node)))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bough/bough"
@@ -17,16 +18,33 @@ type entry struct {
 	written   bool          // some node surely writes it
 	touched   bool          // some node may: its ports are not known
 	users     []*bough.Node // the first two nodes whose ports refer to it in an unknown direction
-	cppType   string        // as the first port that is known to have one reads it
+	typed     []typedUse    // the first port of each type that refers to it, in the order of the tree
 }
 
+// typedUse is a port whose C++ type is known.
+type typedUse struct {
+	node *bough.Node
+	port string
+	typ  cppType
+}
+
+// mostTypes bounds the types that are kept of one entry.
+const mostTypes = 4
+
 func (e *entry) unwritten() bool { return e.reader != nil && !e.written && !e.touched }
+
+// mention is a literal on an input whose type is the user's own.
+type mention struct {
+	typedUse
+	text string
+}
 
 // blackboard is the entries that a tree names. Each tree's is worked out once, and then mapped through each call.
 type blackboard struct {
 	entries  []*entry
 	byKey    map[string]*entry
-	settable lookalikes    // of the entries that may be set; made when first needed
+	settable lookalikes // of the entries that may be set; made when first needed
+	mentions []mention
 	open     bool          // some node may write entries that it does not name
 	calls    []*bough.Node // the tree's own SubTree nodes whose entries were followed
 }
@@ -48,8 +66,10 @@ func (b *blackboard) add(key string, use entry) {
 	if len(e.users) < 2 {
 		e.users = append(e.users, use.users...)
 	}
-	if e.cppType == "" {
-		e.cppType = use.cppType
+	for _, typed := range use.typed {
+		if len(e.typed) < mostTypes && !slices.ContainsFunc(e.typed, func(known typedUse) bool { return known.typ == typed.typ }) {
+			e.typed = append(e.typed, typed)
+		}
 	}
 	e.written, e.touched = e.written || use.written, e.touched || use.touched
 }
@@ -64,6 +84,7 @@ func (l *linter) blackboardOf(root *bough.Node) *blackboard {
 			l.checkCallLiterals(b, call)
 			l.checkUnconnected(b, call)
 		}
+		l.checkMentions(b)
 	}
 	return b
 }
@@ -101,11 +122,17 @@ func (l *linter) entriesOf(n *bough.Node) (uses []analysis.Use) {
 }
 
 func (l *linter) gatherUse(b *blackboard, n *bough.Node, use analysis.Use) {
+	_, typ := l.portOf(n, use.Port.Name)
+	if typ != "" && !use.InScript && !use.ByName {
+		b.add(use.Key, entry{typed: []typedUse{{n, use.Port.Name, typ}}})
+	}
+	if use.Access == analysis.Mentions && use.Port.Direction != 0 && typ.isUsers() {
+		b.mentions = append(b.mentions, mention{typedUse{n, use.Port.Name, typ}, use.Key})
+	}
 	switch use.Access {
 	case analysis.Reads, analysis.ReadsScript:
-		if !use.InScript || !looksLikeEnum(use.Key) {
-			_, cppType := l.portOf(n, use.Port.Name)
-			b.add(use.Key, entry{reader: n, cppType: cppType})
+		if !use.InScript || !l.isEnum(use.Key) {
+			b.add(use.Key, entry{reader: n})
 		}
 	case analysis.ReadsName:
 		b.add(use.Key, entry{reader: n, holdsName: use.Port.Name == analysis.Facts(n).Ports.Sets})
@@ -120,13 +147,14 @@ func (l *linter) gatherUse(b *blackboard, n *bough.Node, use analysis.Use) {
 	}
 }
 
-// looksLikeEnum goes by the custom of capitals for enums, which the program registers.
-func looksLikeEnum(name string) bool {
-	return name == strings.ToUpper(name) && name != strings.ToLower(name)
+// isEnum goes by the custom of capitals for the enums that the program registers and the project does not list.
+func (l *linter) isEnum(name string) bool {
+	_, listed := l.Enums[name]
+	return listed || name == strings.ToUpper(name) && name != strings.ToLower(name)
 }
 
 // portOf returns a port's direction and C++ type, as far as they are known.
-func (l *linter) portOf(n *bough.Node, name string) (bough.Direction, string) {
+func (l *linter) portOf(n *bough.Node, name string) (bough.Direction, cppType) {
 	if n.Def != nil {
 		for _, port := range n.Def.Ports {
 			if port.Name == name {
@@ -135,7 +163,7 @@ func (l *linter) portOf(n *bough.Node, name string) (bough.Direction, string) {
 		}
 	} else if model := l.doc.Model(n.ID); model != nil && n.Kind != bough.KindSubTree {
 		port := l.declarationOf(model).ports[name]
-		return port.Direction, port.Type
+		return port.direction, port.typ
 	}
 	return 0, ""
 }
@@ -176,8 +204,11 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 		case mapped[e.key]:
 		case strings.HasPrefix(e.key, "@"), shares && (analysis.IsPort(e.key) || sharesPrivate):
 			b.add(e.key, *e)
-		case e.unwritten() && !inner.open:
-			l.reportPrivate(call, inner, e)
+		default:
+			l.checkTypes(e)
+			if e.unwritten() && !inner.open {
+				l.reportPrivate(call, inner, e)
+			}
 		}
 	}
 }

@@ -5,32 +5,34 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/load/xmldoc"
 )
 
-// Paths checks the named files, and the tree files under the named folders, and
-// returns how many there were. The error lists the paths that are missing or hold
-// no tree file; the others are checked even so.
-func Paths(paths []string, config Config) (findings []Finding, files int, err error) {
-	lib, err := btxml.ReadLib(config.Libs...)
-	if err != nil {
-		return nil, 0, err
-	}
-	config.lib = lib
+// Paths checks the named files, and the tree files under the named folders, and lists them all.
+// It asks configure about the project that each lies in, which is nil for none. The error lists
+// the paths that are missing or hold no tree file; the others are checked even so.
+func Paths(paths []string, configure func(*load.Project) Config) (findings []Finding, files []string, err error) {
 	var refused bough.Errors
 	var batch []*result
+	setups := setups{configure: configure, byProject: map[string]*setup{}}
 	for _, path := range paths {
-		results, err := checkPath(filepath.Clean(path), config)
+		results, err := setups.checkPath(filepath.Clean(path))
 		batch, refused = append(batch, results...), append(refused, fault.List(err)...)
+	}
+	if setups.err != nil {
+		return nil, nil, setups.err
 	}
 	defined, names, identify := map[string]bool{}, map[string]bool{}, identities()
 	for _, r := range batch {
-		names[identify(r.path)] = true
+		if name := identify(r.path); !names[name] {
+			names[name], files = true, append(files, r.path)
+		}
 		for _, id := range r.trees {
 			defined[id] = true
 		}
@@ -47,7 +49,7 @@ func Paths(paths []string, config Config) (findings []Finding, files int, err er
 	if len(refused) > 0 {
 		err = refused
 	}
-	return all.sorted(), len(names), err
+	return all.sorted(), files, err
 }
 
 // result is what came of one file.
@@ -58,21 +60,22 @@ type result struct {
 	err      error // why it could not be read
 }
 
-func checkPath(path string, config Config) ([]*result, error) {
+func (s *setups) checkPath(path string) ([]*result, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, bough.Errors{{Pos: bough.Pos{File: path}, Err: errors.Unwrap(err)}}
 	}
 	if !info.IsDir() {
-		r := checkFile(path, config)
+		r := s.checkFiles([]string{path})[0]
 		if r.err != nil {
 			return nil, r.err
 		}
 		return []*result{r}, nil
 	}
-	names, refused := candidates(path)
+	names, refused := load.TreeFiles(path)
+	names = slices.DeleteFunc(names, func(name string) bool { return s.of(name).excludes(name, path) })
 	var results []*result
-	for _, r := range checkFiles(names, config) {
+	for _, r := range s.checkFiles(names) {
 		switch {
 		case errors.Is(r.err, btxml.ErrNotTree):
 		case len(r.findings) == 1 && errors.Is(r.findings[0].cause, btxml.ErrNoTrees): // other XML has a <root> too
@@ -88,27 +91,15 @@ func checkPath(path string, config Config) ([]*result, error) {
 	return results, refused
 }
 
-// candidates lists the .xml and .btproj files under a folder, but for hidden ones.
-func candidates(dir string) (names []string, unreadable bough.Errors) {
-	for name, err := range xmldoc.Files(os.DirFS(dir), ".") {
-		name = filepath.Join(dir, name)
-		if err != nil {
-			unreadable = append(unreadable, &bough.Error{Pos: bough.Pos{File: name}, Err: errors.Unwrap(err)})
-		} else if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			names = append(names, name)
-		}
-	}
-	return names, unreadable
-}
-
-func checkFiles(names []string, config Config) []*result {
+func (s *setups) checkFiles(names []string) []*result {
 	results := make([]*result, len(names))
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for i, name := range names {
+		setup := s.of(name)
 		cores <- struct{}{}
 		workers.Go(func() {
-			results[i] = checkFile(name, config)
+			results[i] = setup.checkFile(name)
 			<-cores
 		})
 	}
@@ -116,9 +107,9 @@ func checkFiles(names []string, config Config) []*result {
 	return results
 }
 
-func checkFile(path string, config Config) *result {
+func (s *setup) checkFile(path string) *result {
 	r := &result{path: path}
-	doc, err := btxml.ReadFile(path, btxml.Main(config.Main), config.lib)
+	doc, err := btxml.ReadFile(path, s.options...)
 	if err != nil {
 		// A fault with a line is in the file's text. One without kept the file from being read.
 		if faults := fault.List(err); faults[0].Pos.Line > 0 && !errors.Is(err, btxml.ErrNotTree) {
@@ -128,7 +119,10 @@ func checkFile(path string, config Config) *result {
 		}
 		return r
 	}
-	r.findings = newChecker(doc, config).document()
+	r.findings = newChecker(doc, s.Config).document()
+	for i := range r.findings {
+		r.findings[i].strict = s.Strict
+	}
 	for _, tree := range doc.Trees {
 		r.trees = append(r.trees, tree.ID)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bough/bough/internal/load"
 )
 
 func writeFiles(t testing.TB, files map[string]string) {
@@ -50,11 +52,11 @@ func TestPaths(t *testing.T) {
 		{paths: "ws", files: 5, want: []string{"ws/sub/cut.xml load", "ws/sub/dead.XML unreachable"}},
 		{paths: "./ws/a.xml ws/a.xml " + absolute, files: 2, want: []string{"ws/sub/dead.XML unreachable"}},
 		{paths: "ws/b.xml", files: 1, want: []string{"ws/b.xml load"}},
-		{paths: "ws/b.xml", config: Config{Libs: []string{"ws"}}, files: 1, want: []string{"ws/sub/dead.XML unreachable"}},
+		{paths: "ws/b.xml", config: Config{Settings: load.Settings{Lib: []string{"ws"}}}, files: 1, want: []string{"ws/sub/dead.XML unreachable"}},
 		{paths: "ws/settings.xml", files: 1, want: []string{"ws/settings.xml load"}},
 		{paths: "two.xml", files: 1, want: []string{"two.xml unreachable"}},
-		{paths: "two.xml", config: Config{Main: "Fine"}, files: 1},
-		{paths: "two.xml", config: Config{Main: "Gone"}, files: 1, want: []string{"two.xml load"}},
+		{paths: "two.xml", config: Config{Settings: load.Settings{Main: "Fine"}}, files: 1},
+		{paths: "two.xml", config: Config{Settings: load.Settings{Main: "Gone"}}, files: 1, want: []string{"two.xml load"}},
 		{paths: "reads.xml own.xml", files: 2},
 		{paths: "reads.xml", config: Config{Inputs: []string{"speed"}}, files: 1, want: []string{"reads.xml unwritten-key"}},
 		{paths: "reads.xml", config: Config{Inputs: []string{"speed", "limit"}}, files: 1},
@@ -62,15 +64,15 @@ func TestPaths(t *testing.T) {
 		{paths: "ws/package.xml two.xml", files: 1, want: []string{"two.xml unreachable"}, refused: "ws/package.xml:1: not a tree file"},
 		{paths: "ros", refused: "ros: the folder holds no tree file"},
 		{paths: "gone.xml", refused: "gone.xml: no such file"},
-		{paths: "two.xml", config: Config{Libs: []string{"gone"}}, refused: "gone: no such file"},
+		{paths: "two.xml", config: Config{Settings: load.Settings{Lib: []string{"gone"}}}, refused: "gone: no such file"},
 	} {
-		findings, files, err := Paths(strings.Fields(c.paths), c.config)
+		findings, files, err := Paths(strings.Fields(c.paths), always(c.config))
 		var got []string
 		for _, f := range findings {
 			got = append(got, f.Pos.File+" "+f.Rule)
 		}
-		if files != c.files || !slices.Equal(got, c.want) || (err != nil) != (c.refused != "") || !strings.Contains(fmt.Sprint(err), c.refused) {
-			t.Errorf("%s %+v: got %d files, %v, %v", c.paths, c.config, files, findings, err)
+		if len(files) != c.files || !slices.Equal(got, c.want) || (err != nil) != (c.refused != "") || !strings.Contains(fmt.Sprint(err), c.refused) {
+			t.Errorf("%s %+v: got %d files, %v, %v", c.paths, c.config, len(files), findings, err)
 		}
 	}
 }

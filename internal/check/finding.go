@@ -26,8 +26,12 @@ type Finding struct {
 	Message  string      // what will go wrong, and the cure
 	Node     *bough.Node // nil if the mistake is no one node's
 
-	cause error
+	cause  error
+	strict bool
 }
+
+// Fails reports whether the finding fails its file.
+func (f Finding) Fails() bool { return f.Severity == Error || f.strict }
 
 // String returns "file:line: severity: message [rule]" on one line, safe for a terminal.
 func (f Finding) String() string {
@@ -45,7 +49,10 @@ func (s *findingSet) add(f Finding) { s.addAs(f, f.Pos.File) }
 // addAs is add for a file that other findings may know by another path.
 func (s *findingSet) addAs(f Finding, file string) {
 	key := f
-	key.Pos.File, key.Node, key.cause = file, nil, nil // each reading of a file makes those anew
+	key.Pos.File, key.cause, key.strict = file, nil, false
+	if f.Pos != (bough.Pos{}) {
+		key.Node = nil // each reading of a file makes it anew
+	}
 	if s.seen == nil {
 		s.seen = map[Finding]bool{}
 	}

@@ -76,10 +76,15 @@ func (c *checker) roleOf(n *bough.Node) role {
 	switch {
 	case n.Kind == bough.KindCondition:
 		return question
+	case analysis.Facts(n).Instant:
+		return instant
 	case n.Def != nil && n.Def.Work != nil:
 		return lasting
 	}
 	r := c.roleOfID(n.ID)
+	if r == lasting && n.Kind == bough.KindUnknown && setsPoint(n) {
+		r = unclear
+	}
 	// One type of node may stand for many things, which their names tell apart.
 	if n.Name != "" && r != question && r != instant {
 		if named := roleByName(n.Name); named == instant || r == unclear {
@@ -90,6 +95,14 @@ func (c *checker) roleOf(n *bough.Node) role {
 		return lasting
 	}
 	return r
+}
+
+var motion = regexp.MustCompile(`^(?i:move|go)`)
+
+// setsPoint reports whether a leaf tells a motion in plain numbers, as MoveHead pitch="0.3"
+// does. Users' leaves of that form mostly send one command and return.
+func setsPoint(n *bough.Node) bool {
+	return motion.MatchString(n.ID) && slices.ContainsFunc(n.Attrs, func(attr bough.Attr) bool { return storedType(attr.Value) != "" })
 }
 
 func (c *checker) isLong(leaf *bough.Node) bool { return c.roleOf(leaf) == lasting }
@@ -125,7 +138,7 @@ func (c *checker) markWork(n *bough.Node) {
 	}
 }
 
-var progressPort = regexp.MustCompile(`(?i)error|result|status|feedback`)
+var progressPort = regexp.MustCompile(`(?i)error|result|feedback|^status$`)
 
 // isProduct reports whether a port is an output that does more than tell how the action went.
 func isProduct(port btxml.PortModel) bool {

@@ -67,6 +67,7 @@ func (l *linter) checkKeys(root *bough.Node) {
 		top.add(strings.TrimPrefix(key, "@"), entry{written: true})
 	}
 	for _, e := range top.entries {
+		l.checkTypes(e)
 		if !e.unwritten() || own.open {
 			continue
 		}

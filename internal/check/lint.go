@@ -16,6 +16,7 @@ type linter struct {
 	called        map[string]bool      // the IDs of the trees that some node calls
 	top           string               // the ID of the tree that is being checked, which none calls
 	followed      int                  // how many entries have been mapped through calls
+	undeclared    int                  // how many nodes have been reported as that
 	looped        map[*bough.Node]bool // those that are started again until they fail
 }
 
@@ -55,7 +56,9 @@ func (l *linter) checkNode(n *bough.Node) {
 	l.ever.Of(n) // reports the children that cannot be reached
 	l.checkID(n)
 	l.checkChildren(n)
+	l.checkRelease(n)
 	l.checkPorts(n)
+	l.checkPeerLiterals(n)
 	l.checkAttrs(n)
 	l.checkStaleGuards(n)
 	l.checkReactiveRestart(n)

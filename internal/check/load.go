@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/standin"
 )
@@ -57,7 +58,7 @@ func firstQuoted(message string) string {
 
 // validate reports what compiling would, were every node defined.
 func (c *checker) validate(root *bough.Node, s *standIns) {
-	for _, e := range fault.List(bough.Validate(s.copy(root))) {
+	for _, e := range fault.List(bough.Validate(s.copy(root), append(load.Enums(c.Enums), c.Compile...)...)) {
 		number := max(e.Pos.Line, 1)
 		n := s.originals[number-1]
 		s.firstFaulty[n] = cmp.Or(s.firstFaulty[n], number)

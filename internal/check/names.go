@@ -1,19 +1,19 @@
 package check
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/load/release"
 	"github.com/bough/bough/internal/plain"
 )
 
 // version3Nodes gives what took the place of nodes that a version 4 file cannot have.
 var version3Nodes = map[string]string{
-	"SequenceStar": "SequenceWithMemory", "SubTreePlus": "SubTree", "ParallelNode": "Parallel",
+	"SequenceStar": "SequenceWithMemory", "SubTreePlus": "SubTree", "ParallelNode": "Parallel", "RetryUntilSuccesful": "RetryUntilSuccessful",
 	"BlackboardCheckInt": "Precondition", "BlackboardCheckDouble": "Precondition",
 	"BlackboardCheckString": "Precondition", "BlackboardCheckBool": "Precondition",
 }
@@ -28,8 +28,8 @@ func (c *checker) knownIDs(yield func(string) bool) {
 			return
 		}
 	}
-	for _, model := range c.doc.Models {
-		if model.Kind != bough.KindSubTree && !yield(model.ID) {
+	for id := range c.doc.ModelIDs() {
+		if !yield(id) {
 			return
 		}
 	}
@@ -66,9 +66,16 @@ func (c *checker) takesChildren(id string) bool {
 // checkID looks at a node that nothing defines or declares. That is normal,
 // since the program registers its own, unless it looks like something else.
 func (l *linter) checkID(n *bough.Node) {
-	if n.Def != nil || n.Kind == bough.KindSubTree || l.doc.Model(n.ID) != nil {
+	if n.Kind == bough.KindSubTree || l.doc.Model(n.ID) != nil {
 		return
 	}
+	if n.Def != nil {
+		if l.Complete && l.Portable && l.Nav2 == 0 && !n.Def.Builtin {
+			l.report(n, rulePortable, "%s is Nav2's, and no model declares it; add Nav2's palette as a lib, or name the release", n.ID)
+		}
+		return
+	}
+	ruleUnknownNode := l.surely(ruleUnknownNode)
 	switch meant, sure := l.meantNode(n); {
 	case version3Nodes[n.ID] != "":
 		l.report(n, ruleLoad, "version 4 has no %s; use %s", n.ID, version3Nodes[n.ID])
@@ -80,6 +87,26 @@ func (l *linter) checkID(n *bough.Node) {
 		l.report(n, ruleUnknownNode, "nothing declares %q, so the tree will not load unless your program registers it; did you mean %q?", n.ID, meant)
 	case len(n.Children) == 0 && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.called[n.ID] && n.ID != l.top:
 		l.report(n, ruleUnknownNode, "%q is a tree, so this will not load unless your program has such a node too; to call the tree, write <SubTree ID=%[1]q/>", n.ID)
+	case l.Complete && !isPlaceholder(n):
+		l.undeclared++
+		hint := ""
+		if l.undeclared <= mostHints {
+			hint = plain.Hint(n.ID, l.knownIDs)
+		}
+		l.report(n, ruleUnknownNode, "no model declares %q%s", n.ID, hint)
+	}
+}
+
+// mostHints bounds the searches for a near spelling, each of which reads every name.
+const mostHints = 100
+
+// isPlaceholder reports whether a node stands where loading has reported a fault.
+func isPlaceholder(n *bough.Node) bool { return n.ID == "BehaviorTree" || n.ID == n.Kind.String() }
+
+// checkRelease finds a RoundRobin that means different things in different releases.
+func (l *linter) checkRelease(n *bough.Node) {
+	if release.InDoubt(n) {
+		l.report(n, ruleRelease, "%w", release.ErrDoubt)
 	}
 }
 
@@ -88,82 +115,18 @@ func (l *linter) checkChildren(n *bough.Node) {
 	if n.Def != nil {
 		return
 	}
+	kind := n.Kind
+	if model := l.doc.Model(n.ID); model != nil && l.Complete && kind != bough.KindSubTree {
+		kind = cmp.Or(model.Kind, kind) // the tag may be the one that is wrong
+	}
 	var shape bough.Shape
 	switch count := len(n.Children); {
-	case n.Kind == bough.KindDecorator && count != 1:
+	case kind == bough.KindDecorator && count != 1:
 		shape = bough.Shape{Min: 1, Max: 1}
-	case n.Kind == bough.KindControl && count == 0 && n.ID != "BehaviorTree": // an empty tree is reported already
+	case kind == bough.KindControl && count == 0 && n.ID != "BehaviorTree": // an empty tree is reported already
 		shape = bough.Shape{Min: 1, Max: -1}
-	case n.Kind != bough.KindAction && n.Kind != bough.KindCondition || count == 0:
+	case kind != bough.KindAction && kind != bough.KindCondition || count == 0:
 		return
 	}
-	l.report(n, ruleLoad, "the %s %s takes %s, not %d", strings.ToLower(n.Kind.String()), n.ID, shape, len(n.Children))
-}
-
-// declaration is a model's ports, by name.
-type declaration struct {
-	ports      map[string]btxml.PortModel
-	required   []string   // the inputs that have no default
-	lookalikes lookalikes // made when first needed
-}
-
-func (c *checker) declarationOf(model *btxml.Model) *declaration {
-	d := c.declarations[model]
-	if d == nil {
-		d = &declaration{ports: map[string]btxml.PortModel{}}
-		for _, port := range model.Ports {
-			d.ports[port.Name] = port
-			if port.Direction == bough.Input && port.Default == "" {
-				d.required = append(d.required, port.Name)
-			}
-		}
-		c.declarations[model] = d
-	}
-	return d
-}
-
-func (d *declaration) meant(port string) string {
-	if d.lookalikes == nil {
-		d.lookalikes = lookalikesOf(maps.Keys(d.ports))
-	}
-	return d.lookalikes.meant(port)
-}
-
-// checkPorts finds the ports that a node's model lacks. Models are often out of date, so
-// such a port is a mistake only if it looks like a declared one, or may stand for one.
-func (l *linter) checkPorts(n *bough.Node) {
-	model := l.doc.Model(n.ID)
-	if model == nil || n.Def != nil || n.Kind == bough.KindSubTree {
-		return
-	}
-	var strays []string
-	for _, attr := range n.Attrs {
-		if analysis.IsPort(attr.Name) && attr.Name != "ID" && !l.hasPort(n, attr.Name) && meantSpecial(attr.Name) == "" {
-			strays = append(strays, attr.Name)
-		}
-	}
-	for _, stray := range strays {
-		meant := l.declarationOf(model).meant(stray)
-		if meant == "" && len(strays) == 1 {
-			meant = l.declarationOf(model).onlyMissingPort(n)
-		}
-		if meant != "" {
-			l.report(n, ruleUnknownPort, "the model of %s has no port %q, so the tree will not load if the model is right; did you mean %q?", n.ID, stray, meant)
-		}
-	}
-}
-
-// onlyMissingPort returns the one input that has no default and that n leaves out, or "".
-func (d *declaration) onlyMissingPort(n *bough.Node) (missing string) {
-	set := attributeNames(n)
-	for _, port := range d.required {
-		if set[port] {
-			continue
-		}
-		if missing != "" {
-			return ""
-		}
-		missing = port
-	}
-	return missing
+	l.report(n, ruleLoad, "the %s %s takes %s, not %d", strings.ToLower(kind.String()), n.ID, shape, len(n.Children))
 }

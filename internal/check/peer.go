@@ -2,8 +2,6 @@ package check
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/analysis"
@@ -102,25 +100,33 @@ func overlap(a, b []string) bool {
 	})
 }
 
-// peerType returns the C++ type of a built-in node's port, where it matters to checkLiteral.
-func peerType(n *bough.Node, port string) string {
-	if n.Def.Builtin && !n.Def.Extension && strings.HasSuffix(port, "msec") {
-		return "unsigned"
-	}
-	return ""
-}
-
 // checkLiteral compares the type that BehaviorTree.CPP gives a call's number with that of a port that reads it.
 func (l *linter) checkLiteral(call *bough.Node, attr bough.Attr, e *entry) {
-	stored := "int"
-	if _, err := strconv.ParseInt(attr.Value, 10, 32); err != nil {
-		stored = "double"
-		if _, err := strconv.ParseFloat(attr.Value, 64); err != nil || !strings.Contains(attr.Value, ".") {
-			return
-		}
+	stored := storedType(attr.Value)
+	if stored == "" {
+		return
 	}
-	if e.cppType != "" && e.cppType != stored {
-		l.report(call, rulePeerLiteral, "BehaviorTree.CPP stores %s=%q as %s, and refuses the tree because a port inside reads it as %s; write the value with SetBlackboard and pass that entry",
-			attr.Name, attr.Value, stored, e.cppType)
+	i := slices.IndexFunc(e.typed, func(use typedUse) bool { return stored.clashes(use.typ) })
+	if i < 0 {
+		return
 	}
+	r := rulePeerLiteral
+	if l.forVersion4() && (l.Complete || e.typed[i].node.Def != nil) {
+		r.severity = Error
+	}
+	l.report(call, r, "BehaviorTree.CPP stores %s=%q as %s, and refuses the tree because a port inside reads it as %s; write the value with SetBlackboard and pass that entry",
+		attr.Name, attr.Value, stored, e.typed[i].typ)
+}
+
+// storedType returns the type that a call's literal gets if it is a number, or "".
+func storedType(literal string) cppType {
+	switch {
+	case literal == "" || leadingReal.FindString(literal) != literal:
+		return ""
+	case parseInteger(literal, -32) == nil:
+		return intType
+	case parseInteger(literal, -64) == nil:
+		return "int64"
+	}
+	return doubleType
 }

@@ -70,7 +70,7 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct, rechecks 
 	if action < len(sequence.Children)-1 || slices.ContainsFunc(before[guard:], isUsersStep) {
 		cure += ", with the actions in a Sequence inside it"
 	}
-	if guard < leading {
+	if guard < leading && !l.Portable {
 		cure = `set recheck_guards="true" on the ` + parent.ID + ` ("false" if that is meant)`
 	}
 	l.report(sequence, ruleStaleGuard, "%s is not asked again while %s runs, since a Sequence resumes at its running child; %s",

@@ -32,18 +32,22 @@ var (
 	ruleUnreachable     = newRule("unreachable", Warning)
 	ruleNeverSucceeds   = newRule("never-succeeds", Warning)
 
-	ruleUnknownNode  = newRule("unknown-node", Warning)
-	ruleUnknownPort  = newRule("unknown-port", Warning)
-	ruleIgnoredAttr  = newRule("ignored-attribute", Warning)
-	ruleUnwrittenKey = newRule("unwritten-key", Warning)
-	ruleBraces       = newRule("braces", Warning)
+	ruleUnknownNode   = newRule("unknown-node", Warning)
+	ruleUnknownPort   = newRule("unknown-port", Warning)
+	rulePortType      = newRule("port-type", Warning)
+	ruleOutputLiteral = newRule("output-literal", Warning)
+	ruleTypeClash     = newRule("type-clash", Warning)
+	ruleRelease       = newRule("nav2-release", Warning)
+	ruleIgnoredAttr   = newRule("ignored-attribute", Warning)
+	ruleUnwrittenKey  = newRule("unwritten-key", Warning)
+	ruleBraces        = newRule("braces", Warning)
 
 	rulePeerPrecondition = newRule("btcpp-precondition", Warning)
 	rulePeerSkip         = newRule("btcpp-skipped-condition", Warning)
 	rulePeerGuard        = newRule("btcpp-bypassed-guard", Warning)
 	rulePeerOnHalted     = newRule("btcpp-on-halted", Warning)
 	rulePeerLiteral      = newRule("btcpp-subtree-literal", Warning)
-	rulePortable         = newRule("btcpp-refuses", Warning)
+	rulePortable         = newRule("btcpp-refuses", Error)
 )
 
 // A node is silenced in its description, which every editor keeps and every engine ignores.

@@ -1,7 +1,7 @@
 // Package load opens a tree file for a tool, and makes the tree runnable without
 // the code of its own nodes.
 //
-// The command line and a scenario each give [Settings], which [Settings.Over] joins.
+// The command line, a scenario and a [Project] each give [Settings], which [Settings.Over] joins.
 // A [Loader] reads the file that they name, and [WithStandIns] fills in its nodes.
 package load
 
@@ -21,10 +21,15 @@ type File struct {
 	Doc *btxml.Document
 	// Root describes the main tree. Nodes that the registry does not have are in it with a nil Def.
 	Root *bough.Node
+	// Settings are those that it was loaded with, and its project's.
+	Settings Settings
 }
 
 // Warnings lists the file's oddities, and the nodes whose release is in doubt.
-func (f File) Warnings() bough.Errors { return slices.Concat(f.Doc.Warnings, release.Doubts(f.Root)) }
+func (f File) Warnings() bough.Errors { return slices.Concat(f.Doc.Warnings, Doubts(f.Root)) }
+
+// Doubts returns a warning for each node of a tree whose release is in doubt.
+func Doubts(root *bough.Node) bough.Errors { return release.Doubts(root) }
 
 // Loader holds a tree's settings and, if a Go program loads it, what only that can give.
 type Loader struct {
@@ -36,14 +41,17 @@ type Loader struct {
 	Overrides []btxml.Option
 }
 
-// Load is [Loader.Read] and then [Loader.Resolve].
-func (l Loader) Load() (File, error) {
+// Load is [Settings.WithProject], [Loader.Read] and then [Loader.Resolve].
+func (l Loader) Load() (file File, err error) {
+	if l.Settings, err = l.WithProject(); err != nil {
+		return File{}, err
+	}
 	doc, err := l.Read()
 	if err != nil {
 		return File{}, err
 	}
 	root, err := l.Resolve(doc)
-	return File{doc, root}, err
+	return File{doc, root, l.For(root)}, err
 }
 
 // Read reads the tree's file, with its includes and lib folders.

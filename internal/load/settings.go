@@ -24,6 +24,8 @@ type Settings struct {
 	Nav2  nav2.Release
 	// Enums are the names for numbers that the user's program registers.
 	Enums map[string]int
+	// Project is the one whose settings have been joined, or nil.
+	Project *Project
 }
 
 // WrittenIn returns settings that were read from a file, with the paths that they mean.
@@ -49,12 +51,13 @@ func beside(file, name string) string {
 // Over joins two parties' settings. Where both speak s wins, and its folders are searched first.
 func (s Settings) Over(weaker Settings) Settings {
 	return Settings{
-		Tree:  cmp.Or(s.Tree, weaker.Tree),
-		Main:  cmp.Or(s.Main, weaker.Main),
-		Lib:   slices.Concat(s.Lib, weaker.Lib),
-		Nodes: over(s.Nodes, weaker.Nodes),
-		Nav2:  cmp.Or(s.Nav2, weaker.Nav2),
-		Enums: over(s.Enums, weaker.Enums),
+		Tree:    cmp.Or(s.Tree, weaker.Tree),
+		Main:    cmp.Or(s.Main, weaker.Main),
+		Lib:     slices.Concat(s.Lib, weaker.Lib),
+		Nodes:   over(s.Nodes, weaker.Nodes),
+		Nav2:    cmp.Or(s.Nav2, weaker.Nav2),
+		Enums:   over(s.Enums, weaker.Enums),
+		Project: cmp.Or(s.Project, weaker.Project),
 	}
 }
 

@@ -26,6 +26,18 @@ func IsLeaf(n *bough.Node) bool { return len(n.Children) == 0 && n.Kind != bough
 // One that nothing defines has a nil Def.
 func IsControl(n *bough.Node) bool { return len(n.Children) > 0 && n.Kind != bough.KindSubTree }
 
+// UnknownControls returns the sorted IDs of the control nodes and decorators that nothing defines.
+func UnknownControls(root *bough.Node) []string {
+	ids := map[string]bool{}
+	root.Rewrite(func(n *bough.Node) *bough.Node {
+		if n.Def == nil && IsControl(n) {
+			ids[n.ID] = true
+		}
+		return n
+	})
+	return slices.Sorted(maps.Keys(ids))
+}
+
 // Control returns the known control node or decorator with the given ID.
 func Control(id string) (*bough.Def, error) {
 	def := Registry().Lookup(id)

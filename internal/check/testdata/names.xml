@@ -12,6 +12,7 @@
       <Third/> <!-- unknown-node: write <SubTree ID="Third"/> -->
       <OpenDoor sped="1" door="a"/> <!-- unknown-port: "sped".* did you mean "speed" -->
       <OpenDoor which="a"/> <!-- unknown-port: did you mean "door" -->
+      <OpenDoor door="a" added_since="1"/> <!-- unknown-port: remove it -->
       <A _skipif="x"/> <!-- ignored-attribute: did you mean "_skipIf" -->
       <A _on_sucess="x := 1"/> <!-- ignored-attribute: did you mean "_onSuccess" -->
       <A skipIf="x"/> <!-- ignored-attribute: did you mean "_skipIf" -->
@@ -23,7 +24,6 @@
 
       <Sweep/> <Relay/> <Repeats/> <Main/>
       <SpeedController><A/></SpeedController>
-      <OpenDoor door="a" added_since="1"/>
       <A post="1" weight="2" _collapsed="true" _cost="1" json='{"a": 1}'/>
     </Mine>
   </BehaviorTree>

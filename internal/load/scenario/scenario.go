@@ -18,6 +18,13 @@ func Under(flags load.Settings, s *bttest.Scenario) (*bttest.Scenario, load.Sett
 	return s, flags.Over(settings(s))
 }
 
+// Loaded returns a copy of a scenario with the stand-ins and enums that its tree was loaded with.
+func Loaded(s *bttest.Scenario, settings load.Settings) *bttest.Scenario {
+	joined := *s
+	joined.Nodes, joined.Enums = settings.Nodes, settings.Enums
+	return &joined
+}
+
 // variantFor returns the scenario or the variant of it that was written for a tree: the
 // one with that file and main tree, else the first with that file, else the scenario.
 func variantFor(s *bttest.Scenario, tree load.Settings) *bttest.Scenario {

@@ -24,7 +24,7 @@ type input struct {
 // survey compiles a tree to learn its leaves' paths, and notes every key that finds a
 // node in it. Of the scenario it needs only what decides whether the tree compiles.
 func (t *tree) survey() (*bough.Program, error) {
-	bare := &bttest.Scenario{Leaves: map[string]bttest.Leaf{}, Nodes: map[string]string{}}
+	bare := &bttest.Scenario{Leaves: map[string]bttest.Leaf{}, Nodes: map[string]string{}, Enums: t.given.Enums}
 	t.keys = map[string]bool{}
 	for _, place := range t.written.Places {
 		n := place.Node
@@ -53,7 +53,7 @@ func (t *tree) survey() (*bough.Program, error) {
 
 // keysOf lists the keys by which a scenario finds nodes.
 func keysOf(s *bttest.Scenario) []string {
-	return slices.Concat(slices.Sorted(maps.Keys(s.Leaves)), slices.Sorted(maps.Keys(s.Nodes)), slices.Sorted(maps.Keys(s.Choices)))
+	return slices.Concat(slices.Sorted(maps.Keys(s.Leaves)), slices.Sorted(maps.Keys(s.Nodes)), slices.Sorted(maps.Keys(s.Controls)), slices.Sorted(maps.Keys(s.Choices)))
 }
 
 func usesPaths(s *bttest.Scenario) bool {

@@ -28,10 +28,11 @@ type tree struct {
 	findings []check.Finding
 
 	// From the last replay:
-	played *bttest.Scenario // given, with the edits
-	keys   map[string]bool
-	inputs []input
-	sound  int // how many ticks had no error; -1 if it cannot be played
+	played  *bttest.Scenario // given, with the edits
+	keys    map[string]bool
+	inputs  []input
+	passing []string // the IDs of the unknown nodes that pass through
+	sound   int      // how many ticks had no error; -1 if it cannot be played
 }
 
 // load reads every file. If one cannot be read, the playground keeps what it had.
@@ -76,6 +77,13 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 		return nil, fmt.Errorf("%s has %d ticks, and the playground plays at most %d: record it with bough run --record, and view that", given.File, given.Ticks, maxTicks)
 	}
 	p.watcher.add(settings.Tree)
+	if file := load.ProjectFileAbove(filepath.Dir(settings.Tree)); file != "" {
+		p.watcher.add(file)
+	}
+	settings, err := settings.WithProject()
+	if err != nil {
+		return nil, err
+	}
 	p.watcher.add(settings.Lib...)
 	loader := load.Loader{Settings: settings}
 	doc, err := loader.Read()
@@ -90,7 +98,8 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 	if err != nil { // the findings say why
 		p.watcher.add(filepath.Dir(settings.Tree)) // where a missing include may arrive
 	}
-	checked, findings := check.Tree(doc, main, load.Registry())
+	checked, findings := check.Tree(doc, main, check.Config{Registry: load.Registry(), Settings: settings})
+	given = scenario.Loaded(given, settings.For(root))
 	t := &tree{side: side, settings: settings, given: given, root: root, written: render.Of("", cmp.Or(root, checked)), findings: findings}
 	p.watchParts(doc, t)
 	return t, nil

@@ -28,6 +28,20 @@ func findingsOf(err error, linted []check.Finding) []check.Finding {
 	return append(errs, warnings...)
 }
 
+// passingNotes names each unknown control node that passes through.
+func (t *tree) passingNotes() (notes []check.Finding) {
+	for _, id := range t.passing {
+		i := slices.IndexFunc(t.written.Places, func(place render.Place) bool { return place.Node.ID == id })
+		if i >= 0 {
+			n := t.written.Places[i].Node
+			notes = append(notes, check.Finding{
+				Pos: n.Pos, Node: n, Severity: check.Warning, Message: id + " is unknown and has no script, so it passes through, as a Sequence does",
+			})
+		}
+	}
+	return notes
+}
+
 func faults(err error) (findings []check.Finding) {
 	switch e := err.(type) {
 	case nil:

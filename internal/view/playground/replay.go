@@ -34,7 +34,7 @@ func (p *playground) replay() {
 			shown = render.OfProgram(t.player.Instance().Program())
 		}
 		scene.Runs = append(scene.Runs, viewer.Run{Name: t.name, Recording: t.recorder.Recording(), Tree: shown})
-		scene.Problems = append(scene.Problems, problemsOf(t.name, shown, findingsOf(t.err, t.findings))...)
+		scene.Problems = append(scene.Problems, problemsOf(t.name, shown, findingsOf(t.err, append(t.passingNotes(), t.findings...)))...)
 	}
 	p.scene = scene
 }
@@ -61,7 +61,7 @@ func (p *playground) cast() (takes []*take) {
 		t.played = p.compose(t.tree)
 		t.player, t.err = bttest.NewPlayer(t.root, t.played, bough.WithListener(t.recorder.Record))
 		if t.err == nil {
-			t.sound = 0
+			t.sound, t.passing = 0, t.player.Passing()
 		}
 	}
 	return takes

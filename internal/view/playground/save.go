@@ -3,6 +3,7 @@ package playground
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -38,6 +39,11 @@ func (p *playground) save(q viewer.Request) (any, error) {
 func (p *playground) portable(t *tree, ticks int) *bttest.Scenario {
 	s := *t.played
 	s.Tree, s.Main, s.Lib, s.Ticks = filepath.Base(t.settings.Tree), t.settings.Main, nil, ticks
+	s.Nav2, s.Controls = t.settings.Nav2, map[string]bttest.Leaf{}
+	for _, id := range t.passing {
+		s.Controls[id] = bttest.Leaf{Ticks: [][]bttest.Result{{{}}}} // a test must say that it passes through
+	}
+	maps.Copy(s.Controls, t.played.Controls)
 	for _, dir := range t.settings.Lib {
 		s.Lib = append(s.Lib, relative(filepath.Dir(t.settings.Tree), dir))
 	}

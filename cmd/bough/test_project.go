@@ -1,0 +1,69 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/cmd/bough/internal/junit"
+	"github.com/bough/bough/internal/load"
+	"github.com/spf13/cobra"
+)
+
+// findScenarios lists those under the paths or, with no path, those of the project, which it then returns.
+func findScenarios(cmd *cobra.Command, paths []string) (files []string, project *load.Project, err error) {
+	if len(paths) > 0 {
+		files, err = bttest.Find(paths...)
+		return files, nil, err
+	}
+	if project, err = currentProject(cmd); err != nil {
+		return nil, nil, err
+	}
+	if project.Tests != nil {
+		files, err = bttest.Find(project.Tests...)
+	} else if files, err = bttest.Find(project.Dir()); errors.Is(err, bttest.ErrNoScenario) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "the project has no scenario yet")
+		err = nil
+	}
+	return slices.DeleteFunc(files, project.Excludes), project, err
+}
+
+// judgeCoverage holds the nodes that ran to the threshold. In a project, the trees that no scenario plays count too.
+func (f *testFlags) judgeCoverage(cmd *cobra.Command, coverage *bttest.Coverage, project *load.Project) junit.Case {
+	c := junit.Case{File: "coverage"}
+	roots, err := f.projectRoots(project)
+	if err != nil {
+		return reportTest(cmd, c, false, err)
+	}
+	ran, total := coverage.Ran(roots...)
+	percent := 100 * float64(ran) / float64(max(total, 1))
+	verdict, text := "ok  ", fmt.Sprintf("coverage: %d of %d nodes ran, which is %v%%; the least allowed is %v%%", ran, total, math.Floor(10*percent)/10, f.minCoverage)
+	if percent < f.minCoverage {
+		verdict, c.Failure = "FAIL", errors.New(text)
+	}
+	out := cmd.OutOrStdout()
+	fmt.Fprintf(out, "%s     %s\n", verdict, text)
+	if c.Failure != nil || f.coverage {
+		for _, root := range roots {
+			if !coverage.Played(root) {
+				fmt.Fprintln(out, " ", &bough.Error{Pos: root.Pos, Err: errors.New("no scenario runs this tree")})
+			}
+		}
+	}
+	return c
+}
+
+func (f *testFlags) projectRoots(project *load.Project) (roots []*bough.Node, err error) {
+	if project == nil {
+		return nil, nil
+	}
+	docs, err := project.Documents(f.settings(""))
+	for _, doc := range docs {
+		own, _ := doc.ResolveAll(doc.OwnTrees(), load.Registry()) // a tree's faults are for check to report
+		roots = append(roots, slices.DeleteFunc(own, func(root *bough.Node) bool { return root == nil })...)
+	}
+	return roots, err
+}

@@ -1,0 +1,58 @@
+package check
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load"
+)
+
+// setup is how the files of one project are checked.
+type setup struct {
+	Config
+	options []btxml.Option // with the lib folders read once
+}
+
+// setups makes each project's setup once.
+type setups struct {
+	configure func(*load.Project) Config
+	byProject map[string]*setup
+	err       error // the first fault of a project file or a lib folder
+}
+
+func (s *setups) of(file string) *setup {
+	projectFile := load.ProjectFileAbove(filepath.Dir(file))
+	if s.byProject[projectFile] == nil {
+		made, err := s.make(projectFile)
+		s.byProject[projectFile], s.err = cmp.Or(made, new(setup)), cmp.Or(s.err, err)
+	}
+	return s.byProject[projectFile]
+}
+
+func (s *setups) make(projectFile string) (made *setup, err error) {
+	var project *load.Project
+	if projectFile != "" {
+		if project, err = load.ReadProject(projectFile); err != nil {
+			return nil, err
+		}
+	}
+	config := s.configure(project)
+	if project != nil {
+		config.Settings = config.In(project)
+	}
+	lib, err := btxml.ReadLib(config.Lib...)
+	if err != nil {
+		return nil, err
+	}
+	options := append(config.Options(), lib)
+	if config.forVersion4() {
+		options = append(options, btxml.Verbatim())
+	}
+	return &setup{config, options}, nil
+}
+
+// excludes reports whether a project leaves out a file, which it does not if the user named a folder that it leaves out.
+func (s *setup) excludes(file, named string) bool {
+	return s.Project != nil && s.Project.Excludes(file) && !s.Project.Excludes(named)
+}

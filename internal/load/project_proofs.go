@@ -1,0 +1,123 @@
+package load
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bough/bough/internal/load/yamldoc"
+	"go.yaml.in/yaml/v3"
+)
+
+// flagKey is a key that stands for a flag of the verify command.
+type flagKey struct {
+	key, flag string
+	form      flagForm
+}
+
+type flagForm uint8
+
+const (
+	single     flagForm = iota // one value
+	repeated                   // a list, with a use of the flag for each item
+	expression                 // the same, of expressions
+	namedValue                 // a mapping, with a use NAME=VALUE for each pair
+	namedList                  // the same, with NAME=VALUE,VALUE
+)
+
+// worldKeys may stand in a proof, or at the top for all of them.
+var worldKeys = []flagKey{
+	{"domains", "domain", namedList},
+	{"set", "set", namedValue},
+	{"results", "leaf", namedList},
+	{"conditions", "condition", repeated},
+	{"period", "period", single},
+	{"max_time", "max-time", single},
+	{"max_states", "max-states", single},
+	{"max_memory", "max-memory", single},
+}
+
+var proofKeys = []flagKey{
+	{"main", "main", single},
+	{"always", "always", expression},
+	{"never", "never", expression},
+}
+
+func (r *projectReader) proofs(n *yaml.Node) (proofs []Proof) {
+	if yamldoc.IsNull(n) {
+		return nil
+	}
+	for _, item := range yamldoc.Items(n) {
+		proofs = append(proofs, r.proof(item))
+	}
+	return proofs
+}
+
+func (r *projectReader) proof(n *yaml.Node) Proof {
+	proof, before := Proof{Pos: r.pos(n)}, len(r.Faults)
+	keys := fields{"tree": func(n *yaml.Node) { proof.Tree = r.path(n, "tree") }}
+	r.addFlags(keys, worldKeys, &proof.Flags)
+	r.addFlags(keys, proofKeys, &proof.Flags)
+	r.Fields(n, "a proof", keys)
+	isProperty := func(f Flag) bool { return f.Name == "always" || f.Name == "never" }
+	switch {
+	case len(r.Faults) > before:
+	case proof.Tree == "":
+		r.Fail(n, `the proof names no tree: add "tree: FILE"`)
+	case !slices.ContainsFunc(proof.Flags, isProperty):
+		r.Fail(n, `the proof has no property: add "always" or "never"`)
+	}
+	return proof
+}
+
+// addFlags makes each of the keys add its uses of a flag to a list.
+func (r *projectReader) addFlags(to fields, keys []flagKey, flags *[]Flag) {
+	for _, k := range keys {
+		to[k.key] = func(n *yaml.Node) { *flags = append(*flags, r.flags(n, k)...) }
+	}
+}
+
+func (r *projectReader) flags(n *yaml.Node, k flagKey) (flags []Flag) {
+	add := func(at *yaml.Node, value string) { flags = append(flags, Flag{r.pos(at), k.flag, value}) }
+	switch k.form {
+	case single:
+		add(n, r.Text(n, k.key))
+	case repeated, expression:
+		for _, item := range yamldoc.Items(n) {
+			if k.form == expression && item.Style&yaml.TaggedStyle != 0 {
+				r.Fail(item, `YAML drops what follows a leading "!": put the expression in double quotes`)
+			}
+			add(item, r.Text(item, k.key))
+		}
+	case namedValue:
+		r.Pairs(n, k.key, func(key, value *yaml.Node) { add(key, key.Value+"="+spell(value)) })
+	case namedList:
+		r.Pairs(n, k.key, func(key, value *yaml.Node) { add(key, key.Value+"="+spellAll(yamldoc.Items(value))) })
+	}
+	return flags
+}
+
+// spell writes a value on one line, as YAML that means the same.
+func spell(n *yaml.Node) string {
+	switch n = yamldoc.Target(n); {
+	case n.Kind == yaml.SequenceNode:
+		return "[" + spellAll(n.Content) + "]"
+	case n.Kind == yaml.MappingNode:
+		var pairs []string
+		for pair := range slices.Chunk(n.Content, 2) {
+			pairs = append(pairs, spell(pair[0])+": "+spell(pair[1]))
+		}
+		return "{" + strings.Join(pairs, ", ") + "}"
+	case n.Style != 0 || strings.ContainsAny(n.Value, ",[]{}"):
+		return strconv.Quote(n.Value)
+	}
+	return n.Value
+}
+
+func spellAll(nodes []*yaml.Node) string {
+	texts := make([]string, len(nodes))
+	for i, n := range nodes {
+		texts[i] = spell(n)
+	}
+	return strings.Join(texts, ",")
+}

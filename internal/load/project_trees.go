@@ -1,0 +1,55 @@
+package load
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/load/fault"
+)
+
+// Documents reads each of the project's files that holds a tree or a model, with settings
+// over the project's. It passes over other XML. The error lists the files that are broken.
+func (p *Project) Documents(settings Settings) (docs []Document, err error) {
+	settings = settings.In(p)
+	lib, err := btxml.ReadLib(settings.Lib...)
+	if err != nil {
+		return nil, err
+	}
+	var broken []error
+	for _, file := range p.treeFiles() {
+		doc, err := btxml.ReadFile(file, btxml.Nav2(settings.Nav2), lib)
+		switch {
+		case errors.Is(err, btxml.ErrNotTree):
+		case err != nil:
+			broken = append(broken, err)
+		case len(doc.Trees)+len(doc.Models) > 0:
+			docs = append(docs, Document{file, doc})
+		}
+	}
+	return docs, fault.ByLine(fault.List(broken...))
+}
+
+// Document is a tree file that has been read.
+type Document struct {
+	File string
+	*btxml.Document
+}
+
+// OwnTrees returns the trees that the file does not include from another.
+func (d Document) OwnTrees() []*btxml.Tree {
+	return slices.DeleteFunc(slices.Clone(d.Trees), func(t *btxml.Tree) bool { return t.Included })
+}
+
+func (p *Project) treeFiles() (files []string) {
+	for _, path := range p.TreePaths() {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		names, _ := TreeFiles(path) // checking reports a folder that cannot be read
+		files = append(files, slices.DeleteFunc(names, p.Excludes)...)
+	}
+	return files
+}
