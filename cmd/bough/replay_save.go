@@ -74,6 +74,9 @@ func (f *replayFlags) noteScenario(w io.Writer, result *reenact.Result) {
 	if result.Joined {
 		fmt.Fprintf(w, "the tree was running before tick %d: the scenario's first tick is made up, to take it there\n", result.First)
 	}
+	if len(result.Guessed) > 0 {
+		fmt.Fprintf(w, "the log does not hold these entries, so their values are made up to fit it: %s\n", someOf(result.Guessed))
+	}
 	if len(result.Scripted) > 0 {
 		fmt.Fprintf(w, "these nodes use entries that the log does not explain, so they have scripts too: %s\n", someOf(result.Scripted))
 	}
@@ -83,7 +86,11 @@ func (f *replayFlags) noteScenario(w io.Writer, result *reenact.Result) {
 }
 
 func (f *replayFlags) reportScenario(w io.Writer, result *reenact.Result) error {
-	fmt.Fprintf(w, "%s plays ticks %d to %d of the log, in %d\n", plain.Text(f.scenario), result.First, result.Last, result.Scenario.Ticks)
+	fmt.Fprintf(w, "Saved ticks %d to %d of the log as %s", result.First, result.Last, plain.Text(f.scenario))
+	if int64(result.Played) <= result.Last-result.First {
+		fmt.Fprintf(w, ", which plays %d: the others only repeat the tick before", result.Played)
+	}
+	fmt.Fprintln(w, ".")
 	d := result.Difference
 	if d == nil {
 		fmt.Fprintln(w, "The tree does what the robot did.")

@@ -128,6 +128,7 @@ func (a *Assembler) apply(c change) {
 	case c.to == Running:
 		a.visit(n, c.paused)
 	case n.isLeaf() && n.running && n.guarded && !a.reaches(n, c.paused):
+		a.endFrame()
 		n.lateResult = results[c.to]
 	default:
 		a.conclude(n, results[c.to], c.paused)
@@ -148,6 +149,7 @@ func (a *Assembler) conclude(n *node, result bough.Status, paused bool) {
 		}
 		a.enter(n)
 	}
+	a.askAgain(n)
 	a.releaseHalts(n, nil)
 	a.finish(result)
 }
@@ -203,10 +205,25 @@ func (a *Assembler) enter(n *node) {
 // passOn has a node's parent go on to it, by way of the children that run before it.
 func (a *Assembler) passOn(n *node) {
 	if parent := n.parent; parent != nil {
+		if n.rank > 0 {
+			a.askAgain(parent)
+		}
 		if parent.runningChildren > count(n.running) {
 			a.resumeChildren(parent, n.rank)
 		}
 		parent.last = n
+	}
+}
+
+// askAgain makes the events of a condition that IfThenElse or WhileDoElse must have asked.
+// They do not always reset it, and the same answer is then no change of status.
+func (a *Assembler) askAgain(n *node) {
+	if n.facts.Flow != facts.ByFirstChild || n.last != nil || !n.fresh && !n.facts.Reactive {
+		return
+	}
+	if condition := n.children[0]; condition.isLeaf() && (condition.status == Success || condition.status == Failure) {
+		a.enter(condition)
+		a.finish(results[condition.status])
 	}
 }
 
@@ -278,7 +295,8 @@ func (a *Assembler) closeSkipped(next *node) {
 // wasSkipped reports whether an open node that has returned can only have returned SKIPPED.
 func (n *node) wasSkipped() bool {
 	runsByItself := (n.facts.Instead | n.facts.OnSkipped).Has(facts.Running)
-	return !n.isLeaf() && !n.isOpaque() && !runsByItself && !n.heard && n.runningChildren == 0 && n.fresh
+	choseABranch := n.facts.Flow == facts.ByFirstChild && n.last != nil
+	return !n.isLeaf() && !n.isOpaque() && !runsByItself && n.runningChildren == 0 && (!n.heard || choseABranch)
 }
 
 // catchUp makes a tick for what another thread did to a node, when no tick is left to find it.

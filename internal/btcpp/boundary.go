@@ -17,7 +17,7 @@ func (a *Assembler) reaches(n *node, paused bool) bool {
 		return false
 	}
 	if n.open {
-		return n == a.top && !n.keepsRunning()
+		return n == a.top && !n.keepsRunning() && !(n.facts.Stepwise && n.yields())
 	}
 	ancestor, child := n.openAncestor()
 	return ancestor.mayGoOnTo(child)

@@ -22,6 +22,13 @@ type Difference struct {
 	Recorded, Instead string
 	// Err is set, and they are not, if the tree met an error.
 	Err error
+
+	alike int // how many calls of that tick went alike
+}
+
+// isLaterThan reports whether the tree got further than it did to another difference.
+func (d *Difference) isLaterThan(other *Difference) bool {
+	return d.Tick > other.Tick || d.Tick == other.Tick && d.alike > other.alike
 }
 
 // compare plays the ticks, and returns nil if the tree does as they say.
@@ -35,12 +42,15 @@ func compare(ctx context.Context, player *bttest.Player, ticks []tick) (*Differe
 		difference := &Difference{Tick: t.number, Played: i + 1}
 		trace, err := player.Tick()
 		if err != nil {
-			difference.Tick, difference.Err = cmp.Or(t.number, ticks[len(ticks)-1].number), err
+			difference.Tick, difference.Err = cmp.Or(t.number, ticks[min(1, len(ticks)-1)].number), err
+			difference.alike = -1
 			return difference, nil
 		}
 		recorded, played := skipAlike(deeds(t.calls), deeds(reader.Read(trace)), latest)
-		isCut := i == len(ticks)-1 && t.status == bough.Running && len(recorded) == 0 // the log may end within a tick
-		if t.number != 0 && !isCut && (len(recorded)+len(played) > 0 || trace.Status != t.status) {
+		isCut := i == len(ticks)-1 && t.status == bough.Running && len(recorded) == 0                       // the log may end within a tick
+		endsAlike := trace.Status == t.status || trace.Status == bough.Skipped && t.status == bough.Running // a log does not show it
+		if t.number != 0 && !isCut && (len(recorded)+len(played) > 0 || !endsAlike) {
+			difference.alike = len(deeds(t.calls)) - len(recorded)
 			difference.Recorded, difference.Instead = next(recorded, t.status), next(played, trace.Status)
 			return difference, nil
 		}
@@ -104,7 +114,10 @@ func eventOf(call calls.Call) bttest.Event {
 func expectation(ticks []tick, difference *Difference) bttest.Expect {
 	const most = 8
 	last := len(ticks) - 1
-	expect := bttest.Expect{Status: ticks[last].status}
+	var expect bttest.Expect
+	if ticks[last].status != bough.Running { // else the log may end within the tick
+		expect.Status = ticks[last].status
+	}
 	for i := last; i >= 0 && len(expect.Order) < most && ticks[i].number != 0; i-- {
 		for _, call := range slices.Backward(deeds(ticks[i].calls)) {
 			isLong := call.Kind != bough.Start || call.Status == bough.Running

@@ -1,22 +1,21 @@
 // Package reenact makes the scenario that plays a recorded run again, and plays it to see that it does.
 //
 // The leaves get the results that they had, tick by tick, and the ticks their times. All else is
-// left to the tree, so that the scenario tests the tree. Only where that fails for want of
-// the blackboard do the nodes that read it get scripts too.
+// left to the tree, so that the scenario tests the tree. Where that needs entries that were
+// not recorded, their values are guessed. Only if that fails do the nodes that read them get scripts too.
 package reenact
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/load/release"
 	"github.com/bough/bough/nav2"
 )
@@ -38,10 +37,14 @@ type Result struct {
 	Scenario *bttest.Scenario
 	// First and Last are the recording's ticks that it plays. It leaves out some that repeat the one before.
 	First, Last int64
+	// Played is how many ticks it takes.
+	Played int
 	// Joined says that the tree was running before the first. A tick is added that takes it there.
 	Joined bool
 	// Scripted names the nodes that have scripts although bough has their code.
 	Scripted []string
+	// Guessed names the entries whose values are made up.
+	Guessed []string
 	// Difference is nil if the tree does what was recorded.
 	Difference *Difference
 }
@@ -58,24 +61,18 @@ func Of(ctx context.Context, recording *btrecord.Recording, o Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	stage := stage{tree: o.Tree, enums: o.Enums}
-	if o.Tree == nil {
-		stage.tree = runnable(run.program.Root())
-	}
-	// A program writes every port of its nodes, so its RoundRobin is from before it had one.
-	if o.Foreign && slices.ContainsFunc(run.program.Nodes(), func(n *bough.NodeInfo) bool { return release.InDoubt(n.Node) }) {
-		stage.tree, stage.release = release.Fit(stage.tree, nav2.Kilted), nav2.Kilted
-	}
 	var best *Result
 	for _, scriptsReaders := range []bool{false, true} {
 		cast := castOf(run.program, scriptsReaders)
-		for _, ticks := range run.versions(maxResults / max(len(cast.labels), 1)) {
-			result, err := stage.try(ctx, run, cast, ticks)
-			if err != nil || result.Difference == nil {
-				return result, err
-			}
-			if best == nil || result.Difference.Tick > best.Difference.Tick {
-				best = result
+		for _, stage := range o.stages(ctx, run.program) {
+			for _, ticks := range run.versions(maxResults / max(len(cast.labels), 1)) {
+				result, err := stage.try(run, cast, ticks)
+				if err != nil || result.Difference == nil {
+					return result, err
+				}
+				if best == nil || result.Difference.isLaterThan(best.Difference) {
+					best = result
+				}
 			}
 		}
 	}
@@ -85,10 +82,40 @@ func Of(ctx context.Context, recording *btrecord.Recording, o Options) (*Result,
 	return best, nil
 }
 
+// stages returns the trees to try. A log does not say which of its subtrees have _autoremap.
+func (o Options) stages(ctx context.Context, recorded *bough.Program) (stages []*stage) {
+	trees := []*bough.Node{o.Tree}
+	if o.Tree == nil {
+		trees[0] = runnable(recorded.Root())
+	}
+	isCall := func(n *bough.NodeInfo) bool { return n.Node.Kind == bough.KindSubTree }
+	if o.Tree == nil && o.Foreign && slices.ContainsFunc(recorded.Nodes(), isCall) {
+		trees = slices.Insert(trees, 0, autoremapped(trees[0]))
+	}
+	// A program writes every port of its nodes, so a RoundRobin with none is from before it had one.
+	var written nav2.Release
+	if o.Foreign && slices.ContainsFunc(recorded.Nodes(), func(n *bough.NodeInfo) bool { return release.InDoubt(n.Node) }) {
+		written = nav2.Kilted
+	}
+	for _, tree := range trees {
+		stages = append(stages, &stage{ctx: ctx, tree: release.Fit(tree, written), enums: o.Enums, release: written})
+	}
+	return stages
+}
+
+func autoremapped(root *bough.Node) *bough.Node {
+	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		if n.Kind == bough.KindSubTree {
+			return n.With(facts.Autoremap, "true")
+		}
+		return n
+	})
+}
+
 // versions returns the lists of ticks to try, of at most a length. A robot ticks many times
 // a second, mostly as the time before, but a tree that counts needs some of those repeats.
 func (r *run) versions(longest int) (versions [][]tick) {
-	const short = 100
+	const short = 20
 	repeats := []int{0, 10, 100, math.MaxInt}
 	if len(r.ticks) <= short {
 		repeats = []int{math.MaxInt, 0, 10}
@@ -101,37 +128,4 @@ func (r *run) versions(longest int) (versions [][]tick) {
 		}
 	}
 	return versions
-}
-
-// stage is the tree that a scenario is tried in.
-type stage struct {
-	tree    *bough.Node
-	enums   map[string]int
-	release nav2.Release
-}
-
-func (s stage) try(ctx context.Context, r *run, c cast, ticks []tick) (*Result, error) {
-	result := &Result{First: r.ticks[0].number, Last: r.ticks[len(r.ticks)-1].number, Joined: r.lead != nil}
-	if r.lead != nil {
-		ticks = slices.Insert(ticks, 0, *r.lead)
-	}
-	result.Scenario, result.Scripted = c.scenario(ticks)
-	result.Scenario.Nav2 = s.release
-	player, err := s.player(result.Scenario)
-	if err != nil {
-		return nil, err
-	}
-	result.Difference, err = compare(ctx, player, ticks)
-	result.Scenario.Expect = expectation(ticks, result.Difference)
-	return result, err
-}
-
-// player lets the scenario name what the tree lacks, if it must: playing then shows where that matters.
-func (s stage) player(scenario *bttest.Scenario) (*bttest.Player, error) {
-	real := bttest.Real[any]{Compile: load.Enums(s.enums)}
-	if player, err := real.NewPlayer(s.tree, scenario); err == nil {
-		return player, nil
-	}
-	scenario.Optional = slices.Concat(slices.Sorted(maps.Keys(scenario.Leaves)), slices.Sorted(maps.Keys(scenario.Controls)))
-	return real.NewPlayer(s.tree, scenario)
 }

@@ -63,7 +63,7 @@ func (c cast) addWrites(s *bttest.Scenario, ticks []tick) {
 		values := map[string]any{}
 		for _, e := range t.entries {
 			if _, isDescription := e.Value.(btrecord.Description); !isDescription && !c.computed[entry{e.SubTree, e.Name}] {
-				values[keyOf(e)] = e.Value
+				values[keyOf(e.SubTree, e.Name)] = e.Value
 			}
 		}
 		if i == 0 {
@@ -74,22 +74,23 @@ func (c cast) addWrites(s *bttest.Scenario, ticks []tick) {
 	}
 }
 
-func keyOf(e btrecord.Entry) string {
-	if e.SubTree == nil {
-		return e.Name
+// keyOf returns a scenario's name for an entry.
+func keyOf(subtree *bough.NodeInfo, name string) string {
+	if subtree == nil {
+		return name
 	}
-	return e.SubTree.Path() + "/" + e.Name
+	return subtree.Path() + "/" + name
 }
 
-// script is the results of the nodes that share a label.
-type script struct {
+// part is the results of the nodes that share a label.
+type part struct {
 	byTick  [][]bttest.Result // nil for a tick that shows no call
 	hasCode bool
 	passes  bool // each call of a parent returned what its one child did
 }
 
-func (c cast) scripts(ticks []tick) map[role]*script {
-	scripts := map[role]*script{}
+func (c cast) scripts(ticks []tick) map[role]*part {
+	scripts := map[role]*part{}
 	for i, t := range ticks {
 		for at, call := range t.calls {
 			if !c.has(call.Node) || call.Kind != bough.Start && call.Kind != bough.Resume {
@@ -98,7 +99,7 @@ func (c cast) scripts(ticks []tick) map[role]*script {
 			s := scripts[roleOf(call.Node)]
 			if s == nil {
 				hasCode := codeOf(call.Node.Node) != nil
-				s = &script{byTick: make([][]bttest.Result, len(ticks)), hasCode: hasCode, passes: !hasCode}
+				s = &part{byTick: make([][]bttest.Result, len(ticks)), hasCode: hasCode, passes: !hasCode}
 				scripts[roleOf(call.Node)] = s
 			}
 			result := resultOf(t.calls[at:])
@@ -138,7 +139,7 @@ func passesThrough(call calls.Call, result bttest.Result) bool {
 
 // leaf fills in the ticks that show no call: a node that is asked then gives its latest
 // result, or else its first. A log leaves out a result that is the same as the last.
-func (s *script) leaf() bttest.Leaf {
+func (s *part) leaf() bttest.Leaf {
 	filler := s.byTick[slices.IndexFunc(s.byTick, func(results []bttest.Result) bool { return results != nil })][:1]
 	ticks := s.byTick
 	for i, results := range ticks {
