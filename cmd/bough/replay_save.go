@@ -37,7 +37,7 @@ func (f *replayFlags) saveScenario(cmd *cobra.Command, path string, runs []btcpp
 		if err != nil {
 			return err
 		}
-		options.Tree = file.Root
+		options.Tree, options.Settings = file.Root, file.Settings
 	}
 	result, err := reenact.Of(cmd.Context(), run.Recording, options)
 	if errors.Is(err, reenact.ErrTooLong) && f.tick == 0 {

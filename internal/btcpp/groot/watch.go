@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/bough/bough"
@@ -15,8 +16,9 @@ import (
 )
 
 const (
-	// pollPeriod lets a program make 50,000 transitions a second before any are lost.
-	pollPeriod  = 20 * time.Millisecond
+	pollPeriod = 20 * time.Millisecond
+	// busyPeriod takes its place while a program comes near to filling what its publisher keeps.
+	busyPeriod  = 2 * time.Millisecond
 	retryPeriod = 50 * time.Millisecond
 	// boardPeriod is longer, since the program turns every entry into JSON each time.
 	boardPeriod = 200 * time.Millisecond
@@ -73,15 +75,18 @@ func (w *Watcher) follow(ctx context.Context, line net.Conn) error {
 	defer line.Close()
 	defer context.AfterFunc(ctx, func() { line.Close() })()
 	p, err := greet(line)
-	if errors.Is(err, io.EOF) {
-		return err // as from a tunnel with nothing at its far end yet
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+		return err // as from a program that has just ended, or a tunnel with nothing at its far end yet
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %w", errNotPublisher, err)
+		return fmt.Errorf("%w: it takes no ZeroMQ requests", errNotPublisher)
 	}
 	s := session{Watcher: w, publisher: p}
 	if err := s.open(); err != nil {
 		return err
+	}
+	if w.hasSeen {
+		w.Warn("the program restarted, or was out of reach: the timeline has a gap for each time")
 	}
 	w.hasSeen = true
 	w.Connected(s.tree.Program)
@@ -91,7 +96,7 @@ func (w *Watcher) follow(ctx context.Context, line net.Conn) error {
 		if err := s.poll(); err != nil {
 			return err
 		}
-		sleep(ctx, pollPeriod)
+		sleep(ctx, s.pause)
 	}
 }
 
@@ -104,8 +109,9 @@ type session struct {
 	statuses  []btcpp.Status // after the last transition
 	entries   map[entryID]any
 
-	heardAt, readAt time.Time // the last transition, and the blackboards
-	hasWarned       bool      // of the blackboards
+	pause           time.Duration // before the next poll
+	heardAt, readAt time.Time     // the last transition, and the blackboards
+	hasWarned       bool          // of the blackboards
 }
 
 // open has the program keep transitions first, so that few are missed of one that has just started.
@@ -159,9 +165,14 @@ func (s *session) close() {
 }
 
 func (s *session) poll() error {
+	asked := s.now()
 	news, err := s.news(s.tree)
 	if err != nil {
 		return err
+	}
+	s.pause = pollPeriod
+	if len(news.transitions) > kept/4 {
+		s.pause = busyPeriod
 	}
 	switch {
 	case s.assembler == nil:
@@ -174,17 +185,32 @@ func (s *session) poll() error {
 		s.begin(news)
 		err = s.record() // it may have ended the recording too
 	}
-	for _, t := range news.transitions {
+	return errors.Join(err, s.add(news.transitions, asked))
+}
+
+// add takes transitions up to a time, and the blackboards if they are due. It is actions that
+// write and read entries, so their values go with the last thing that an action did.
+func (s *session) add(transitions []btcpp.Transition, until int64) (err error) {
+	acted := len(transitions)
+	for acted > 0 && !s.isOfAnAction(transitions[acted-1]) {
+		acted--
+	}
+	s.assemble(transitions[:acted])
+	if acted > 0 || time.Since(s.readAt) >= boardPeriod {
+		err = s.readEntries()
+	}
+	s.assemble(transitions[acted:])
+	if time.Since(s.heardAt) >= restPeriod {
+		s.assembler.Rest(until)
+	}
+	return err
+}
+
+func (s *session) assemble(transitions []btcpp.Transition) {
+	for _, t := range transitions {
 		s.assembler.Add(t)
 		s.statuses[t.Node], s.heardAt = t.Status, time.Now()
 	}
-	if err == nil && (time.Since(s.readAt) >= boardPeriod || slices.ContainsFunc(news.transitions, s.concernsAnAction)) {
-		err = s.readEntries()
-	}
-	if time.Since(s.heardAt) >= restPeriod {
-		s.assembler.Rest(s.now())
-	}
-	return err
 }
 
 // begin starts a stretch of ticks. What a node was before a transition is not known, and is taken to be idle.
@@ -206,9 +232,8 @@ func (s *session) explains(n news) bool {
 	return slices.Equal(expected, n.statuses)
 }
 
-// concernsAnAction reports whether an action started or failed, when its values matter most.
-func (s *session) concernsAnAction(t btcpp.Transition) bool {
-	return s.tree.Program.Nodes()[t.Node].Node.IsAction() && (t.Status == btcpp.Running || t.Status == btcpp.Failure)
+func (s *session) isOfAnAction(t btcpp.Transition) bool {
+	return t.Status != btcpp.Idle && s.tree.Program.Nodes()[t.Node].Node.IsAction()
 }
 
 func (s *session) readEntries() error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/load"
@@ -39,7 +40,7 @@ func codeOf(n *bough.Node) *bough.Def {
 type cast struct {
 	// labels has those nodes' labels. Nodes that share one share a script.
 	labels map[role]bool
-	// computed has the entries that the tree's own code writes, which a scenario must leave to it.
+	// computed has each entry that the tree names: true if the tree itself gives it its value.
 	computed map[entry]bool
 }
 
@@ -66,10 +67,10 @@ func castOf(program *bough.Program, scriptsReaders bool) cast {
 	for _, n := range program.Nodes() {
 		for _, use := range analysis.Entries(n.Node) {
 			isRun := !c.has(n) || isOwnScript(use)
-			if isRun && slices.Contains([]analysis.Access{analysis.Writes, analysis.Assigns, analysis.Unsets}, use.Access) {
-				subtree, name := n.Entry(use.Key)
-				c.computed[entry{subtree, name}] = true
-			}
+			changes := slices.Contains([]analysis.Access{analysis.Writes, analysis.Assigns, analysis.Unsets}, use.Access)
+			subtree, name := n.Entry(use.Key)
+			e := entry{subtree, name}
+			c.computed[e] = c.computed[e] || isRun && changes || isLiteral(n, use.Key)
 		}
 	}
 	return c
@@ -77,6 +78,13 @@ func castOf(program *bough.Program, scriptsReaders bool) cast {
 
 func (c cast) has(n *bough.NodeInfo) bool {
 	return n.Node.Kind != bough.KindSubTree && c.labels[roleOf(n)]
+}
+
+// mustWrite reports whether a scenario has to give an entry its recorded value.
+func (c cast) mustWrite(e btrecord.Entry) bool {
+	_, isDescription := e.Value.(btrecord.Description)
+	computed, named := c.computed[entry{e.SubTree, e.Name}]
+	return named && !computed && !isDescription
 }
 
 // isOwnScript reports whether a use is in a guard or a hook, which a stand-in keeps.

@@ -16,6 +16,7 @@ import (
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/release"
 	"github.com/bough/bough/nav2"
 )
@@ -25,9 +26,9 @@ type Options struct {
 	// Tick chooses one run of the tree, from its start to its result. Zero chooses all since
 	// the tree was last halted or changed, or the recording had a gap.
 	Tick int64
-	// Tree is nil for the recording's own. Enums are those that it needs.
-	Tree  *bough.Node
-	Enums map[string]int
+	// Tree is nil for the recording's own. Settings are those that it was loaded with.
+	Tree     *bough.Node
+	Settings load.Settings
 	// Foreign says that the recording is of BehaviorTree.CPP.
 	Foreign bool
 }
@@ -98,7 +99,7 @@ func (o Options) stages(ctx context.Context, recorded *bough.Program) (stages []
 		written = nav2.Kilted
 	}
 	for _, tree := range trees {
-		stages = append(stages, &stage{ctx: ctx, tree: release.Fit(tree, written), enums: o.Enums, release: written})
+		stages = append(stages, &stage{ctx: ctx, tree: release.Fit(tree, written), settings: o.Settings, release: written})
 	}
 	return stages
 }

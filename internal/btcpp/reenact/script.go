@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/view/calls"
 )
@@ -62,7 +61,7 @@ func (c cast) addWrites(s *bttest.Scenario, ticks []tick) {
 	for i, t := range ticks {
 		values := map[string]any{}
 		for _, e := range t.entries {
-			if _, isDescription := e.Value.(btrecord.Description); !isDescription && !c.computed[entry{e.SubTree, e.Name}] {
+			if c.mustWrite(e) {
 				values[keyOf(e.SubTree, e.Name)] = e.Value
 			}
 		}

@@ -8,16 +8,17 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/scenario"
 	"github.com/bough/bough/nav2"
 )
 
 // stage is a tree that scenarios are tried in.
 type stage struct {
-	ctx     context.Context
-	tree    *bough.Node
-	enums   map[string]int
-	release nav2.Release
-	effort  int // spent on one scenario's guesses, in nodes compiled and results played
+	ctx      context.Context
+	tree     *bough.Node
+	settings load.Settings
+	release  nav2.Release
+	effort   int // spent on one scenario's guesses, in nodes compiled and results played
 }
 
 // maxEffort is about a second's.
@@ -30,19 +31,19 @@ func (s *stage) try(r *run, c cast, ticks []tick) (*Result, error) {
 		ticks = slices.Concat([]tick{*r.lead}, ticks)
 	}
 	result.Scenario, result.Scripted = c.scenario(ticks)
-	scenario := result.Scenario
-	scenario.Nav2 = s.release
-	player, err := s.player(scenario)
+	made := result.Scenario
+	made.Nav2 = s.release
+	player, err := s.player(made)
 	if err != nil {
 		// If the tree only lacks some of the nodes, playing shows where that matters.
-		scenario.Optional = slices.Concat(slices.Sorted(maps.Keys(scenario.Leaves)), slices.Sorted(maps.Keys(scenario.Controls)))
-		player, err = s.player(scenario)
+		made.Optional = slices.Concat(slices.Sorted(maps.Keys(made.Leaves)), slices.Sorted(maps.Keys(made.Controls)))
+		player, err = s.player(made)
 	}
 	if err != nil {
 		return nil, err
 	}
 	result.Difference, err = compare(s.ctx, player, ticks)
-	if g := guessesFor(player.Instance().Program(), scenario, s.enums); err == nil && result.Difference != nil && len(g) > 0 {
+	if g := guessesFor(player.Instance().Program(), made, s.settings.Enums); err == nil && result.Difference != nil && len(g) > 0 {
 		s.effort = 0
 		err = s.guess(result, g, ticks)
 	}
@@ -59,16 +60,16 @@ func endsByItself(ticks []tick) bool {
 	return end == len(ticks)-1 && len(ticks) <= bttest.DefaultLimit
 }
 
-func (s *stage) player(scenario *bttest.Scenario) (*bttest.Player, error) {
-	return bttest.Real[any]{Compile: load.Enums(s.enums)}.NewPlayer(s.tree, scenario)
+func (s *stage) player(played *bttest.Scenario) (*bttest.Player, error) {
+	return bttest.NewPlayer(s.tree, scenario.Loaded(played, s.settings))
 }
 
-func (s *stage) play(scenario *bttest.Scenario, ticks []tick) (*Difference, error) {
-	player, err := s.player(scenario)
+func (s *stage) play(made *bttest.Scenario, ticks []tick) (*Difference, error) {
+	player, err := s.player(made)
 	if err != nil {
 		return nil, err
 	}
 	const compiling = 20 // a node, against playing a result
-	s.effort += compiling*len(player.Instance().Program().Nodes()) + len(ticks)*(len(scenario.Leaves)+1)
+	s.effort += compiling*len(player.Instance().Program().Nodes()) + len(ticks)*(len(made.Leaves)+1)
 	return compare(s.ctx, player, ticks)
 }
