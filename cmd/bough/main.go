@@ -67,10 +67,11 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(checkCommand())
+	root.AddCommand(initCommand())
 	root.AddCommand(runCommand())
 	root.AddCommand(showCommand())
 	root.AddCommand(testCommand())
-	root.AddCommand(verifyCommand(), diffCommand())
+	root.AddCommand(verifyInProject(), diffInProject())
 	root.AddCommand(viewCommand(), replayCommand())
 	return root
 }

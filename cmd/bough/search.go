@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/replace"
 	"github.com/spf13/cobra"
 )
@@ -26,6 +28,8 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 		err = errors.Join(err, failure)
 		if failure == nil {
 			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
+			maps.Copy(options.Nodes, file.Settings.Nodes)
+			options.Compile = append(options.Compile, load.Enums(file.Settings.Enums)...)
 		}
 	}
 	if err != nil {

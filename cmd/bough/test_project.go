@@ -34,9 +34,12 @@ func findScenarios(cmd *cobra.Command, paths []string) (files []string, project 
 // judgeCoverage holds the nodes that ran to the threshold. In a project, the trees that no scenario plays count too.
 func (f *testFlags) judgeCoverage(cmd *cobra.Command, coverage *bttest.Coverage, project *load.Project) junit.Case {
 	c := junit.Case{File: "coverage"}
-	roots, err := f.projectRoots(project)
-	if err != nil {
-		return reportTest(cmd, c, false, err)
+	var roots []*bough.Node
+	if project != nil {
+		var err error
+		if roots, err = project.Roots(f.settings("")); err != nil {
+			return reportTest(cmd, c, false, err)
+		}
 	}
 	ran, total := coverage.Ran(roots...)
 	percent := 100 * float64(ran) / float64(max(total, 1))
@@ -54,16 +57,4 @@ func (f *testFlags) judgeCoverage(cmd *cobra.Command, coverage *bttest.Coverage,
 		}
 	}
 	return c
-}
-
-func (f *testFlags) projectRoots(project *load.Project) (roots []*bough.Node, err error) {
-	if project == nil {
-		return nil, nil
-	}
-	docs, err := project.Documents(f.settings(""))
-	for _, doc := range docs {
-		own, _ := doc.ResolveAll(doc.OwnTrees(), load.Registry()) // a tree's faults are for check to report
-		roots = append(roots, slices.DeleteFunc(own, func(root *bough.Node) bool { return root == nil })...)
-	}
-	return roots, err
 }

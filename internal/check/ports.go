@@ -15,8 +15,9 @@ import (
 // declaration is a model's ports, by name.
 type declaration struct {
 	ports      map[string]declaredPort
-	required   []string   // the inputs that have no default
-	lookalikes lookalikes // made when first needed
+	lacks      map[string]bool // the ports that have been reported
+	required   []string        // the inputs that have no default
+	lookalikes lookalikes      // made when first needed
 }
 
 type declaredPort struct {
@@ -27,7 +28,7 @@ type declaredPort struct {
 func (c *checker) declarationOf(model *btxml.Model) *declaration {
 	d := c.declarations[model]
 	if d == nil {
-		d = &declaration{ports: map[string]declaredPort{}}
+		d = &declaration{ports: map[string]declaredPort{}, lacks: map[string]bool{}}
 		for _, port := range model.Ports {
 			d.ports[port.Name] = declaredPort{port.Direction, cppTypeOf(port.Type)}
 			if port.Direction == bough.Input && port.Default == "" {
@@ -84,6 +85,11 @@ func (l *linter) checkPorts(n *bough.Node) {
 		cure := "remove it, or add it to the model"
 		if meant != "" {
 			cure = fmt.Sprintf("did you mean %q?", meant)
+		} else if !l.Complete && !l.silences(n, ruleUnknownPort) {
+			if declared.lacks[stray] {
+				continue // the model is likely out of date, which one finding tells
+			}
+			declared.lacks[stray] = true
 		}
 		l.report(n, l.surely(ruleUnknownPort), "the model of %s has no port %q, so the tree will not load if the model is right; %s", n.ID, stray, cure)
 	}

@@ -134,10 +134,13 @@ func (s Settings) Passing(root *bough.Node) (ids []string) {
 
 // Excludes reports whether a path is, or lies under, one that the project leaves out.
 func (p *Project) Excludes(path string) bool {
+	return slices.ContainsFunc(p.Exclude, func(excluded string) bool { return isUnder(path, excluded) })
+}
+
+// isUnder reports whether a path is a folder, or lies beneath it.
+func isUnder(path, dir string) bool {
 	path, _ = filepath.Abs(path) // it fails only with no working directory, where nothing was found
-	return slices.ContainsFunc(p.Exclude, func(excluded string) bool {
-		excluded, _ = filepath.Abs(excluded)
-		rest, err := filepath.Rel(excluded, path)
-		return err == nil && filepath.IsLocal(rest)
-	})
+	dir, _ = filepath.Abs(dir)
+	rest, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rest)
 }

@@ -59,12 +59,11 @@ func (r *projectReader) proof(n *yaml.Node) Proof {
 	r.addFlags(keys, worldKeys, &proof.Flags)
 	r.addFlags(keys, proofKeys, &proof.Flags)
 	r.Fields(n, "a proof", keys)
-	isProperty := func(f Flag) bool { return f.Name == "always" || f.Name == "never" }
 	switch {
 	case len(r.Faults) > before:
 	case proof.Tree == "":
 		r.Fail(n, `the proof names no tree: add "tree: FILE"`)
-	case !slices.ContainsFunc(proof.Flags, isProperty):
+	case !slices.ContainsFunc(proof.Flags, Flag.IsProperty):
 		r.Fail(n, `the proof has no property: add "always" or "never"`)
 	}
 	return proof
@@ -84,8 +83,8 @@ func (r *projectReader) flags(n *yaml.Node, k flagKey) (flags []Flag) {
 		add(n, r.Text(n, k.key))
 	case repeated, expression:
 		for _, item := range yamldoc.Items(n) {
-			if k.form == expression && item.Style&yaml.TaggedStyle != 0 {
-				r.Fail(item, `YAML drops what follows a leading "!": put the expression in double quotes`)
+			if k.form == expression && r.beginsWithTag(item) {
+				r.Fail(item, `YAML drops a leading "!": put the expression in double quotes`)
 			}
 			add(item, r.Text(item, k.key))
 		}
@@ -95,6 +94,12 @@ func (r *projectReader) flags(n *yaml.Node, k flagKey) (flags []Flag) {
 		r.Pairs(n, k.key, func(key, value *yaml.Node) { add(key, key.Value+"="+spellAll(yamldoc.Items(value))) })
 	}
 	return flags
+}
+
+// beginsWithTag looks at the file's text, since the parser leaves no trace of a "!" that a space follows.
+func (r *projectReader) beginsWithTag(n *yaml.Node) bool {
+	line := []rune(Nth(r.lines, n.Line-1))
+	return n.Style&yaml.TaggedStyle != 0 || n.Column <= len(line) && line[n.Column-1] == '!'
 }
 
 // spell writes a value on one line, as YAML that means the same.

@@ -22,7 +22,7 @@ func ReadProject(file string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := projectReader{yamldoc.Reader{File: file}}
+	r := projectReader{yamldoc.Reader{File: file}, strings.Split(string(yamldoc.Plain(data)), "\n")}
 	project := r.project(top)
 	if len(r.Faults) > 0 {
 		return nil, fault.ByLine(r.Faults)
@@ -30,7 +30,10 @@ func ReadProject(file string) (*Project, error) {
 	return project, nil
 }
 
-type projectReader struct{ yamldoc.Reader }
+type projectReader struct {
+	yamldoc.Reader
+	lines []string
+}
 
 type fields = map[string]func(*yaml.Node)
 

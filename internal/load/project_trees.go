@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
 )
@@ -29,6 +30,16 @@ func (p *Project) Documents(settings Settings) (docs []Document, err error) {
 		}
 	}
 	return docs, fault.ByLine(fault.List(broken...))
+}
+
+// Roots describes every tree of the project as far as it can be. The error is that of [Project.Documents].
+func (p *Project) Roots(settings Settings) (roots []*bough.Node, err error) {
+	docs, err := p.Documents(settings)
+	for _, doc := range docs {
+		own, _ := doc.ResolveAll(doc.OwnTrees(), Registry())
+		roots = append(roots, slices.DeleteFunc(own, func(root *bough.Node) bool { return root == nil })...)
+	}
+	return roots, err
 }
 
 // Document is a tree file that has been read.

@@ -8,12 +8,13 @@
       <Turn tries="70000"/> <!-- port-type: takes a uint16 -->
       <Turn steps="1;two"/> <!-- port-type: takes a vector<int> -->
       <Turn angle="1" fast="1"/> <!-- unknown-port: no port "fast".* remove it -->
+      <Turn fast="2"/>
       <Turn angle="-1e3" slow="True" tries="3.0" steps="1;2;"/> <Turn angle="" slow=" true "/>
       <Plan goal="1;2;0" path="route"/> <!-- output-literal: write "{route}" -->
       <Plan goal="{goal}" path="{path}"/>
       <Follow path="path"/> <!-- braces: write "{path}" -->
       <Follow path="{path}"/>
-      <Follow path="{goal}"/> <!-- type-clash: "goal" as a Path, but goal of Plan at .*:13 has made it a Pose -->
+      <Follow path="{goal}"/> <!-- type-clash: "goal" as a Path, but goal of Plan at .*:14 has made it a Pose -->
       <SubTree ID="Inner" to="{path}"/>
       <Say text="{word}"/> <Turn angle="{word}"/> <Say text="path"/>
       <Turn tries="{n}"/> <Repeat num_cycles="{n}"><Say/></Repeat>

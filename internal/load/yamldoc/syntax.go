@@ -11,6 +11,8 @@ import (
 
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
+var leadingBang = regexp.MustCompile(`^[^"']*[-:\[,] *![^=]`)
+
 // maxSearched is the size of the largest file in which a syntax error's line is searched for.
 const maxSearched = 256 << 10
 
@@ -33,6 +35,8 @@ func syntaxFault(file string, data []byte, err error) error {
 		switch {
 		case !utf8.Valid(text):
 			return ErrorIn(file, line, "the line is not valid UTF-8: save the file in that encoding")
+		case leadingBang.Match(text):
+			return ErrorIn(file, line, `not valid YAML: put a value that begins with "!" in double quotes`)
 		case bytes.HasPrefix(text, []byte("```")):
 			return ErrorIn(file, line, "the line is a Markdown fence: remove it")
 		case bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) && !bytes.HasPrefix(data, []byte("{")):

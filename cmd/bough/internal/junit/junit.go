@@ -3,6 +3,7 @@ package junit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 // Case is one test. It passed if it has neither a Failure nor an Error.
 type Case struct {
 	File           string
+	Name           string // the file's, unless given
 	Time           time.Duration
 	Failure, Error error
 }
@@ -46,7 +48,7 @@ func Write(w io.Writer, name string, cases []Case) error {
 	var total time.Duration
 	for _, c := range cases {
 		total += c.Time
-		s.Cases = append(s.Cases, testCase{c.File, name, c.File, seconds(c.Time), count(c.Failure, &s.Failures), count(c.Error, &s.Errors)})
+		s.Cases = append(s.Cases, testCase{cmp.Or(c.Name, c.File), name, c.File, seconds(c.Time), count(c.Failure, &s.Failures), count(c.Error, &s.Errors)})
 	}
 	s.Time = seconds(total)
 	text, err := xml.MarshalIndent(struct {
