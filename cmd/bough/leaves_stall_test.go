@@ -59,6 +59,9 @@ func TestLeavesDeadRecordingHoldsNeitherTickNorEnd(t *testing.T) {
 	r.exits(2).says(&r.stderr, "the recording is incomplete")
 }
 
+// loopRuns is how many brief runs make a restart loop.
+const loopRuns = 10
+
 func TestLeavesKeepTheRecordingOfACrash(t *testing.T) {
 	f := newLiveFolder(t, `<Do what="crash"/>`)
 	f.start("--record", "run.btrec").exits(2)
@@ -85,9 +88,8 @@ func TestARestartLoopSparesALongRun(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	path := filepath.Join(f.dir, "run.btrec")
-	thinRestartLoop(path)
-	if kept := earlierRecordings(path); len(kept) != 2*loopRuns+1 {
+	f.start("--record", "run.btrec").exits(1)
+	if kept, _ := filepath.Glob(filepath.Join(f.dir, "run.*.btrec")); len(kept) != 2*loopRuns+2 {
 		t.Errorf("%d recordings are left", len(kept))
 	}
 }

@@ -127,7 +127,7 @@ func TestLeavesSecondInterruptKills(t *testing.T) {
 	r.await(&r.stderr, "start Drive")
 	r.signal(syscall.SIGINT)
 	r.await(&r.stderr, "brake Drive")
-	time.Sleep(4 * signalEcho)
+	time.Sleep(200 * time.Millisecond) // or the second signal is taken for an echo of the first
 	r.signal(syscall.SIGINT)
 	r.exits(2).says(&r.stderr, "was killed without waiting")
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,9 +8,9 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/bridge/cli"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/scenario"
-	"github.com/bough/bough/nav2"
 	"github.com/spf13/cobra"
 )
 
@@ -19,26 +18,15 @@ import (
 type treeFlags struct {
 	main string
 	libs []string
-	nav2 releaseFlag
+	nav2 cli.Release
 }
 
-type releaseFlag struct{ nav2.Release }
-
-func (f *releaseFlag) Set(name string) error { return f.UnmarshalText([]byte(name)) }
-
-func (*releaseFlag) Type() string { return "release" }
-
 func (f *treeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.main, "main", "", "the `ID` of the tree to use, if the file has several")
+	cli.MainFlag(cmd, &f.main)
 	f.registerLib(cmd)
 }
 
-func (f *treeFlags) registerLib(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.libs, "lib", nil, "a `DIR` with subtrees and node models in other files; may be repeated")
-	cmd.Flags().Var(&f.nav2, "nav2", "the `RELEASE` of Nav2 that the tree is written for, such as jazzy")
-	_ = cmd.MarkFlagDirname("lib")
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"xml", "btproj"}, cobra.ShellCompDirectiveFilterFileExt)
-}
+func (f *treeFlags) registerLib(cmd *cobra.Command) { cli.LibFlags(cmd, &f.libs, &f.nav2) }
 
 // settings returns what the command line says about the tree in a file.
 func (f *treeFlags) settings(path string) load.Settings {
@@ -87,12 +75,4 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 		return nil, nil, err
 	}
 	return file.Root, scenario.Loaded(s, file.Settings), nil
-}
-
-func warn(cmd *cobra.Command, warnings bough.Errors) {
-	out := bufio.NewWriter(cmd.ErrOrStderr())
-	defer out.Flush()
-	for _, w := range warnings {
-		fmt.Fprintln(out, &bough.Error{Pos: w.Pos, Path: w.Path, Err: fmt.Errorf("warning: %w", w.Err)})
-	}
 }

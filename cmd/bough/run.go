@@ -49,7 +49,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if live, err := f.leaves.chosen(cmd); err != nil {
 		return err
 	} else if live {
-		return f.leaves.run(cmd, &f.treeFlags, &f.recordFlag, args, f.format)
+		return f.leaves.run(cmd, &f.treeFlags, args)
 	}
 	if cmd.Flags().Changed("ticks") && f.ticks < 1 {
 		return fmt.Errorf("--ticks must be at least 1, not %d", f.ticks)
@@ -87,14 +87,6 @@ func traceWriter(w io.Writer, format string) tracetext.Writer {
 
 func tableStyle(w io.Writer) tracetext.Style {
 	return tracetext.Style{Color: useColor(w), Width: terminalWidth(w)}
-}
-
-// verdict is how a run ends whose last tick had the given status.
-func verdict(status bough.Status) error {
-	if status == bough.Failure {
-		return exitFinding
-	}
-	return nil
 }
 
 func noteUnlisted(w io.Writer, labels []string, result bough.Status) {

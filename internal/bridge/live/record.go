@@ -1,4 +1,4 @@
-package main
+package live
 
 import (
 	"cmp"
@@ -13,10 +13,11 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/bridge/cli"
 	"github.com/bough/bough/internal/load/replace"
 )
 
-// liveRecording is the recording of a run with --leaves. Until it begins, it records nothing.
+// liveRecording is the recording of a run. Until it begins, it records nothing.
 type liveRecording struct {
 	writer *btrecord.Writer
 	pipe   *os.File // if the recording goes to no regular file
@@ -59,9 +60,9 @@ func (r *liveRecording) close(end ending, stderr io.Writer) error {
 	}()
 	written := end.await(closed, &r.out)
 	if !written {
-		return concludeRecording(r.writer, errors.New("its last ticks could not be written in time"), stderr)
+		return cli.ConcludeRecording(r.writer, errors.New("its last ticks could not be written in time"), stderr)
 	}
-	return concludeRecording(r.writer, err, stderr)
+	return cli.ConcludeRecording(r.writer, err, stderr)
 }
 
 // A restart loop is loopRuns recordings that end, on average, less than briefRun apart.

@@ -1,0 +1,49 @@
+package live
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/bridge"
+	"github.com/bough/bough/internal/bridge/cli"
+	"github.com/spf13/cobra"
+)
+
+// Flags are the flags of a run in real time.
+type Flags struct{ config bridge.Config }
+
+// Register adds them to a command, with a prefix for the help of all but --leaves.
+// The command must have --format and --record too.
+func (f *Flags) Register(cmd *cobra.Command, prefix string) {
+	c, flags := &f.config, cmd.Flags()
+	flags.StringVar(&c.Command, "leaves", "", "run in real time, with the leaves served by the shell `COMMAND`")
+	flags.StringVar(&c.State, "state", "", prefix+"save the run in `FILE` as it goes, and resume from it")
+	flags.DurationVar(&c.Period, "period", 100*time.Millisecond, prefix+"the longest time between ticks; 0 ticks only when something happens")
+	flags.DurationVar(&c.Grace, "grace", bough.DefaultGrace, prefix+"how long a halted action may take to end")
+	flags.DurationVar(&c.CheckTimeout, "check-timeout", time.Second, "with --leaves, how long a condition or an instant action may take to answer")
+	flags.DurationVar(&c.StartTimeout, "start-timeout", 10*time.Second, "with --leaves, how long the program may take to declare its leaves")
+}
+
+// Names lists the flags that [Flags.Register] adds beside --leaves.
+func (*Flags) Names() []string {
+	return []string{"state", "period", "grace", "check-timeout", "start-timeout"}
+}
+
+// Config returns what the flags say, for the caller to add its Compile to.
+func (f *Flags) Config(cmd *cobra.Command) (bridge.Config, error) {
+	c := f.config
+	switch {
+	case cmd.Flags().Changed("leaves") && strings.TrimSpace(c.Command) == "":
+		return c, errors.New("--leaves needs a command")
+	case cmd.Flags().Changed("state") && c.State == "":
+		return c, errors.New("--state needs a file name")
+	case c.Period < 0:
+		return c, errors.New("--period cannot be negative")
+	case min(c.Grace, c.CheckTimeout, c.StartTimeout) <= 0:
+		return c, errors.New("--grace, --check-timeout and --start-timeout must be over 0")
+	}
+	_, err := cli.RecordPath(cmd)
+	return c, err
+}
