@@ -28,6 +28,7 @@ type request struct {
 type action struct {
 	fleet *Fleet
 	def   *bough.Def
+	pacer *pacer
 }
 
 func (a action) activity(ctx context.Context, req request) (ports, error) {
@@ -35,7 +36,7 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 	if err != nil {
 		return nil, fatal(err)
 	}
-	leased, release := lease(ctx, req.Limits)
+	leased, release := lease(ctx, req.Limits, a.pacer)
 	defer release()
 	result := a.run(leased, params)
 	// As in process, a result counts only while the context lasts: an action that was
@@ -49,7 +50,7 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 	case cause != nil:
 		return nil, fmt.Errorf("the action was interrupted: %v", cause)
 	case !result.began:
-		return nil, result.err
+		return nil, agentError(result.err)
 	}
 	outputs, err := a.fleet.nodes.encodePorts(a.def, params, bough.Output)
 	if err != nil {
@@ -110,6 +111,14 @@ func (a action) agent(ctx context.Context) (any, error) {
 		return nil, err
 	}
 	return agent, ctx.Err()
+}
+
+// agentError keeps of an error only its text, and whether to try again.
+func agentError(err error) error {
+	if reported, ok := errors.AsType[*sdk.ApplicationError](err); ok && reported.NonRetryable() {
+		return fatal(errors.New(reported.Message()))
+	}
+	return errors.New(brief(err))
 }
 
 func fatal(err error) error { return sdk.NewNonRetryableApplicationError(brief(err), errorType, nil) }

@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -43,8 +44,15 @@ func (m *mission) fullness() fullness {
 	return roomy
 }
 
-// canContinue is true when a snapshot would hold all that is left to do. An
-// urgent action goes first, rather than wait for the next run.
+var errCron = errors.New("the mission's history is full, and to continue as new would end its CronSchedule: start it from a Schedule instead")
+
+// isOnCron is true of a mission that must stay in one run.
+func (m *mission) isOnCron() bool {
+	return workflow.GetInfo(m.ctx).CronSchedule != "" && m.plan.Rules != firstRules
+}
+
+// canContinue is true when a snapshot would hold all that is left to do. Cleanup's next
+// step and an urgent action go first, rather than wait for the next run.
 func (m *mission) canContinue() bool {
 	return !m.jobs.has(func(j *job) bool { return j.inFlight() || j.pressing() })
 }

@@ -126,6 +126,18 @@ func TestCleanupFinishesBeforeTheMissionContinues(t *testing.T) {
 	r.expect(t, "Park")
 }
 
+func TestCleanupThatSleepsGoesOnInTheNextRun(t *testing.T) {
+	r := new(robot)
+	alarming := bough.Repeat(2, bough.Script("emergency := true"))
+	config := configOf(r, onEmergency(step("Call"), cleanedUp(alarming, step("Park"), bough.Sleep(10*time.Second), step("Lock"))))
+	first := simulate(t, config)
+	first.SetCurrentHistoryLength(fullHistory)
+	next := first.runToContinue(entries{"emergency": false})
+	r.expect(t, "Park")
+	expectStatus(t, simulate(t, config).run(next...), bough.Success)
+	r.expect(t, "Park", "Lock", "Call")
+}
+
 func TestOversizedMissionGoesOnUntilItsRunIsFull(t *testing.T) {
 	config, big := configOf(new(robot), step("A")), entries{"map": strings.Repeat("x", 3<<20)}
 	s := simulate(t, config)

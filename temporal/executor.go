@@ -20,10 +20,12 @@ type executor struct {
 	fleet  *Fleet
 	limits Limits
 	jobs   []*job // in the order that they were started
+	quota
 }
 
 type job struct {
 	*bough.Job
+	inputs    ports           // nil until they are encoded
 	activity  workflow.Future // nil unless in flight
 	cancel    workflow.CancelFunc
 	haltedAt  time.Time // zero unless the tree has halted it
@@ -34,13 +36,14 @@ func (j *job) inFlight() bool { return j.activity != nil }
 func (j *job) stopped() bool  { return !j.stoppedAt.IsZero() }
 func (j *job) returned() bool { return j.inFlight() && j.activity.IsReady() }
 
-func newExecutor(ctx workflow.Context, fleet *Fleet, limits Limits) *executor {
-	return &executor{fleet: fleet, limits: limits, ctx: workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+func newExecutor(ctx workflow.Context, fleet *Fleet, p plan) *executor {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: noTimeout,
-		HeartbeatTimeout:    limits.heartbeatTimeout(),
+		HeartbeatTimeout:    p.Limits.heartbeatTimeout(),
 		WaitForCancellation: true, // the handover rests on this
 		RetryPolicy:         &sdk.RetryPolicy{InitialInterval: 100 * time.Millisecond, MaximumInterval: 10 * time.Second},
-	})}
+	})
+	return &executor{ctx: ctx, fleet: fleet, limits: p.Limits, quota: quota{enforced: p.Rules != firstRules}}
 }
 
 // Start implements [bough.Executor].
@@ -65,29 +68,6 @@ func (e *executor) withinGrace(j *job) bool { return !e.overdue(j.haltedAt) }
 func (e *executor) overdue(since time.Time) bool {
 	return !since.IsZero() && workflow.Now(e.ctx).Sub(since) >= e.limits.handover()
 }
-
-// launch schedules the waiting jobs that may go.
-func (e *executor) launch(may func(*job) bool) {
-	for _, j := range e.jobs {
-		if j.inFlight() || !may(j) {
-			continue
-		}
-		def := j.Node.Node.Def
-		inputs, err := e.fleet.nodes.encodePorts(def, j.Params, bough.Input)
-		if err != nil {
-			var result workflow.Settable
-			j.activity, result = workflow.NewFuture(e.ctx)
-			j.cancel = func() {}
-			result.SetError(fatal(err))
-			continue
-		}
-		var ctx workflow.Context
-		ctx, j.cancel = workflow.WithCancel(e.ctx)
-		j.activity = workflow.ExecuteActivity(ctx, e.fleet.activityName(def), request{inputs, e.limits})
-	}
-}
-
-func anyJob(*job) bool { return true }
 
 // collect ends the jobs whose activities have returned, and reports whether there were any.
 func (e *executor) collect() bool {

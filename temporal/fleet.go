@@ -2,8 +2,8 @@
 // instance of a tree and one workflow; its [bough.Go] and [bough.Task] actions run as
 // activities, on any worker of the fleet.
 //
-// A worker makes a [Fleet] and registers it. A client starts a workflow by the fleet's
-// name with the mission's blackboard as input, and then uses [Set] and [StateOf].
+// A worker makes a [Fleet] and runs its [Fleet.Worker]. A client starts a workflow by the fleet's
+// name with the mission's blackboard as input, and then uses [Set], [StateOf] and [Replace].
 package temporal
 
 import (
@@ -17,8 +17,6 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/workflow"
 )
 
 // Config describes one type of mission, for agents of type A.
@@ -128,29 +126,3 @@ func New[A any](config Config[A]) (*Fleet, error) {
 	}
 	return f, nil
 }
-
-// Registry is a Temporal worker, a replayer or a test environment.
-type Registry interface {
-	RegisterWorkflowWithOptions(workflow any, options workflow.RegisterOptions)
-}
-
-type activityRegistry interface {
-	RegisterActivityWithOptions(activity any, options activity.RegisterOptions)
-}
-
-// Register adds the fleet's workflow to r and, unless r only replays, an
-// activity named "Name/ID" for each action.
-func (f *Fleet) Register(r Registry) {
-	r.RegisterWorkflowWithOptions(f.workflow, workflow.RegisterOptions{Name: f.name})
-	activities, ok := r.(activityRegistry)
-	if !ok {
-		return
-	}
-	for _, def := range f.nodes.defs {
-		if def.Work != nil {
-			activities.RegisterActivityWithOptions(action{f, def}.activity, activity.RegisterOptions{Name: f.activityName(def)})
-		}
-	}
-}
-
-func (f *Fleet) activityName(def *bough.Def) string { return f.name + "/" + def.ID }

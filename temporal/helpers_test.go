@@ -98,6 +98,11 @@ func onEmergency(rescue, usual *bough.Node) *bough.Node {
 	return bough.ReactiveFallback(bough.Sequence(bough.ScriptCondition("emergency"), rescue), usual)
 }
 
+// cleanedUp runs work, and some steps in turn if that is halted.
+func cleanedUp(work *bough.Node, steps ...*bough.Node) *bough.Node {
+	return bough.TryCatch(work, bough.Sequence(steps...)).With("catch_on_halt", true)
+}
+
 // until runs beside until a script holds, and then succeeds.
 func until(script string, beside *bough.Node) *bough.Node {
 	return bough.ReactiveFallback(bough.ScriptCondition(script), beside)

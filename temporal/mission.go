@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/bough/bough"
@@ -71,7 +72,7 @@ func (f *Fleet) newMission(ctx workflow.Context, from *continuation) *mission {
 	if err != nil {
 		panic(fmt.Errorf("this worker cannot run the mission's tree; does Config.Retired lack a node?\n%w", err))
 	}
-	m.jobs = newExecutor(m.ctx, f, m.plan.Limits)
+	m.jobs = newExecutor(m.ctx, f, m.plan)
 	m.tree = m.program.newInstance(bough.WithExecutor(m.jobs), bough.WithGrace(m.plan.Limits.handover()),
 		bough.WithClock(m.now), bough.WithRandom(rand.NewPCG(m.plan.Seed, 0)), bough.Explain())
 	if from != nil {
@@ -97,7 +98,10 @@ func (m *mission) run() error {
 			return err
 		}
 		fullness := m.fullness()
-		if fullness > roomy && m.canContinue() && m.answerUpdates() {
+		if fullness == full && m.isOnCron() {
+			return errCron
+		}
+		if fullness > roomy && !m.isOnCron() && m.canContinue() && m.answerUpdates() {
 			// What a snapshot cannot hold may be gone, or the mission over, before the run is full.
 			if err := m.continueAsNew(); workflow.IsContinueAsNewError(err) || fullness == full {
 				return err
@@ -121,16 +125,15 @@ func (m *mission) wait(happened func() bool) {
 	await(m.ctx, func() bool { return m.jobs.has((*job).returned) || m.alarm.ringing() || happened() })
 }
 
-// windDown halts the tree, and waits for its actions and their cleanup. It adds to err
-// whatever goes wrong. It does not wait for an action that has overrun its grace.
+// windDown halts the tree, waits for its actions, and runs their cleanup to its end. It adds
+// to err whatever goes wrong. It does not wait for an action that has overrun its grace.
 func (m *mission) windDown(err error) error {
 	m.closeInbox()
 	m.rest = 0
 	err = errors.Join(err, m.tree.Halt())
 	for {
-		_, fault := m.tree.Settle()
-		err = errors.Join(err, fault)
-		if !m.jobs.has(m.jobs.withinGrace) {
+		err = errors.Join(err, m.settleCleanup())
+		if !m.jobs.has(m.jobs.withinGrace) && !slices.ContainsFunc(m.tree.Program().Nodes(), m.tree.IsRunning) {
 			break
 		}
 		m.jobs.launch(anyJob)

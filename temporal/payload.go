@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // maxPayload is a little under the 2 MB that a server accepts by default.
 const maxPayload = 2_000_000
 
-// brief cuts a message short, so that it fits beside whatever else a payload holds.
-func brief(message any) string { return fmt.Sprintf("%.4000s", fmt.Sprint(message)) }
+// brief makes a message fit to send: short enough to go beside whatever else a payload
+// holds, and UTF-8. An activity whose error cannot be sent would be tried again for ever.
+func brief(message any) string {
+	return strings.ToValidUTF8(fmt.Sprintf("%.4000s", fmt.Sprint(message)), "\uFFFD")
+}
 
 // shrink replaces the largest entries until all fit in a payload. A server would
 // otherwise end a mission that has succeeded, for the size of its result.

@@ -21,9 +21,11 @@ const roleVariable = "BOUGH_TEST_ROLE"
 func TestMain(m *testing.M) {
 	switch os.Getenv(roleVariable) {
 	case "server":
-		keepServer()
+		keepServer(os.Args[1:])
 	case "worker":
 		serveAsWorker(os.Args[1], os.Args[2], os.Args[3] == "doomed")
+	case "driver":
+		serveAsDriver(os.Args[1], os.Args[2])
 	default:
 		m.Run()
 		stopServer()
@@ -48,12 +50,12 @@ func spawnChild(stdout *os.File, role string, args ...string) (cmd *exec.Cmd, en
 func awaitParent() { must(io.Copy(io.Discard, os.Stdin)) }
 
 // keepServer runs a development server on a free port of the loopback interface, and prints its address.
-func keepServer() {
+func keepServer(flags []string) {
 	signal.Ignore(syscall.SIGPIPE) // the parent may be gone before the server is up
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	dev := must(testsuite.StartDevServer(ctx, testsuite.DevServerOptions{
-		ExistingPath: "temporal", ClientOptions: new(clientOptions("")), LogLevel: "never", Stdout: io.Discard,
+		ExistingPath: "temporal", ClientOptions: new(clientOptions("")), LogLevel: "never", Stdout: io.Discard, ExtraArgs: flags,
 	}))
 	fmt.Println(dev.FrontendHostPort())
 	awaitParent()
@@ -68,17 +70,23 @@ type server struct {
 
 var stopServer = func() {}
 
-var startServer = sync.OnceValues(func() (s server, err error) {
+// startServer starts the server that the tests share.
+var startServer = sync.OnceValues(func() (server, error) {
+	return launchServer(func(stop func()) { stopServer = stop })
+})
+
+func launchServer(atEnd func(stop func()), flags ...string) (s server, err error) {
 	output, stdout, err := os.Pipe()
 	if err != nil {
 		return s, err
 	}
 	defer output.Close()
-	_, stopServer = spawnChild(stdout, "server")
+	_, stop := spawnChild(stdout, "server", flags...)
+	atEnd(stop)
 	stdout.Close()
 	if _, err := fmt.Fscanln(output, &s.address); err != nil {
 		return s, fmt.Errorf("the server did not start: %w", err)
 	}
 	s.Client, err = client.Dial(clientOptions(s.address))
 	return s, err
-})
+}

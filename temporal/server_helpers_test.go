@@ -32,10 +32,15 @@ var queues atomic.Int32
 
 func newSite(t testing.TB) site {
 	t.Helper()
+	return siteOn(t, startServer)
+}
+
+func siteOn(t testing.TB, start func() (server, error)) site {
+	t.Helper()
 	if _, err := exec.LookPath("temporal"); err != nil {
 		t.Skip("this needs a real server, and the temporal command is not on PATH")
 	}
-	server, err := startServer()
+	server, err := start()
 	check(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	t.Cleanup(cancel)
@@ -44,8 +49,7 @@ func newSite(t testing.TB) site {
 
 // serve starts a worker in this process.
 func (s site) serve(fleet *temporal.Fleet, options worker.Options) (stop func()) {
-	w := worker.New(s.Client, s.queue, workerOptions(options))
-	fleet.Register(w)
+	w := fleet.Worker(s.Client, s.queue, workerOptions(options))
 	check(s.t, w.Start())
 	stop = sync.OnceFunc(w.Stop)
 	s.t.Cleanup(stop)
@@ -59,7 +63,11 @@ func workerOptions(options worker.Options) worker.Options {
 }
 
 func (s site) start(name string, blackboard entries) client.WorkflowRun {
-	return must(s.ExecuteWorkflow(s.ctx, client.StartWorkflowOptions{ID: s.queue + "/" + name, TaskQueue: s.queue}, missionType, blackboard))
+	return must(s.ExecuteWorkflow(s.ctx, s.options(name), missionType, blackboard))
+}
+
+func (s site) options(name string) client.StartWorkflowOptions {
+	return client.StartWorkflowOptions{ID: s.queue + "/" + name, TaskQueue: s.queue}
 }
 
 func (s site) signal(run client.WorkflowRun, values entries) {

@@ -70,14 +70,13 @@ const stepsBeforeHanging = 60
 // A doomed worker hangs in one step, so that it is sure to be killed in the middle of one.
 func serveAsWorker(address, queue string, doomed bool) {
 	var steps atomic.Int32
-	w := worker.New(must(client.Dial(clientOptions(address))), queue, workerOptions(worker.Options{}))
-	orderFleet(func(ctx context.Context, _ string) {
+	w := orderFleet(func(ctx context.Context, _ string) {
 		info, hangs := activity.GetInfo(ctx), doomed && steps.Add(1) == stepsBeforeHanging
 		fmt.Printf("%s\n", must(json.Marshal(attempt{info.WorkflowExecution.ID, info.ActivityID, info.Attempt, hangs})))
 		if hangs {
 			time.Sleep(2 * patience)
 		}
-	}).Register(w)
+	}).Worker(must(client.Dial(clientOptions(address))), queue, workerOptions(worker.Options{}))
 	if err := w.Start(); err != nil {
 		panic(err)
 	}

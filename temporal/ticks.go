@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"errors"
 	"time"
 
 	"github.com/bough/bough"
@@ -41,33 +42,54 @@ func (m *mission) catchUp(due bool) error {
 	return nil
 }
 
-// settle ticks until a tick changes nothing and asks for no other at once: a mission has
+// settle ticks the tree until it waits, finishes or meets an error.
+func (m *mission) settle() (err error) {
+	m.untilStill(func() (over bool) {
+		err = m.tick()
+		return err != nil || m.status != bough.Running
+	})
+	return err
+}
+
+// settleCleanup does as much for the cleanup of a halted tree. An error in one cleanup does not end the others.
+func (m *mission) settleCleanup() (errs error) {
+	m.spare = m.burst()
+	m.untilStill(func() (over bool) {
+		settled, err := m.tree.Settle()
+		errs = errors.Join(errs, err)
+		return settled
+	})
+	return errs
+}
+
+// untilStill ticks until a tick changes nothing and asks for no other at once: a mission has
 // no period, so nothing else would show a condition what a later node has written.
 // When no ticks are to spare, the alarm rings for the next, which lets time pass.
-func (m *mission) settle() error {
+func (m *mission) untilStill(tick func() (over bool)) {
 	for m.spare = max(m.spare, leastSpare); ; m.spare-- {
 		changed := m.tree.Internals().Mark(m.program.unheeded...)
-		if err := m.tick(); err != nil || m.status != bough.Running {
-			return err
+		m.ticks++
+		if m.ticks%m.burst() == 0 {
+			yield(m.ctx)
+		}
+		over := tick()
+		if over {
+			return
 		}
 		wait, timed := m.tree.NextTick()
 		asks := timed && wait == 0
 		switch {
 		case !asks && !changed():
 			m.rest = 0
-			return nil
+			return
 		case m.spare == 0:
 			m.rest = min(max(2*m.rest, firstRest), longestRest)
-			return nil
+			return
 		}
 	}
 }
 
 func (m *mission) tick() (err error) {
-	m.ticks++
-	if m.ticks%m.burst() == 0 {
-		yield(m.ctx)
-	}
 	m.status, err = m.tree.Tick()
 	if m.status == bough.Failure {
 		if cause, err := m.tree.WhyFailed(); err == nil {
@@ -77,8 +99,12 @@ func (m *mission) tick() (err error) {
 	return err
 }
 
-// nextTick is the tree's own, or the end of its rest if that comes first.
+// nextTick is the tree's own, or the end of its rest if that comes first. Jobs that
+// had no room in this workflow task need another at once.
 func (m *mission) nextTick() (wait time.Duration, ok bool) {
+	if m.jobs.postponed {
+		return 0, true
+	}
 	wait, ok = m.tree.NextTick()
 	if m.rest > 0 && (!ok || m.rest < wait) {
 		return m.rest, true

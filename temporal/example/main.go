@@ -52,7 +52,5 @@ func serve(address string) error {
 		return err
 	}
 	defer c.Close()
-	w := worker.New(c, "robots", worker.Options{})
-	fleet.Register(w)
-	return w.Run(worker.InterruptCh())
+	return fleet.Worker(c, "robots", worker.Options{}).Run(worker.InterruptCh())
 }
