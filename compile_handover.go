@@ -45,7 +45,6 @@ func (b *binder) bindAction(n *node, a action) {
 	if isUsersAction(n) {
 		b.bindFlag(n, urgentAttr)
 		a.node, a.urgent = n, flag(n.Node, urgentAttr)
-		a.urgent = a.urgent || b.neverWaited(a)
 		n.action = &a
 		n.mayRun = n.mayRun || b.holdsBack && !a.urgent
 	}
@@ -125,7 +124,7 @@ func (b *binder) assignRivals(tree handover.Tree) {
 	for i, rivals := range handover.Rivals(tree) {
 		attemptsBefore[i+1] = attemptsBefore[i]
 		a := b.nodes[i].action
-		if a == nil || a.role == handover.Outside || b.neverWaited(*a) {
+		if a == nil || a.role == handover.Outside {
 			continue
 		}
 		if rivals != nil && (rivals.Holds || b.holdsBack) {

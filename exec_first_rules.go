@@ -10,14 +10,24 @@ import (
 // the first release started has its tree compiled with firstRules, and nothing else does:
 //
 //   - Parallel with policies keeps no result, and Timeout does not look for one.
-//   - Of the actions inside the tick, only those with a Start hook wait.
+//   - Of the actions inside the tick, only those with a Start hook wait, and that hook takes a tick.
 //   - RandomFallback and UtilityFallback read every rank for each choice.
 //   - No tree is refused for work that can never finish.
 //   - Cleanup is ticked once, in the halt. The jobs that this starts are its leftovers.
 //     They run one by one, as displaced work, and their results count for nothing.
 
-func (b *binder) neverWaited(a action) bool {
-	return b.firstRules && a.role != handover.Outside && a.start == nil
+func (a *action) admitByFirstRules(m *Instance) (instead Status) {
+	if a.start == nil {
+		return 0
+	}
+	t := Tick{m, a.node}
+	m.takePlace(t.n, waiting)
+	if !a.isBlocked(m) {
+		m.words[t.n.place] = t.n.mark()
+		a.start(t)
+		t.TickAfter(0)
+	}
+	return Running
 }
 
 func (q *queue) keepLeftover(job *Job) {

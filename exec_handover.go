@@ -72,6 +72,9 @@ func (a *action) admit(m *Instance) (instead Status) {
 	if a.canStart != nil && !a.canStart(Tick{m, n}) {
 		return m.returned(n, Failure)
 	}
+	if m.code.firstRules {
+		return a.admitByFirstRules(m)
+	}
 	rival := a.runningRival(m)
 	// If it began in the last tick and yet its rival runs, it gave way at once, and may again.
 	isChosen := rival != nil && !m.beat.Follows(m.attempts()[a.attempt])
