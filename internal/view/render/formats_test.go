@@ -110,6 +110,14 @@ func TestDOT(t *testing.T) {
 	}
 }
 
+func TestDOTWrapsALineThatGraphvizCouldNotRead(t *testing.T) {
+	const length = 9000
+	got := draw(t, DOT, Among(nil, "Long", &bough.Node{ID: strings.Repeat("가", length)}))
+	if strings.Count(got, "가") != length || strings.Contains(got, strings.Repeat("가", dotLineLength+1)) {
+		t.Errorf("the name is cut short, or is not wrapped:\n%.4000s", got)
+	}
+}
+
 func TestMermaidKeepsItsKeywordsOutOfNames(t *testing.T) {
 	if got := mermaidText("go direction LR"); got != "go direction#32;LR" {
 		t.Errorf("got %s", got)
