@@ -44,6 +44,17 @@ func (in internals) Mark(ignoring ...string) (changed func() bool) {
 	}
 }
 
+// Writes says how often each root entry has been written, with a new value or the same.
+func (in internals) Writes() map[string]int64 {
+	writes := map[string]int64{}
+	for _, e := range in.m.Blackboard().list() {
+		if e.entry.IsSet() {
+			writes[e.name] = e.entry.Writes()
+		}
+	}
+	return writes
+}
+
 // Enums returns the constants that the tree was compiled with. Do not change the map.
 func (in internals) Enums() map[string]int { return in.m.code.enums }
 

@@ -158,11 +158,11 @@ func (f liveFolder) startDeclaring(entries string, flags ...string) *liveRun {
 
 func TestLeavesStateKnowsWhoWroteEachEntry(t *testing.T) {
 	f := newLiveFolder(t, `<Sequence>
-		<Script code="script := 2; retaken := 2; restored := 2"/><Echo in="2" out="{port}"/><UnsetBlackboard key="unset"/>
+		<Script code="script := 2; retaken := 2; restored := 2; same := 1"/><Echo in="2" out="{port}"/><UnsetBlackboard key="unset"/>
 		<Say lines="|{'type':'set','entries':{'set':2,'retaken':2,'memory':2,'gone':2}}|`+sayDone+`"/>
 		<Script code="restored := 1"/><Drive name="Two" until="go"/><ScriptCondition code="added == 9"/>
 	</Sequence>`)
-	const entries = `{"declared":N,"set":N,"retaken":N,"script":N,"restored":N,"port":N,"unset":N`
+	const entries = `{"declared":N,"set":N,"retaken":N,"script":N,"restored":N,"same":N,"port":N,"unset":N`
 	for _, declared := range []string{"1", "5"} {
 		r := f.startDeclaring(strings.ReplaceAll(entries, "N", declared) + "}")
 		r.await(&r.stderr, "start Two")
@@ -171,7 +171,7 @@ func TestLeavesStateKnowsWhoWroteEachEntry(t *testing.T) {
 	}
 	f.write("go", "")
 	r := f.startDeclaring(strings.ReplaceAll(entries, "N", "9")+`,"added":9,"gone":null}`, "--format", "jsonl").exits(0)
-	r.says(&r.stdout, `{"tick":1,`, `{"added":9,"declared":9,"memory":2,"port":"2","restored":1,"retaken":9,"script":2,"set":9}`, `{"tick":2,`)
+	r.says(&r.stdout, `{"tick":1,`, `{"added":9,"declared":9,"memory":2,"port":"2","restored":1,"retaken":9,"same":1,"script":2,"set":9}`, `{"tick":2,`)
 }
 
 func TestLeavesStateTakesTheSameDeclarationForNoUpdate(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bough/bough/internal/board"
@@ -65,6 +66,28 @@ var fields = map[string][]string{
 
 // parse reads a line. Its errors finish the sentence "the leaves program…".
 func parse(line []byte) (*message, error) {
+	if m, ok := parseBareResult(line); ok {
+		return m, nil
+	}
+	return parseJSON(line)
+}
+
+// parseBareResult reads a condition's usual answer, which a tick waits for, without package json.
+func parseBareResult(line []byte) (*message, bool) {
+	rest, isResult := strings.CutPrefix(string(line), `{"type":"result","id":`)
+	digits, rest, _ := strings.Cut(rest, `,"status":"`)
+	status, ends := strings.CutSuffix(rest, `"}`)
+	if !isResult || !ends || status != succeeded && status != failed {
+		return nil, false
+	}
+	id, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil || strconv.FormatInt(id, 10) != digits {
+		return nil, false
+	}
+	return &message{Type: "result", ID: id, Status: status, line: bytes.Clone(line)}, true
+}
+
+func parseJSON(line []byte) (*message, error) {
 	var members map[string]json.RawMessage
 	err := json.Unmarshal(line, &members)
 	if err != nil || members["type"] == nil {

@@ -73,3 +73,16 @@ func TestParseKeepsWholeNumbersExact(t *testing.T) {
 		t.Errorf("got %+v, %v", m, err)
 	}
 }
+
+func TestBareResultIsReadAsAnyOtherLine(t *testing.T) {
+	for _, id := range []string{"7", "-7", "07", "+7", "7.0", "", `7,"id":8`, "99999999999999999999"} {
+		for _, end := range []string{`SUCCESS"}`, `FAILURE"}`, `ERROR"}`, `success"}`, `SUCCESS"`, `SUCCESS","reason":"x"}`} {
+			line := []byte(`{"type":"result","id":` + id + `,"status":"` + end)
+			got, err := parse(line)
+			want, wantErr := parseJSON(line)
+			if !reflect.DeepEqual(got, want) || (err == nil) != (wantErr == nil) {
+				t.Errorf("%s: got %+v, %v; want %+v, %v", line, got, err, want, wantErr)
+			}
+		}
+	}
+}

@@ -27,8 +27,8 @@ type stateFile struct {
 
 	toReplay []step // the saved steps that the resumed tick has yet to reach
 	declared values
-	byTree   map[string]bool // the entries that the tree wrote last, as of now
-	watcher  *bough.Watcher
+	byTree   map[string]bool  // the entries that the tree wrote last, as of now
+	writes   map[string]int64 // how often each entry had been written, at the last look
 }
 
 // openState locks and reads the file.
@@ -158,7 +158,7 @@ func (f *stateFile) capture(m *bough.Instance, status bough.Status) error {
 		return f.failure(err)
 	}
 	f.status, f.snapshot = status, snapshot
-	f.noteTreeWrites()
+	f.noteTreeWrites(m)
 	f.written = maps.Clone(f.byTree)
 	clear(f.sets)
 	return nil

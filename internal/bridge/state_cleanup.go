@@ -30,7 +30,7 @@ func (f *stateFile) saveCleanup(trace *bough.Trace) error {
 		return f.failure(err)
 	}
 	saved.CatchUp(now)
-	f.noteTreeWrites()
+	f.noteTreeWrites(trace.Instance())
 	for _, branch := range now.Cleaned {
 		tryCatch := trace.Program.Nodes()[branch.First]
 		f.forgetUndone(tryCatch, trace)

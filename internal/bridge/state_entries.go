@@ -13,13 +13,13 @@ import (
 
 // declare gives the declared values to the entries that the tree did not write last.
 func (f *stateFile) declare(m *bough.Instance, declared values) error {
-	f.declared, f.byTree, f.watcher = declared, maps.Clone(f.written), m.Blackboard().Watch()
+	f.declared, f.byTree = declared, maps.Clone(f.written)
 	if f.version == 1 { // which does not say who wrote what, so all that it holds stands
 		for name := range m.Blackboard().All() {
 			f.byTree[name] = true
 		}
 	}
-	f.watcher.Changes() // restoring is nobody's write
+	f.writes = m.Internals().Writes() // restoring is nobody's write
 	if err := f.store(m, f.sets); err != nil {
 		return err
 	}
@@ -38,9 +38,9 @@ func (f *stateFile) store(m *bough.Instance, entries values) error {
 	if f == nil || len(entries) == 0 {
 		return store(m, entries)
 	}
-	f.noteTreeWrites()
+	f.noteTreeWrites(m)
 	err := store(m, entries)
-	f.watcher.Changes()
+	f.writes = m.Internals().Writes()
 	for name := range entries {
 		delete(f.byTree, name)
 	}
@@ -63,13 +63,23 @@ func (f *stateFile) saveSets(entries values) error {
 	return f.write()
 }
 
-// noteTreeWrites takes whatever has changed since the last look for the tree's doing.
-func (f *stateFile) noteTreeWrites() {
-	for _, change := range f.watcher.Changes() {
-		if change.Value() != nil || f.declared[change.Name] != nil {
-			f.byTree[change.Name] = true
+// noteTreeWrites takes whatever was written or unset since the last look for the tree's doing.
+func (f *stateFile) noteTreeWrites(m *bough.Instance) {
+	before := f.writes
+	f.writes = m.Internals().Writes()
+	for name, count := range f.writes {
+		if count != before[name] {
+			f.byTree[name] = true
+		}
+	}
+	for name := range before {
+		if _, isSet := f.writes[name]; isSet {
+			continue
+		}
+		if f.declared[name] != nil {
+			f.byTree[name] = true
 		} else {
-			delete(f.byTree, change.Name) // or the names of entries that come and go would pile up
+			delete(f.byTree, name) // or the names of entries that come and go would pile up
 		}
 	}
 }
