@@ -41,7 +41,9 @@ func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error)
 		if s.Controls == nil {
 			s.Controls = map[string]Leaf{}
 		}
-		s.Controls[id] = s.Controls[id] // a script with no results passes through
+		if _, scripted := s.Controls[id]; !scripted {
+			s.Controls[id] = Leaf{} // which passes through
+		}
 	}
 	return file.Root, nil
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/nav2"
 )
 
 func writeFiles(t testing.TB, files map[string]string) {
@@ -73,6 +74,28 @@ func TestPaths(t *testing.T) {
 		}
 		if len(files) != c.files || !slices.Equal(got, c.want) || (err != nil) != (c.refused != "") || !strings.Contains(fmt.Sprint(err), c.refused) {
 			t.Errorf("%s %+v: got %d files, %v, %v", c.paths, c.config, len(files), findings, err)
+		}
+	}
+}
+
+func TestPortableToVersion3(t *testing.T) {
+	writeFiles(t, map[string]string{
+		"old.xml": `<root><BehaviorTree><SequenceStar><Plan path="route"/></SequenceStar></BehaviorTree>
+			<TreeNodesModel><Action ID="Plan"><output_port name="path"/></Action></TreeNodesModel></root>`,
+		"own.xml": `<root><BehaviorTree><ReactiveFallback recheck_guards="true"><A/></ReactiveFallback></BehaviorTree></root>`,
+		"new.xml": inRoot(`<BehaviorTree><A/></BehaviorTree>`),
+	})
+	for release, want := range map[nav2.Release][]string{
+		nav2.Humble: {"new.xml btcpp-refuses", "own.xml btcpp-refuses"},
+		nav2.Jazzy:  {"old.xml btcpp-refuses", "old.xml load", "old.xml output-literal", "own.xml btcpp-refuses"},
+	} {
+		findings, _, err := Paths([]string{"."}, always(Config{Portable: true, Settings: load.Settings{Nav2: release}}))
+		var got []string
+		for _, f := range findings {
+			got = append(got, f.Pos.File+" "+f.Rule)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got %v and %v", release, findings, err)
 		}
 	}
 }

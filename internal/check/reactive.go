@@ -70,6 +70,9 @@ func (l *linter) checkStaleGuard(parent, sequence *bough.Node, direct, rechecks 
 	if action < len(sequence.Children)-1 || slices.ContainsFunc(before[guard:], isUsersStep) {
 		cure += ", with the actions in a Sequence inside it"
 	}
+	if l.forVersion4() {
+		cure += `, and write its leaves as <X/>, since BehaviorTree.CPP refuses <Condition ID="X"/> there`
+	}
 	if guard < leading && !l.Portable {
 		cure = `set recheck_guards="true" on the ` + parent.ID + ` ("false" if that is meant)`
 	}

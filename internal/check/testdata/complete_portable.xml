@@ -19,7 +19,7 @@
         <Condition ID="IsLow"/> <!-- btcpp-refuses: under a ReactiveSequence -->
       </ReactiveSequence>
       <ReactiveFallback>
-        <Sequence><IsLow/><Turn/></Sequence> <!-- stale-guard: make the Sequence a ReactiveSequence$ -->
+        <Sequence><IsLow/><Turn/></Sequence> <!-- stale-guard: make the Sequence a ReactiveSequence, and write its leaves -->
       </ReactiveFallback>
       <SubTree ID="Inner" to="5"/> <!-- btcpp-subtree-literal: as int.* as double -->
       <SubTree ID="IsLow"/>

@@ -267,3 +267,17 @@ func TestLibFilesAreWatchedAndSaved(t *testing.T) {
 		t.Errorf("lib: %q", got)
 	}
 }
+
+func TestAnUnknownDecoratorIsNamedAndSavedAsPassingThrough(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(`<Gate><Walk/></Gate>`))
+	f.tick(0)
+	f.plays(0, "Walk")
+	if problems := f.Scene("").Problems; len(problems) != 1 || !strings.Contains(problems[0].Text, "Gate is unknown") {
+		t.Errorf("problems: %v", problems)
+	}
+	f.save("a.xml", ".")
+
+	f.write("bough.yaml", "nodes: {Gate: Inverter}")
+	f.write("a.xml", treeFile(`<Gate><AlwaysSuccess/></Gate>`))
+	f.plays(0, "FAILURE")
+}
