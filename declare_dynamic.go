@@ -1,0 +1,182 @@
+package bough
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/board/portable"
+	"github.com/bough/bough/internal/handover"
+)
+
+// DynamicPort is a port of a [Dynamic] action: an Input or an Output.
+type DynamicPort struct {
+	Name         string
+	Direction    Direction
+	Default, Doc string
+	// Optional lets the tree leave an input out, or its entry unset.
+	Optional bool
+	// Convert, if set, makes an input into what the action takes, or says why it cannot.
+	// It is given each literal, as text, when the tree is compiled too.
+	Convert func(value any) (any, error)
+}
+
+// Call is one run of a [Dynamic] action.
+type Call struct {
+	// Inputs lacks the optional ports that have no value.
+	Inputs map[string]any
+	// Outputs starts empty, and is written when the action returns, even if it fails.
+	Outputs map[string]any
+
+	wake     chan struct{}
+	mu       sync.Mutex
+	progress map[string]any
+}
+
+// Progress writes outputs while the action runs, at a tick that comes at once.
+// Of several values for one port, that tick sees the last.
+func (c *Call) Progress(outputs map[string]any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.progress == nil {
+		c.progress = map[string]any{}
+	}
+	maps.Copy(c.progress, outputs)
+	signal(c.wake)
+}
+
+func (c *Call) takeProgress() map[string]any {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	outputs := c.progress
+	c.progress = nil
+	return outputs
+}
+
+// Dynamic declares a [Go] action whose ports are known only when the program runs.
+func Dynamic(id string, ports []DynamicPort, run func(context.Context, *Call) error) *Node {
+	def := dynamicDef(id, ports, run)
+	def.Work = &Work{Run: func(ctx context.Context, _, call any) error { return run(ctx, call.(*Call)) }}
+	def.bindWith(func(b *binder, n *node) {
+		bound := b.bindDynamicPorts(n, ports)
+		b.bindWork(n, bound)
+		b.recipeOf(n).lower = lowerLeaf(nil, func(t Tick) Status {
+			job := n.action.currentJob(t.m)
+			if *job != nil {
+				bound.writeProgress(t, (*job).Params.(*Call))
+			}
+			return tickWork(t, job, bound)
+		})
+	})
+	return def.New()
+}
+
+// DynamicDo is [Dynamic] for an instant action, as [Do] declares one.
+func DynamicDo(id string, ports []DynamicPort, act func(*Call) error) *Node {
+	def := dynamicDef(id, ports, act)
+	def.Facts.Instant = true
+	def.bindWith(func(b *binder, n *node) {
+		bound := b.bindDynamicPorts(n, ports)
+		tick := func(t Tick) Status {
+			call := bound.read(t).(*Call)
+			err := act(call)
+			bound.store(t, call.Outputs)
+			return t.resultOf(err)
+		}
+		b.recipeOf(n).lower = lowerLeaf(nil, tick)
+		b.bindAction(n, action{role: handover.Instant, tick: tick})
+	})
+	return def.New()
+}
+
+func dynamicDef(id string, ports []DynamicPort, fn any) *Def {
+	def := leafDef[any](id, KindAction)
+	def.requireFunc(fn)
+	for _, port := range ports {
+		if port.Direction != Input && port.Direction != Output {
+			def.faults = append(def.faults, fmt.Errorf("port %s must be an Input or an Output", port.Name))
+		}
+		def.addPort(Port{Name: port.Name, Direction: port.Direction, Default: port.Default, Doc: port.Doc})
+	}
+	return def
+}
+
+type dynamicPorts []boundPort
+
+type boundPort struct {
+	DynamicPort
+	source
+}
+
+func (b *binder) bindDynamicPorts(n *node, ports []DynamicPort) (bound dynamicPorts) {
+	for i, port := range ports {
+		spec := fieldSpec{Port: n.Node.Def.Ports[i], required: port.Direction == Input && !port.Optional}
+		if _, err := port.convert(""); err != nil {
+			spec.Type = reflect.TypeFor[any]() // it takes no text, so an empty attribute is one left out
+		}
+		s := b.bindSource(n, spec)
+		if s.constant.IsSet() {
+			if _, err := port.convert(s.constant.Any()); err != nil {
+				b.fail(n, "port %s: %v", port.Name, err)
+			}
+		}
+		bound = append(bound, boundPort{port, s})
+	}
+	return bound
+}
+
+func (p DynamicPort) convert(value any) (any, error) {
+	if p.Convert == nil {
+		return value, nil
+	}
+	return p.Convert(value)
+}
+
+func (ports dynamicPorts) read(t Tick) any {
+	call := &Call{Inputs: map[string]any{}, Outputs: map[string]any{}, wake: t.m.wake}
+	for _, p := range ports {
+		if p.Direction != Input {
+			continue
+		}
+		stored := p.load(t)
+		if !stored.IsSet() {
+			if !p.Optional {
+				t.Abort(p.missing())
+			}
+			continue
+		}
+		value, err := p.convert(stored.Any())
+		if err != nil {
+			t.Abort(p.misfit(err))
+		}
+		call.Inputs[p.Name] = value
+	}
+	portable.Detach(reflect.ValueOf(&call.Inputs).Elem())
+	return call
+}
+
+func (ports dynamicPorts) write(t Tick, call any, _ bool) {
+	ports.store(t, call.(*Call).takeProgress()) // what came as the action returned
+	ports.store(t, call.(*Call).Outputs)
+}
+
+func (ports dynamicPorts) writeProgress(t Tick, call *Call) {
+	if outputs := call.takeProgress(); outputs != nil {
+		ports.store(t, outputs)
+		t.TickAfter(0) // for the guards that this tick has passed
+	}
+}
+
+func (ports dynamicPorts) store(t Tick, outputs map[string]any) {
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		i := slices.IndexFunc(ports, func(p boundPort) bool { return p.Name == name && p.Direction == Output })
+		if i < 0 {
+			t.Abort(fmt.Errorf("the action has no output port %q", name))
+		}
+		ports[i].store(t, board.Of(outputs[name]))
+	}
+}
