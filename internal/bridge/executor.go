@@ -26,7 +26,9 @@ func (e executor) Cancel(job *bough.Job) {
 	defer e.mu.Unlock()
 	id := e.wanted[job]
 	delete(e.wanted, job)
-	if e.jobs[id] == job {
+	if cancel := e.inside[job]; cancel != nil {
+		cancel()
+	} else if e.jobs[id] == job {
 		_ = e.peer.send(request{Type: "halt", ID: id}) // only ports can fail to encode
 	} else if i := slices.Index(e.held, job); i >= 0 {
 		e.held = slices.Delete(e.held, i, i+1)
@@ -40,6 +42,10 @@ func (s *Session) start(job *bough.Job) {
 		s.finish(job, result)
 		return
 	}
+	if job.Node.Node.Def.Work.Run != nil {
+		s.startInside(job)
+		return
+	}
 	id, err := s.ask(requestFor("start", job.Node, job.Params.(map[string]any)))
 	if err != nil {
 		job.Abort(err)
@@ -50,9 +56,14 @@ func (s *Session) start(job *bough.Job) {
 
 func (s *Session) finish(job *bough.Job, result *message) {
 	delete(s.wanted, job)
-	if result.Status == erred {
+	call, isInside := job.Params.(*bough.Call)
+	switch {
+	case result.Status == erred:
 		job.Abort(result.reason())
-	} else {
+	case isInside:
+		call.Outputs = result.Ports
+		job.Finish(call, result.reason())
+	default:
 		job.Finish(map[string]any(result.Ports), result.reason())
 	}
 }

@@ -57,13 +57,14 @@ func (s *Session) take(next received) {
 
 // batch is what has come since the last tick began, and must be applied between ticks.
 type batch struct {
-	writes  values // only the last value of each entry, however fast they come
-	results map[*bough.Job]*message
+	writes   values // only the last value of each entry, however fast they come
+	readings values // of the sensors, which a resumed run asks again
+	results  map[*bough.Job]*message
 }
 
 func (s *Session) openBatch() *batch {
 	if s.batch == nil {
-		s.batch = &batch{values{}, map[*bough.Job]*message{}}
+		s.batch = &batch{values{}, values{}, map[*bough.Job]*message{}}
 		s.runner.Post(s.applyBatch)
 	}
 	return s.batch
@@ -79,10 +80,16 @@ func (s *Session) takeResult(result *message) {
 	}
 	job, running := s.jobs[result.ID]
 	delete(s.jobs, result.ID)
+	if !running {
+		s.fail(faultf("sent a result for id %d, which it was never given or has answered already", result.ID))
+		return
+	}
+	s.deliver(job, result)
+}
+
+func (s *Session) deliver(job *bough.Job, result *message) {
 	_, wanted := s.wanted[job]
 	switch {
-	case !running:
-		s.fail(faultf("sent a result for id %d, which it was never given or has answered already", result.ID))
 	case s.halted && (s.batch == nil || !wanted): // only running cleanup brings a trace to apply a batch in
 		s.finish(job, result)
 	case s.batch != nil || wanted && s.state != nil:
@@ -100,10 +107,10 @@ func (s *Session) applyBatch(m *bough.Instance) error {
 	}
 	defer s.closeBatch()
 	s.state.noteSets(s.batch.writes)
-	err := s.state.store(m, s.batch.writes)
+	err := s.storeBatch()
 	if err == nil && s.state != nil && len(s.batch.results) > 0 {
 		for job, result := range s.batch.results {
-			if _, wanted := s.wanted[job]; wanted && m.IsRunning(job.Node) && result.Status != erred {
+			if _, wanted := s.wanted[job]; wanted && m.IsRunning(job.Node) && result.Status != erred && result.savable() {
 				s.state.results[job.Node.Index] = result
 			}
 		}
@@ -121,13 +128,20 @@ func (s *Session) applyLateBatch() {
 		return
 	}
 	defer s.closeBatch()
-	err := s.state.store(s.instance, s.batch.writes)
+	err := s.storeBatch()
 	if err == nil {
 		err = s.state.saveSets(s.batch.writes)
 	}
 	if err != nil {
 		s.fail(err)
 	}
+}
+
+func (s *Session) storeBatch() error {
+	if err := s.state.store(s.instance, s.batch.readings); err != nil {
+		return err
+	}
+	return s.state.store(s.instance, s.batch.writes)
 }
 
 func (s *Session) closeBatch() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"sync"
 	"time"
@@ -14,7 +15,7 @@ import (
 
 // Config describes a run. Every duration but Period must be positive.
 type Config struct {
-	// Command is run by the system's shell.
+	// Command is run by the system's shell. If it is empty there is no program.
 	Command string
 	// Stderr is given the program's standard error, and must not block. If bough is
 	// killed, the rest goes straight to LastStderr.
@@ -22,6 +23,9 @@ type Config struct {
 	LastStderr *os.File
 	// Compile makes the tree, given the leaves that the program declares.
 	Compile func(leaves []*bough.Node) (*bough.Tree[*Session], error)
+	// Options are added to the instance's, and Sensors may be nil.
+	Options []bough.Option
+	Sensors Sensors
 	// Begin is called before the first tick, if there is to be one.
 	Begin func() error
 	// Report hears each trace, once it is saved, and must not block. An error from it ends the run.
@@ -44,7 +48,7 @@ var errKilled = faultf("was killed without waiting for its actions to halt")
 // Session is one run, and the agent of its tree.
 type Session struct {
 	Config
-	peer   *peer
+	peer   *peer      // nil if there is no program
 	state  *stateFile // nil if the run is not saved
 	runner *bough.Runner
 	pong   chan struct{}
@@ -59,6 +63,7 @@ type Session struct {
 	calls  map[int64]chan *message
 	jobs   map[int64]*bough.Job
 	wanted map[*bough.Job]int64 // neither finished nor halted
+	inside map[*bough.Job]context.CancelFunc
 	batch  *batch
 
 	cause  error        // why the run is to end
@@ -66,6 +71,7 @@ type Session struct {
 	gone   error        // why the program cannot be asked any more
 	held   []*bough.Job // started since cause was set
 	halted bool         // no more ticks will come
+	killed bool
 }
 
 // Run starts the program, and ticks the tree until it finishes, meets an error, or
@@ -74,6 +80,7 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	s := &Session{
 		Config: config, pong: make(chan struct{}, 1), callLimit: time.NewTimer(config.CheckTimeout),
 		calls: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{},
+		inside: map[*bough.Job]context.CancelFunc{},
 	}
 	if s.State != "" {
 		if s.state, err = openState(ctx, s.State, 2*patience+s.Grace, s.Note); err != nil {
@@ -81,21 +88,23 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 		}
 		defer s.state.close()
 	}
-	child, err := startProcess(&s.Config, s.state.heldLock())
-	if err != nil {
-		return 0, err
+	if s.Command != "" {
+		child, err := startProcess(&s.Config, s.state.heldLock())
+		if err != nil {
+			return 0, err
+		}
+		s.peer = newPeer(child)
 	}
 	over := make(chan struct{})
 	defer close(over)
-	go s.killOnDemand(child, over)
-	s.peer = newPeer(child)
-	defer s.peer.close(s.Grace)
+	go s.killOnDemand(over)
+	if s.peer != nil {
+		defer s.peer.close(s.Grace)
+	}
 
-	s.instance, err = s.prepare(ctx)
-	if err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return 0, err
 	}
-	s.runner = bough.NewRunner(s.instance)
 	if status := s.state.outcome(); status != bough.Running {
 		return status, s.finishCleanup(ctx)
 	}
@@ -112,31 +121,55 @@ func (s *Session) finishCleanup(ctx context.Context) error {
 	return s.conclude(s.instance.Wait(context.WithoutCancel(ctx)))
 }
 
-func (s *Session) killOnDemand(child *process, over <-chan struct{}) {
+func (s *Session) killOnDemand(over <-chan struct{}) {
 	select {
 	case <-s.Kill:
-		s.mu.Lock()
-		s.fault = errKilled
-		s.mu.Unlock()
-		child.kill()
 	case <-over:
+		return
+	}
+	s.mu.Lock()
+	s.fault = errAbandoned
+	if s.peer != nil {
+		s.fault = errKilled
+	}
+	s.abandonInside()
+	s.mu.Unlock()
+	if s.peer != nil {
+		s.peer.kill()
 	}
 }
 
-func (s *Session) prepare(ctx context.Context) (*bough.Instance, error) {
-	declared, err := s.peer.declaration(ctx, s.StartTimeout)
-	if err != nil {
-		return nil, err
+// prepare makes the instance and its runner.
+func (s *Session) prepare(ctx context.Context) (err error) {
+	declared := new(message)
+	if s.peer != nil {
+		if declared, err = s.peer.declaration(ctx, s.StartTimeout); err != nil {
+			return err
+		}
 	}
 	tree, err := s.Compile(leaves(declared))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := checkKinds(tree.Program, declared); err != nil {
-		return nil, err
+		return err
 	}
-	m := tree.New(s, bough.WithExecutor(executor{s}), bough.WithGrace(s.Grace), bough.WithListener(s.listen))
-	return m, s.state.begin(m, declared.Entries, s.Note)
+	options := []bough.Option{bough.WithExecutor(executor{s}), bough.WithGrace(s.Grace), bough.WithListener(s.listen)}
+	s.instance = tree.New(s, append(options, s.Options...)...)
+	s.runner = bough.NewRunner(s.instance)
+
+	entries := values{}
+	if s.Sensors != nil {
+		readings, err := s.Sensors.Connect(ctx, s.instance, s.runner.Wake, s.takeReading)
+		if ctx.Err() != nil {
+			return ErrInterrupted
+		} else if err != nil {
+			return err
+		}
+		maps.Copy(entries, readings)
+	}
+	maps.Copy(entries, declared.Entries)
+	return s.state.begin(s.instance, entries, s.Note)
 }
 
 func (s *Session) run(ctx context.Context) (bough.Status, error) {
@@ -152,8 +185,10 @@ func (s *Session) run(ctx context.Context) (bough.Status, error) {
 }
 
 func (s *Session) serve() {
-	s.peer.deliverTo(s.take)
-	go s.watch()
+	if s.peer != nil {
+		s.peer.deliverTo(s.take)
+		go s.watch()
+	}
 }
 
 // conclude saves the program's last writes, and adds to err what else went wrong.
