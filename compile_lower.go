@@ -104,15 +104,21 @@ func (l *lowering) waysInto(n *node, out exits) (start, resume label) {
 	return start, l.resume(n, first)
 }
 
+// pauseBefore gives a stepper control before each call of one of the user's leaves, or of a stand-in.
+func (l *lowering) pauseBefore(n *node, call label) label {
+	if def := n.Node.Def; l.mode == stepped && (def.Facts.StandIn || len(n.Children) == 0 && !def.Builtin) {
+		return l.add(op{code: opPause, node: n, next: exits{Success: l.landing(n, call)}})
+	}
+	return call
+}
+
 // start lowers a node, and returns a label that starts it. The ways to resume it
 // are left in l.points, for the nearest node above that does not run inline.
 func (l *lowering) start(n *node, out exits) label {
 	recipe, first := l.recipeOf(n), len(l.points)
 	out = l.afterScripts(n, out)
 	begin := l.noteWork(n, recipe.lower(l, n, l.finishEvents(n, out)))
-	if l.mode == stepped && len(n.Children) == 0 && !n.Node.Def.Builtin {
-		begin = l.add(op{code: opPause, node: n, next: exits{Success: l.landing(n, begin)}})
-	}
+	begin = l.pauseBefore(n, begin)
 	resumesAtBeginning := n.mayRun && !recipe.inline
 	if resumesAtBeginning && !recipe.guards.mayRefuse() {
 		// Starting and resuming are one and the same, which spares a test.

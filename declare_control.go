@@ -57,7 +57,7 @@ func (c *control) lower(l *lowering, n *node, out exits) label {
 			if status == Running && !child.mayRun || status == Skipped && !child.maySkip {
 				continue
 			}
-			results[status] = l.add(op{code: opSteer, node: n, junction: j, child: int32(i), status: status})
+			results[status] = l.pauseBefore(n, l.add(op{code: opSteer, node: n, junction: j, child: int32(i), status: status}))
 			if n.catcher != nil && child == n.catcher.branch() {
 				// As cleanup it runs by itself, and its result is for no one.
 				results[status] = l.inRange(n, n.catcher.stage, only(cleanupBegun), l.ends[status], results[status])

@@ -60,7 +60,9 @@ func roleOf(n *node) handover.Role {
 // the very type of agent that the tree is compiled for, and else goes through tick.
 func lowerLeaf(code any, tick func(Tick) Status) func(*lowering, *node, exits) label {
 	return func(l *lowering, n *node, out exits) label {
-		if a := n.action; a != nil && a.start != nil {
+		if a := n.action; a != nil && l.mode == stepped {
+			return l.call(n, out, a.stepped)
+		} else if a != nil && a.start != nil {
 			direct := l.add(op{code: opCall, node: n, next: out, leaf: code, call: a.call})
 			return l.ifRunning(n, only(n.mark()+acting), direct, l.call(n, out, a.call))
 		} else if a != nil && a.gated {

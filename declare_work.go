@@ -83,7 +83,7 @@ func tickWork(t Tick, current **Job, ports jobPorts) Status {
 	case job == nil:
 		t.n.action.submit(t.m, ports.read(t))
 		return Running
-	case !job.done.Load():
+	case !t.m.isDone(job):
 		return Running
 	case job.fatal:
 		*current = nil // or the halt that follows would report it too

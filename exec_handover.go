@@ -26,6 +26,8 @@ type action struct {
 	attempt  int // its number in the instance's attempts, if it has rivals
 	// gated says that there is anything to do before it begins. If not, it is simply called.
 	gated bool
+	// stepped is its tick under a stepper, which chooses its kind.
+	stepped func(*Instance) Status
 }
 
 // rival is a [handover.Rival]: the later children of a reactive node, over which an action is chosen.

@@ -44,6 +44,8 @@ type extras struct {
 	// Where a stepped tick goes on, and the leaf that it calls there.
 	pausedAt  label
 	pausedFor *node
+	// hasStandInResult is a stepper's hasResult, for actions that have no jobs.
+	hasStandInResult func(*node) bool
 }
 
 // state is a program, and all that an instance holds for it.

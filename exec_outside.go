@@ -193,6 +193,7 @@ func (e *GraceError) Error() string {
 // outside is all that an instance has going on outside its tree's ticks.
 type outside struct {
 	executor Executor
+	look     func(*Job) // set by a tool that plays the executor's part, to finish a job as the engine looks
 	grace    time.Duration
 	ctx      context.Context // the parent of goroutine actions' contexts; never cancelled
 	wrappers []func(context.Context, *NodeInfo) context.Context
@@ -258,7 +259,7 @@ func (a *action) withdraw(t Tick) {
 		return
 	}
 	job.withdrawn = true
-	if job.done.Load() {
+	if m.isDone(job) {
 		m.notePanic(job)
 	} else if job.begun {
 		q := m.outside.current
@@ -272,11 +273,21 @@ func (a *action) withdraw(t Tick) {
 
 // hasResult reports whether n is outside work that has returned, though the tree has yet to hear of it.
 func (m *Instance) hasResult(n *node) bool {
-	if n.action == nil || n.action.role != handover.Outside {
+	if n.action == nil {
 		return false
 	}
+	if n.Node.Def.Work == nil {
+		return m.hasStandInResult != nil && m.hasStandInResult(n)
+	}
 	job := *n.action.currentJob(m)
-	return job != nil && job.done.Load()
+	return job != nil && m.isDone(job)
+}
+
+func (m *Instance) isDone(job *Job) bool {
+	if look := m.outside.look; look != nil && job.begun && !job.done.Load() {
+		look(job)
+	}
+	return job.done.Load()
 }
 
 // because runs halt, and gives its cause to the contexts that it cancels.
@@ -303,7 +314,7 @@ func (q *queue) advance(m *Instance, poll bool) {
 		return
 	}
 	q.stopping = slices.DeleteFunc(q.stopping, func(job *Job) bool {
-		if !job.done.Load() {
+		if !m.isDone(job) {
 			return false
 		}
 		q.ledger.Remove(job.claim)

@@ -14,8 +14,9 @@ import (
 // casting compiles a tree with the stand-ins of a scenario, and checks that the two fit.
 type casting[A any] struct {
 	*Player
-	def        *bough.Def // of every scripted leaf
-	controlDef *bough.Def // of every scripted control node
+	def        *bough.Def            // of every scripted leaf
+	kinds      map[string]*bough.Def // of the actions among them instead, if they have a handover
+	controlDef *bough.Def            // of every scripted control node
 	options    []bough.CompileOption
 	faults     bough.Errors
 }
@@ -34,6 +35,7 @@ func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
 	}
 	if err == nil {
 		c.checkNodes(tree.Program)
+		c.checkKinds(tree.Program)
 		c.assignChoices(tree.Program)
 	}
 	if len(c.faults) > 0 {
@@ -68,7 +70,7 @@ func (c *casting[A]) standIn(n *bough.Node) *bough.Def {
 	_, byLabel := c.scenario.Leaves[n.Label()]
 	_, byID := c.scenario.Leaves[n.ID]
 	if byLabel || byID || n.Def == nil {
-		return c.def
+		return c.leafDef(n)
 	}
 	return nil
 }
@@ -83,8 +85,8 @@ func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) 
 	for _, n := range tree.Nodes() {
 		switch def := n.Node.Def; {
 		case c.parts[n.Index].tally != nil:
-			again = again || def != c.def && def != c.controlDef
-		case def == c.def && !unlisted[n.Label()]:
+			again = again || !c.isScriptedLeaf(def) && def != c.controlDef
+		case c.isScriptedLeaf(def) && !unlisted[n.Label()]:
 			unlisted[n.Label()] = true
 			c.unlisted = append(c.unlisted, n.Label())
 		case def == c.controlDef && !passing[n.Node.ID]:
@@ -131,7 +133,7 @@ func (c *casting[A]) expand(n *bough.NodeInfo) *bough.Node {
 	switch {
 	case c.parts[n.Index].tally == nil:
 	case load.IsLeaf(node):
-		load.StandIn(node, c.def)
+		load.StandIn(node, c.leafDef(node))
 	default:
 		load.StandIn(node, c.controlDef)
 	}

@@ -61,6 +61,9 @@ func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: append(load.Enums(s.Enums), r.Compile...)}
 	c.controlDef = bough.Control("Scripted", anyChildren, &scriptedControl{player: p}).Def
 	c.def.Facts.StandIn = true
+	if s.hasHandover() {
+		c.kinds = p.kindDefs()
+	}
 	tree, err := c.compile(root)
 	if err != nil {
 		return nil, err
@@ -71,6 +74,10 @@ func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 		bough.WithListener(func(trace *bough.Trace) { p.last = trace }),
 	}
 	p.instance = tree.New(r.Agent, append(own, r.Options...)...)
+	if s.hasHandover() {
+		endlessGrace(p.instance)
+		p.instance.Internals().PlayJobs(p.look)
+	}
 	if p.choices != nil {
 		p.instance.Internals().ChooseWith(p.choose)
 	}
@@ -126,7 +133,11 @@ func (p *Player) Play(ctx context.Context, each func(*bough.Trace) error) (bough
 			err = cmp.Or(err, each(trace))
 		}
 	}
-	return p.status, errors.Join(err, p.instance.Halt(), p.instance.Wait(context.WithoutCancel(ctx)))
+	err = errors.Join(err, p.instance.Halt())
+	if p.scenario.hasHandover() {
+		return p.status, err // its halted work returns in ticks that are not played
+	}
+	return p.status, errors.Join(err, p.instance.Wait(context.WithoutCancel(ctx)))
 }
 
 func (p *Player) write(values map[string]any, at func(key string) place) error {

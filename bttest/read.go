@@ -59,6 +59,7 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 		},
 		"leaves":   func(n *yaml.Node) { s.Leaves = section(r, n, "leaves", r.leaf) },
 		"default":  func(n *yaml.Node) { s.Default = r.status(n) },
+		"kinds":    func(n *yaml.Node) { s.Kinds = section(r, n, "kinds", r.kind) },
 		"nodes":    func(n *yaml.Node) { s.Nodes = section(r, n, "nodes", r.standIn) },
 		"controls": func(n *yaml.Node) { s.Controls = section(r, n, "controls", r.control) },
 		"choices":  func(n *yaml.Node) { s.Choices = section(r, n, "choices", r.choices) },

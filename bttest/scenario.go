@@ -55,6 +55,9 @@ type Scenario struct {
 	Leaves map[string]Leaf
 	// Default is the result of leaves that have neither a script nor code; zero means Success.
 	Default bough.Status
+	// Kinds makes scripted leaves, by name or ID, conditions or actions of a real kind, such
+	// as "polled" or "outside". Once one is an action, all take part in the handover.
+	Kinds map[string]string
 	// Nodes maps the ID of a control node to that of a known one, which stands in for it.
 	Nodes map[string]string
 	// Controls are scripts for control nodes and decorators, by path, name or ID. One that

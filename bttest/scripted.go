@@ -22,6 +22,8 @@ type part struct {
 	turn   turn // of a control node
 	// onStart is told what is on a leaf's ports.
 	onStart []func(ports map[string]any)
+	starts  bool       // its Start hook has just run
+	job     *bough.Job // its latest, if it works outside
 }
 
 // tally counts for all the leaves that share a script and a label.
@@ -38,14 +40,18 @@ func (p *part) next(tick int, starting bool, fallback Result) Result {
 	return p.Next(&p.cursor, tick, starting)
 }
 
+func (s *Scenario) defaultResult() Result { return Result{Status: cmp.Or(s.Default, bough.Success)} }
+
 func (s scripted) Tick(t bough.Tick, _ any) bough.Status {
 	part := &s.player.parts[t.Node().Index]
-	if t.Starting() {
+	starting := t.Starting() || part.starts
+	part.starts = false
+	if starting {
 		for _, tell := range part.onStart {
 			tell(maps.Collect(s.Ports.All(t)))
 		}
 	}
-	result := part.next(s.player.ticks, t.Starting(), Result{Status: cmp.Or(s.player.scenario.Default, bough.Success)})
+	result := part.next(s.player.ticks, starting, s.player.scenario.defaultResult())
 	if part.tally != nil && result.Status == bough.Success {
 		setPorts(t, s.Ports, part.outputs)
 	}

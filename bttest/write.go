@@ -38,6 +38,7 @@ func (out *writer) scenario(s *Scenario) *yaml.Node {
 	addMap(top, "writes", 0, s.Writes, out.values)
 	addMap(top, "leaves", 0, s.Leaves, out.leaf)
 	addStatus(top, "default", s.Default)
+	addMap(top, "kinds", yaml.FlowStyle, s.Kinds, text)
 	addMap(top, "nodes", yaml.FlowStyle, s.Nodes, text)
 	addMap(top, "controls", 0, s.Controls, out.leaf)
 	addMap(top, "choices", 0, s.Choices, func(children []int) *yaml.Node { return list(children, literal) })

@@ -7,6 +7,7 @@ package btverify
 
 import (
 	"context"
+	"errors"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/explore"
@@ -14,8 +15,9 @@ import (
 
 // Property is a claim about the end of every tick.
 type Property struct {
-	// Expr is a script expression over the root blackboard, with the functions running,
-	// succeeded, failed, halted, ticked and holds, each of a node's name, ID or path.
+	// Expr is a script expression over the root blackboard. It may call running, succeeded,
+	// failed, halted, ticked and holds, each of a node's name, ID or path; finished; and
+	// prev, count, next, eventually, always and until, of other expressions.
 	Expr string
 	// Never says that Expr must be false, rather than true.
 	Never bool
@@ -40,23 +42,7 @@ func (p Property) String() string {
 //
 // The error is for a tree, property or option that is wrong, or a context that has ended.
 func Verify(ctx context.Context, root *bough.Node, options Options, properties ...Property) (*Result, error) {
-	world, budget, err := options.resolve()
-	if err != nil {
-		return nil, err
-	}
-	claims := make([]explore.Property, len(properties))
-	for i, p := range properties {
-		claims[i] = explore.Property{Source: p.Expr, Want: !p.Never}
-	}
-	outcome, err := explore.Verify(ctx, root, claims, world, budget)
-	if err != nil {
-		return nil, err
-	}
-	result, err := newResult(ctx, outcome, world, root)
-	if err == nil && result.Verdict == Refuted {
-		result.Violated = properties[outcome.Property]
-	}
-	return result, err
+	return answer(ctx, options, properties, root)
 }
 
 // Diff decides whether two trees behave alike: on every tick they return the same
@@ -64,13 +50,34 @@ func Verify(ctx context.Context, root *bough.Node, options Options, properties .
 //
 // The error is as for [Verify].
 func Diff(ctx context.Context, a, b *bough.Node, options Options) (*Result, error) {
+	if len(options.Assume)+len(options.Endless) > 0 {
+		return nil, errors.New("a diff takes no assumptions: it compares every run, tick by tick")
+	}
+	return answer(ctx, options, nil, a, b)
+}
+
+func answer(ctx context.Context, options Options, properties []Property, roots ...*bough.Node) (*Result, error) {
 	world, budget, err := options.resolve()
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := explore.Diff(ctx, a, b, world, budget)
+	question := explore.Question{Roots: roots, World: world, Budget: budget}
+	for _, p := range properties {
+		question.Properties = append(question.Properties, explore.Property{Source: p.Expr, Want: !p.Never})
+	}
+	confirmed := map[*explore.Outcome]*Counterexample{}
+	question.Confirm = func(o *explore.Outcome) (err error) {
+		confirmed[o], err = newCounterexample(ctx, o, world, roots)
+		return err
+	}
+	outcome, err := question.Answer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return newResult(ctx, outcome, world, a, b)
+	result := newResult(outcome, world, len(roots) > 1)
+	result.Counterexample = confirmed[outcome]
+	if result.Verdict == Refuted && len(properties) > 0 {
+		result.Violated = properties[outcome.Property]
+	}
+	return result, nil
 }

@@ -2,9 +2,11 @@ package btverify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
@@ -14,11 +16,14 @@ import (
 // Counterexample is a run that the search found and a replay has confirmed.
 type Counterexample struct {
 	Ticks int
+	// Loop, unless zero, says that the run breaks the property by repeating for ever
+	// its ticks from this one to the last.
+	Loop int
 	// Scenarios has one for each tree. The two of a [Diff] are the same pointer,
 	// unless the run needs one leaf to tell the two trees different things.
 	Scenarios []*bttest.Scenario
-	// Supposed holds what the property took for conditions that the last tick did not ask.
-	Supposed map[string]bool
+	// Supposed holds, by tick, what the property took for conditions that the tick did not ask.
+	Supposed map[int]map[string]bool
 	// Difference says what two trees first did differently, in the last tick.
 	Difference string
 
@@ -26,28 +31,49 @@ type Counterexample struct {
 	compile []bough.CompileOption
 }
 
+// newCounterexample confirms a loop by going round it twice.
 func newCounterexample(ctx context.Context, o *explore.Outcome, world explore.World, roots []*bough.Node) (*Counterexample, error) {
-	last := o.Run[len(o.Run)-1]
-	c := &Counterexample{Ticks: len(o.Run), Supposed: last.Supposed, compile: world.Compile}
+	c := &Counterexample{Ticks: len(o.Run), Loop: o.Loop, Supposed: map[int]map[string]bool{}, compile: world.Compile}
+	for i, tick := range o.Run {
+		if len(tick.Supposed) > 0 {
+			c.Supposed[i+1] = tick.Supposed
+		}
+	}
 	if len(roots) > 1 && o.Finding {
-		c.Difference = last.Difference()
+		c.Difference = o.Run[len(o.Run)-1].Difference()
 	}
-	var sides []int
-	for side, root := range roots {
-		c.roots, sides = append(c.roots, world.Bare(root)), append(sides, side)
+	for _, root := range roots {
+		c.roots = append(c.roots, world.Bare(root))
 	}
-	c.Scenarios = slices.Repeat([]*bttest.Scenario{newScenario(o, world, sides...)}, len(roots))
-	err := c.confirm(ctx, o)
-	if err != nil && len(roots) > 1 {
-		c.Scenarios = []*bttest.Scenario{newScenario(o, world, 0), newScenario(o, world, 1)}
-		err = c.confirm(ctx, o)
+	long := *o
+	if o.Loop > 0 {
+		long.Run = slices.Concat(o.Run, o.Run[o.Loop-1:])
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err)
+	times, err := timesOf(long.Run, world)
+	if err != nil {
+		return nil, err
 	}
-	return c, nil
+	for _, shared := range []bool{true, false}[:len(roots)] {
+		c.Scenarios = newScenarios(&long, world, times, shared)
+		err = c.confirm(ctx, &long)
+		if err == nil {
+			c.Scenarios = newScenarios(o, world, times, shared)
+			return c, nil
+		}
+	}
+	return nil, err
+}
+
+// timesOf returns nil if the period says when the ticks come.
+func timesOf(run []explore.Tick, world explore.World) ([]time.Duration, error) {
+	if world.Period > 0 {
+		return nil, nil
+	}
+	times, found := explore.Times(run, bttest.DefaultPeriod)
+	if !found {
+		return nil, errors.New("its ticks would have to be less than a nanosecond apart")
+	}
+	return times, nil
 }
 
 // Replay plays the run in a tree, 0 or for [Diff] 1, and calls each after every tick.

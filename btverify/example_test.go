@@ -23,9 +23,8 @@ func ExampleVerify() {
 	fmt.Println(result)
 	// Output:
 	// violated in 2 ticks: never !holds('IsSafe') && running('Drive')
-	// explored 2 states at a period of 100ms
+	// explored 2 states, with ticks spaced in any way
 	// ticks: 2
-	// period: 100ms
 	// leaves:
 	//   Drive: RUNNING
 	//   IsSafe: [SUCCESS, FAILURE]

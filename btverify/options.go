@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/explore"
 )
@@ -24,18 +23,24 @@ const (
 
 // Options says what may happen around a tree, and how far to search. Every field may be left out.
 type Options struct {
-	// Period is the time between ticks; zero means [bttest.DefaultPeriod].
+	// Period narrows a proof to ticks that are this far apart. With zero they may be spaced in any way.
 	Period time.Duration
 	// Blackboard is written before the first tick.
 	Blackboard map[string]any
 	// Domains gives, by an entry's name, the values that leaves or the host may write
-	// to it; nil among them unsets it. An empty domain says that they write none.
+	// to it; nil among them unsets it. An empty domain says that they write none. An entry
+	// that is only compared with constants needs no domain.
 	Domains map[string][]any
 	// Results narrows what leaves may return, by their name or else their ID.
 	Results map[string][]bough.Status
 	// Conditions lists, by name or ID, leaves that are conditions though not declared so.
 	Conditions []string
+	// Endless lists, by name or ID, actions that may run for ever. Others end in time, unless they are halted.
+	Endless []string
+	// Assume holds expressions, as in a [Property], that are true after every tick. Other runs do not count.
+	Assume []string
 	// Nodes maps the ID of a control node to that of a known one, which stands in for it.
+	// An unknown one that has no stand-in may do anything.
 	Nodes map[string]string
 
 	// Files are those that the trees were read from. Their models say which ports leaves write.
@@ -55,8 +60,9 @@ type Options struct {
 
 func (o Options) resolve() (explore.World, explore.Budget, error) {
 	world := explore.World{
-		Period: cmp.Or(o.Period, bttest.DefaultPeriod), Blackboard: rootKeys(o.Blackboard), Domains: rootKeys(o.Domains),
-		Results: o.Results, Conditions: o.Conditions, Nodes: o.Nodes, Compile: o.Compile, PureFuncs: o.PureFuncs, Files: o.Files,
+		Period: o.Period, Blackboard: rootKeys(o.Blackboard), Domains: rootKeys(o.Domains),
+		Results: o.Results, Conditions: o.Conditions, Endless: o.Endless, Assume: o.Assume,
+		Nodes: o.Nodes, Compile: o.Compile, PureFuncs: o.PureFuncs, Files: o.Files,
 	}
 	budget := explore.Budget{
 		States: cmp.Or(o.MaxStates, DefaultStates), Time: cmp.Or(o.MaxTime, DefaultTime),

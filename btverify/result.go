@@ -1,8 +1,9 @@
 package btverify
 
 import (
-	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ type Verdict uint8
 
 // The verdicts.
 const (
-	Undecided Verdict = iota // the budget ran out
+	Undecided Verdict = iota // see [Result.Limit]
 	Proved                   // the properties hold, or the trees are alike, and no tick meets an error
 	Refuted                  // a property is violated, or the trees differ
 	Errored                  // nothing is refuted, but a tick or a property can meet an error
@@ -39,26 +40,32 @@ type Result struct {
 	// Unreached holds the topmost nodes that no run starts, if [Verify] has a proof.
 	Unreached []*bough.NodeInfo
 
-	// Period is the time between ticks that the verdict is for.
+	// Period is the time between ticks that the verdict is for, or zero if it is for any.
 	Period time.Duration
 	// HostWrites lists the entries that the host was taken to write between ticks.
 	HostWrites []string
+	// Derived holds the domains that were worked out: one value for each way that an entry's comparisons can go.
+	Derived map[string][]any
 	// States counts the states between ticks that were found. Every run of up to
 	// Ticks ticks was explored.
 	States, Ticks int
 	// LooseTimers says that the proof let timers expire at any tick, to save states.
 	// It stands all the same, but Unreached may lack nodes that only timing keeps from running.
 	LooseTimers bool
-	// Limit is the part of the budget that ran out: "states", "time", "memory" or none.
+	// Limit is the part of the budget that ran out: "states", "time", "memory" or none. It is
+	// "unconfirmed" if the search could neither rule out a run nor replay it.
 	Limit string
 
-	compares bool
+	compares, mirrored, bothReleases, assumes bool
+	unknown                                   []string
 }
 
-func newResult(ctx context.Context, o *explore.Outcome, world explore.World, roots ...*bough.Node) (r *Result, err error) {
-	r = &Result{
-		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites,
-		States: o.States, Ticks: o.Ticks, LooseTimers: o.Loose, Limit: o.Limit, compares: len(roots) > 1,
+func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
+	r := &Result{
+		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites, Derived: o.Derived,
+		States: o.States, Ticks: o.Ticks, LooseTimers: o.Loose, Limit: o.Limit,
+		compares: compares, mirrored: o.Mirrored, unknown: o.Unknown, bothReleases: o.Release != 0,
+		assumes: len(world.Assume) > 0,
 	}
 	switch {
 	case o.Finding:
@@ -67,20 +74,16 @@ func newResult(ctx context.Context, o *explore.Outcome, world explore.World, roo
 		r.Verdict = Errored
 	case o.Limit == "":
 		r.Verdict = Proved
-		return r, nil
-	default:
-		return r, nil
 	}
-	if r.Counterexample, err = newCounterexample(ctx, o, world, roots); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r
 }
 
 // Summary says the verdict in one line, such as "violated in 2 ticks: never running('Drive')".
 func (r *Result) Summary() string {
 	var text string
 	switch {
+	case r.Limit == explore.Unconfirmed:
+		text = "undecided: the search found a run that it can neither replay nor rule out"
 	case r.Verdict == Undecided:
 		text = fmt.Sprintf("undecided: out of %s, with nothing wrong in the first %s", r.Limit, count(r.Ticks, "tick"))
 	case r.Verdict == Errored:
@@ -91,22 +94,49 @@ func (r *Result) Summary() string {
 		text = "holds: no run breaks a property"
 	case r.compares:
 		text = "different in " + count(r.Counterexample.Ticks, "tick") + ": " + r.Counterexample.Difference
+	case r.Counterexample.Loop > 0:
+		text = "violated by " + r.Counterexample.loop() + " repeating for ever: " + r.Violated.String()
 	default:
 		text = "violated in " + count(r.Counterexample.Ticks, "tick") + ": " + r.Violated.String()
 	}
 	return plain.Text(text)
 }
 
-// Scope says in one line how much was explored, and at what period.
+// Scope says in one line how much was explored, and what the verdict is for.
 func (r *Result) Scope() string {
-	text := fmt.Sprintf("explored %s at a period of %v", count(r.States, "state"), r.Period)
-	if r.LooseTimers {
-		text += ", with timers free to expire at any tick"
+	if r.mirrored {
+		return "they have the same nodes in the same places"
 	}
-	if len(r.HostWrites) > 0 {
-		text += "; the host writes " + strings.Join(r.HostWrites, ", ")
+	parts := []string{"explored " + count(r.States, "state") + ", with ticks spaced in any way"}
+	if r.Period > 0 {
+		parts[0] = fmt.Sprintf("explored %s, only for ticks at a period of %v", count(r.States, "state"), r.Period)
 	}
-	return plain.Text(text)
+	add := func(applies bool, text string) {
+		if applies {
+			parts = append(parts, text)
+		}
+	}
+	add(r.assumes, "only for runs that keep to the assumptions")
+	add(r.LooseTimers, "timers may expire at any tick")
+	add(len(r.unknown) > 0, strings.Join(r.unknown, ", ")+" may do anything")
+	add(r.bothReleases, "RoundRobin may wrap around or not")
+	add(len(r.HostWrites) > 0, "the host writes "+strings.Join(r.HostWrites, ", "))
+	for _, name := range slices.Sorted(maps.Keys(r.Derived)) {
+		parts = append(parts, name+" is like one of "+listed(r.Derived[name]))
+	}
+	return plain.Text(strings.Join(parts, "; "))
+}
+
+func listed(values []any) string {
+	var words []string
+	for _, value := range values {
+		if value == nil {
+			words = append(words, "null")
+		} else {
+			words = append(words, fmt.Sprintf("%#v", value))
+		}
+	}
+	return strings.Join(words, ", ")
 }
 
 // String returns the summary, the scope and the counterexample's scenario, to suit a test's failure.
@@ -119,6 +149,13 @@ func (r *Result) String() string {
 		}
 	}
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (c *Counterexample) loop() string {
+	if c.Loop == c.Ticks {
+		return fmt.Sprint("tick ", c.Loop)
+	}
+	return fmt.Sprintf("ticks %d to %d", c.Loop, c.Ticks)
 }
 
 func count(n int, noun string) string {

@@ -1,9 +1,12 @@
 package btverify
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"time"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/explore"
 	"github.com/bough/bough/internal/load"
@@ -14,15 +17,31 @@ type scribe struct {
 	*explore.Outcome
 	sides []int
 	// byPath holds the labels that cannot serve as a key.
-	byPath map[string]bool
+	byPath map[label]bool
 }
 
-func newScenario(o *explore.Outcome, world explore.World, sides ...int) *bttest.Scenario {
-	w := scribe{o, sides, map[string]bool{}}
+// label is a key in a scenario's leaves, or else in its controls.
+type label struct {
+	key    string
+	ofLeaf bool
+}
+
+// newScenarios returns one for each tree. If they are shared, they are all the same one.
+func newScenarios(o *explore.Outcome, world explore.World, times []time.Duration, shared bool) []*bttest.Scenario {
+	sides := []int{0, 1}[:len(o.Trees)]
+	if shared {
+		return slices.Repeat([]*bttest.Scenario{newScenario(o, world, times, sides)}, len(sides))
+	}
+	return []*bttest.Scenario{newScenario(o, world, times, sides[:1]), newScenario(o, world, times, sides[1:])}
+}
+
+func newScenario(o *explore.Outcome, world explore.World, times []time.Duration, sides []int) *bttest.Scenario {
+	w := scribe{o, sides, map[label]bool{}}
 	w.findAmbiguousLabels()
 	s := &bttest.Scenario{
-		Ticks: len(o.Run), Period: world.Period, Blackboard: world.Blackboard, Nodes: world.Nodes,
-		Writes: map[int]map[string]any{}, Leaves: w.leaves(), Choices: w.choices(),
+		Ticks: len(o.Run), Loop: o.Loop, Period: world.Period, Times: uneven(times[:min(len(times), len(o.Run))]),
+		Nav2: o.Release, Blackboard: world.Blackboard, Writes: map[int]map[string]any{},
+		Leaves: w.scripts(true), Controls: w.scripts(false), Kinds: o.Kinds, Nodes: world.Nodes, Choices: w.choices(),
 	}
 	for i, tick := range o.Run {
 		if len(tick.Writes) > 0 {
@@ -33,47 +52,58 @@ func newScenario(o *explore.Outcome, world explore.World, sides ...int) *bttest.
 	return s
 }
 
-// findAmbiguousLabels finds those that would script a built-in leaf as well, or
+// uneven leaves out the times at the end that a scenario's default period implies.
+func uneven(times []time.Duration) []time.Duration {
+	for len(times) > 1 && times[len(times)-1]-times[len(times)-2] == bttest.DefaultPeriod {
+		times = times[:len(times)-1]
+	}
+	if len(times) < 2 {
+		return nil
+	}
+	return times
+}
+
+// findAmbiguousLabels finds those that would script a node with code as well, or
 // whose leaves tell the two trees different things.
 func (w scribe) findAmbiguousLabels() {
-	clashes := map[string]bool{}
+	clashes := map[label]bool{}
 	for _, side := range w.sides {
 		for _, n := range w.Trees[side].Nodes() {
-			if load.IsLeaf(n.Node) && n.Node.Def.Builtin {
-				clashes[n.Label()], clashes[n.Node.ID] = true, true
+			if load.IsLeaf(n.Node) && n.Node.Def.Builtin || load.IsControl(n.Node) && !n.Node.Def.Facts.StandIn {
+				clashes[label{n.Label(), load.IsLeaf(n.Node)}], clashes[label{n.Node.ID, load.IsLeaf(n.Node)}] = true, true
 			}
 		}
 	}
 	for _, tick := range w.Run {
 		first, last := w.calls(tick, w.sides[0]), w.calls(tick, w.sides[len(w.sides)-1])
-		for label := range first {
-			clashes[label] = clashes[label] || !explore.Agree(first[label], last[label])
+		for key := range first {
+			clashes[key] = clashes[key] || !explore.Agree(first[key], last[key])
 		}
 	}
 	maps.Copy(w.byPath, clashes)
 }
 
 // calls groups a tree's calls in a tick by their key in the scenario.
-func (w scribe) calls(tick explore.Tick, side int) map[string][]explore.Call {
-	calls := map[string][]explore.Call{}
+func (w scribe) calls(tick explore.Tick, side int) map[label][]explore.Call {
+	calls := map[label][]explore.Call{}
 	for _, call := range tick.Sides[side].Calls {
-		key := call.Node.Label()
+		key := label{call.Node.Label(), load.IsLeaf(call.Node.Node)}
 		if w.byPath[key] {
-			key = call.Node.Path()
+			key.key = call.Node.Path()
 		}
 		calls[key] = append(calls[key], call)
 	}
 	return calls
 }
 
-func (w scribe) leaves() map[string]bttest.Leaf {
+func (w scribe) scripts(ofLeaves bool) map[string]bttest.Leaf {
 	leaves := map[string]bttest.Leaf{}
 	for i, tick := range w.Run {
 		longest := map[string][]explore.Call{}
 		for _, side := range w.sides {
 			for key, calls := range w.calls(tick, side) {
-				if len(calls) > len(longest[key]) {
-					longest[key] = calls
+				if key.ofLeaf == ofLeaves && len(calls) > len(longest[key.key]) {
+					longest[key.key] = calls
 				}
 			}
 		}
@@ -90,7 +120,12 @@ func resultsOf(calls []explore.Call) (results []bttest.Result) {
 		calls = calls[:last]
 	}
 	for _, call := range calls {
-		results = append(results, bttest.Result{Status: call.Status, Outputs: call.Outputs})
+		// A control node has no status if an error cuts its call short.
+		result := bttest.Result{Status: cmp.Or(call.Status, bough.Failure), Outputs: call.Outputs}
+		for _, move := range call.Moves {
+			result.Moves = append(result.Moves, bttest.Move(move))
+		}
+		results = append(results, result)
 	}
 	return results
 }
@@ -133,10 +168,10 @@ func (w scribe) missing(s *bttest.Scenario) (keys []string) {
 			if load.IsLeaf(n.Node) {
 				leaves[n.Label()], leaves[n.Node.ID], leaves[n.Path()] = true, true, true
 			} else {
-				controls[n.Node.ID], controls[n.Path()] = true, true
+				controls[n.Label()], controls[n.Node.ID], controls[n.Path()] = true, true, true
 			}
 		}
-		keys = slices.Concat(keys, absent(s.Leaves, leaves), absent(s.Nodes, controls), absent(s.Choices, controls))
+		keys = slices.Concat(keys, absent(s.Leaves, leaves), absent(s.Kinds, leaves), absent(s.Controls, controls), absent(s.Nodes, controls), absent(s.Choices, controls))
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -40,6 +40,12 @@ func (near) Check(bough.Tick, *world) bool { panic("a leaf's own code ran") }
 
 func at(place any) *bough.Node { return bough.Condition("At", near{}).With("place", place) }
 
+type turning struct {
+	Angle bough.In[float64] `bt:"angle" default:"1.5"`
+}
+
+func (turning) Tick(bough.Tick, *world) bough.Status { panic("a leaf's own code ran") }
+
 // nosy is a control node that looks at the agent.
 type nosy struct{}
 
@@ -77,20 +83,17 @@ func expect(t *testing.T, result *btverify.Result, err error, want string) {
 func TestVerify(t *testing.T) {
 	const holds = "holds: "
 	read, low := bough.Action("Read", sensor{}), bough.ScriptCondition("level < 2")
-	counter := bough.Script("n += 1")
-	type secret struct{ n int }
+	counter, summed := bough.Script("n += 1"), bough.ScriptCondition("level + 1 < 3")
+	everyTenth := options{Period: 100 * time.Millisecond}
+	race := func(limit, wait time.Duration) *bough.Node {
+		return bough.Timeout(limit*time.Millisecond, bough.Sequence(bough.Sleep(wait*time.Millisecond), a))
+	}
 	for name, test := range map[string]struct {
 		tree        *bough.Node
 		options     options
 		never, want string
 	}{
-		"one answer until an action":        {tree: bough.Sequence(c, d, bough.AlwaysSuccess(), bough.Inverter(c), a), never: "ticked('A')", want: holds},
-		"a new answer after an action":      {tree: bough.Sequence(c, b, bough.Inverter(c), a), never: "ticked('A')", want: "violated in 1 tick"},
-		"one answer when a node goes back":  {tree: nav2.RecoveryNode(1, bough.Sequence(d, c, a), bough.Inverter(condition("E"))), never: "ticked('E') && succeeded('A') && !failed('A')", want: holds},
-		"other ports, another answer":       {tree: bough.Sequence(at("x"), bough.Inverter(at("y")), a), never: "ticked('A')", want: "violated"},
-		"ports with no text":                {tree: bough.Sequence(at(secret{1}), bough.Inverter(at(secret{2})), a), never: "ticked('A')", want: "violated"},
-		"another value, another answer":     {tree: bough.Sequence(bough.Script("p := 1"), at("{p}"), bough.Script("p := 2"), bough.Inverter(at("{p}")), a), never: "ticked('A')", want: "violated"},
-		"each subtree has its own entries":  {tree: bough.Sequence(bough.SubTree("S", at("{p}")), bough.Inverter(bough.SubTree("S", at("{p}"))), a), never: "ticked('A')", want: "violated"},
+		"a sensor changes within a tick":    {tree: bough.Sequence(c, bough.Inverter(c), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"an unknown leaf is an action":      {tree: undeclared("X"), never: "running('X')", want: "violated"},
 		"unless it is named a condition":    {tree: undeclared("X"), options: options{Conditions: []string{"X"}}, never: "running('X')", want: holds},
 		"holds of an unknown leaf":          {tree: bough.ReactiveSequence(undeclared("X"), a), never: "!holds('X') && running('A')", want: holds},
@@ -98,25 +101,43 @@ func TestVerify(t *testing.T) {
 		"narrowed":                          {tree: bough.Fallback(a, b), options: options{Results: map[string][]bough.Status{"A": {bough.Success}}}, never: "ticked('B')", want: holds},
 		"narrowed to nothing":               {tree: c, options: options{Results: map[string][]bough.Status{"C": {bough.Running}}}, never: "false", want: "no result"},
 		"by path":                           {tree: bough.Sequence(a, a), never: "ticked('Sequence/A[2]') && running('Sequence/A[1]')", want: holds},
-		"time":                              {tree: bough.Timeout(time.Second, a), never: "halted('A')", want: "violated in 11 ticks"},
+		"ticks may be far apart":            {tree: bough.Timeout(time.Second, a), never: "halted('A')", want: "violated in 2 ticks"},
+		"or close together":                 {tree: race(180, 120), never: "ticked('A')", want: "violated in 2 ticks"},
+		"but not at a period":               {tree: race(180, 120), options: everyTenth, never: "ticked('A')", want: holds},
+		"timers keep their order":           {tree: race(120, 120), never: "ticked('A')", want: holds},
+		"and add up":                        {tree: bough.Timeout(time.Second, bough.Sequence(bough.Repeat(4, bough.Sleep(250*time.Millisecond)), a)), never: "ticked('A')", want: holds},
+		"to the nanosecond":                 {tree: bough.Timeout(time.Second+1, bough.Sequence(bough.Repeat(4, bough.Sleep(250*time.Millisecond)), a)), never: "ticked('A')", want: "violated in 5 ticks"},
+		"a rate of zero never comes round":  {tree: bough.KeepRunningUntilFailure(nav2.PipelineSequence(nav2.RateController(0, c), a)), never: "prev(running('A')) && ticked('C')", want: holds},
+		"a period":                          {tree: bough.Timeout(time.Second, a), options: everyTenth, never: "halted('A')", want: "violated in 11 ticks"},
 		"a longer period":                   {tree: bough.Timeout(time.Second, a), options: options{Period: 400 * time.Millisecond}, never: "halted('A')", want: "violated in 4 ticks"},
 		"chance goes every way":             {tree: bough.RandomFallback(a, b, undeclared("X")), never: "failed('X') && running('B') && !ticked('A')", want: "violated in 1 tick"},
 		"but not to a weight of zero":       {tree: bough.RandomFallback(a, b.Weight(0)), never: "ticked('B')", want: holds},
 		"the agent's scores go every way":   {tree: bough.UtilityFallback(a.Score(1), b.Score(bough.ScoreOf(func(*world) float64 { return 0 }))), never: "ticked('B') && !ticked('A')", want: "violated"},
-		"a leaf's output needs a domain":    {tree: bough.Sequence(read, low), never: "false", want: `entry "level" needs a domain`},
+		"an output's domain is derived":     {tree: bough.Sequence(read, low, a), never: "ticked('A') && level > 1", want: holds},
+		"unless it is summed":               {tree: bough.Sequence(read, summed), never: "false", want: `entry "level" needs a domain`},
+		"or is a port's number":             {tree: bough.Repeat(1, a).With("num_cycles", "{level}"), never: "false", want: `entry "level" needs a domain`},
+		"a number may lie between two":      {tree: bough.Sequence(low, a), never: "ticked('A') && level > 1 && !prev(running('A'))", want: "violated in 1 tick"},
+		"or equal one and be above it":      {tree: bough.Sequence(bough.ScriptCondition("x == 2 && x > 2"), a), never: "ticked('A')", want: "violated in 1 tick"},
+		"a word may be any other":           {tree: bough.Switch("{mode}", []any{"on", "off"}, b, b, a), never: "ticked('A') && mode != 'on'", want: "violated in 1 tick"},
+		"words in order are not derived":    {tree: bough.ScriptCondition("mode < 'on'"), never: "false", want: `entry "mode" needs a domain`},
+		"nor words and numbers":             {tree: bough.ScriptCondition("mode == 'on' || mode == 3"), never: "false", want: `entry "mode" needs a domain`},
+		"a copy takes its source along":     {tree: bough.Sequence(bough.Script("level := x"), low, bough.SetBlackboard("y", "{x}"), bough.ScriptCondition("y == 1.5"), a), never: "ticked('A')", want: "violated in 1 tick"},
+		"an entry may be unset if asked":    {tree: bough.Fallback(bough.ScriptCondition("isSet(x)"), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"not if only leaves read it":        {tree: bough.Sequence(read, at("{level}")), never: "false", want: holds},
-		"but if a property does":            {tree: read, never: "level > 0", want: `entry "level" needs a domain`},
+		"a property's comparisons count":    {tree: read, never: "succeeded('Read') && level > 7", want: "violated"},
 		"an output takes each value":        {tree: bough.Sequence(read, low, a), options: options{Domains: domains{"level": {5, 1}}}, never: "ticked('A')", want: "violated in 1 tick"},
 		"and no other":                      {tree: bough.Sequence(read, low, a), options: options{Domains: domains{"level": {5, 2}}}, never: "ticked('A')", want: holds},
-		"an undeclared port may write":      {tree: bough.Sequence(bough.Script("level := 5"), undeclared("X").With("p", "{level}"), low), never: "false", want: "X may write it"},
+		"an undeclared port may write":      {tree: bough.Sequence(bough.Script("level := 5"), undeclared("X").With("p", "{level}"), summed), never: "false", want: "X may write it"},
 		"unless the domain is empty":        {tree: bough.Sequence(bough.Script("level := 5"), undeclared("X").With("p", "{level}"), low, a), options: options{Domains: domains{"level": {}}}, never: "ticked('A')", want: holds},
-		"an entry through a subtree":        {tree: bough.SubTree("S", low).With("level", "{outer}"), never: "false", want: `entry "outer" needs a domain`},
+		"an entry through a subtree":        {tree: bough.SubTree("S", summed).With("level", "{outer}"), never: "false", want: `entry "outer" needs a domain`},
 		"a subtree's literal":               {tree: bough.SubTree("S", bough.Sequence(low, a)).With("level", "5"), never: "ticked('A')", want: holds},
 		"the host writes between ticks":     {tree: bough.Sequence(low, a), options: options{Domains: domains{"level": {1, 5}}}, never: "level > 2 && running('A')", want: "violated in 2 ticks"},
 		"or writes nothing":                 {tree: bough.WasEntryUpdated("x"), options: options{Domains: domains{"x": {1}}}, never: "failed('WasEntryUpdated')", want: "violated in 2 ticks"},
 		"an entry only a property has":      {tree: a, options: options{Domains: domains{"x": {1, 2}}}, never: "x == 2 && running('A')", want: "violated in 1 tick"},
 		"scripts are exact":                 {tree: counter, options: options{Blackboard: values{"n": 3}}, never: "n == 10", want: "violated in 7 ticks"},
-		"a counter needs a first value":     {tree: counter, never: "false", want: `entry "n" needs a domain`},
+		"a counter needs a first value":     {tree: counter, never: "n < 0", want: `entry "n" needs a domain`},
+		"unless nothing reads it":           {tree: bough.Script("n += 1; m := n * 2; k := 1"), never: "k == 2", want: holds},
+		"as through another entry":          {tree: bough.Script("n += 1; m := n * 2"), options: options{Blackboard: values{"n": 0}}, never: "m == 6", want: "violated in 3 ticks"},
 		"out of states":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxStates: 50}, never: "n < 0", want: "undecided: out of states, with nothing wrong in the first 49 ticks"},
 		"out of memory":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxMemory: 1 << 20}, never: "n < 0", want: "undecided: out of memory"},
 		"out of time":                       {tree: counter, options: options{Blackboard: values{"n": 0}, MaxTime: time.Millisecond}, never: "n < 0", want: "undecided: out of time"},
@@ -132,7 +153,7 @@ func TestVerify(t *testing.T) {
 		"paths merge within a tick":         {tree: checklist(60), never: "running('Do0') && running('Do59')", want: holds},
 		"and under a node that goes back":   {tree: bough.RetryUntilSuccessful(2, checklist(20)), never: "running('Do0') && running('Do19')", want: holds},
 		"a watched run is never forgotten":  {tree: nav2.PipelineSequence(a, b), never: "halted('A')", want: "violated in 2 ticks"},
-		"a forgotten run is still replayed": {tree: nav2.PipelineSequence(a, bough.Timeout(time.Second, b)), options: options{Results: map[string][]bough.Status{"A": {bough.Success, bough.Running}}}, never: "halted('B') && !succeeded('A')", want: "violated in 11 ticks"},
+		"a forgotten run is still replayed": {tree: nav2.PipelineSequence(a, bough.Timeout(time.Second, b)), options: options{Period: everyTenth.Period, Results: map[string][]bough.Status{"A": {bough.Success, bough.Running}}}, never: "halted('B') && !succeeded('A')", want: "violated in 11 ticks"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := btverify.Verify(t.Context(), test.tree, test.options, btverify.Never(test.never))
@@ -153,34 +174,53 @@ func TestDiff(t *testing.T) {
 	cleanedUp := func(by *bough.Node) *bough.Node {
 		return bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.TryCatch(a, bough.Sequence(b, action("E"))).With("catch_on_halt", true), by)
 	}
+	turn := func(angle string) *bough.Node { return bough.Action("Turn", turning{}).With("angle", angle) }
+	type secret struct{ n int }
 	levels := options{Domains: domains{"level": {1, 2, 3}}}
 	for name, test := range map[string]struct {
 		a, b    *bough.Node
 		options options
 		want    string
 	}{
-		"conditions in another order": {a: bough.Sequence(c, d, a), b: bough.Sequence(d, c, c, a), want: same},
-		"a condition after an action": {a: bough.Sequence(c, a), b: bough.Sequence(a, c), want: "different in 1 tick"},
-		"built-in leaves are unseen":  {a: a, b: bough.Sequence(bough.AlwaysSuccess(), bough.Script("x := 1"), a), want: same},
-		"the same cleanup":            {a: cleanedUp(c), b: cleanedUp(bough.Sequence(c, bough.ForceSuccess(d))), want: same},
-		"another status":              {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
-		"another port":                {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
-		"another value":               {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
-		"a value written by name":     {a: bough.Sequence(bough.SetBlackboard("{k}", 1), move("{p}")), b: bough.Sequence(bough.SetBlackboard("{k}", 2), move("{p}")), options: options{Blackboard: values{"k": "p"}}, want: "Move(to={p}=2)"},
-		"an output overwritten":       {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), want: `entry "level" needs a domain`},
-		"and with a domain":           {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), options: levels, want: "different in 1 tick"},
-		"an output unset":             {a: bough.Sequence(move("{p}"), move("{p}")), b: bough.Sequence(move("{p}"), bough.UnsetBlackboard("p"), move("{p}")), want: `entry "p" needs a domain`},
-		"a subtree":                   {a: bough.Sequence(move("x"), move("{goal}")), b: bough.SubTree("S", bough.Sequence(move("{p}"), move("{q}"))).With("p", "x").With("q", "{goal}"), want: same},
-		"a forgotten remap":           {a: move("{goal}"), b: bough.SubTree("S", move("{goal}")), want: "{goal of subtree 1}"},
-		"declared in one tree":        {a: bough.Sequence(c, a), b: bough.Sequence(undeclared("C"), a), want: same},
-		"the same outputs":            {a: sensed("level < 2"), b: sensed("level <= 1"), options: levels, want: same},
-		"another threshold":           {a: sensed("level < 2"), b: sensed("level <= 2"), options: levels, want: "different in 1 tick"},
-		"the same draws":              {a: bough.RandomFallback(a, b, c), b: bough.RandomFallback(c, b, a), want: same},
-		"chance against order":        {a: bough.RandomFallback(a, b), b: bough.Fallback(a, b), want: "the first starts B where the second starts A"},
-		"timers":                      {a: bough.Timeout(time.Second, a), b: bough.Timeout(2*time.Second, a), want: "different in 11 ticks"},
-		"an error in one":             {a: bough.Script("x := 1"), b: bough.Script("x := 1 / 'a'"), want: "the second meets an error"},
-		"an error in both":            {a: bough.Script("x := 1 / 'a'"), b: bough.Script("x := 1 / 'a'"), want: "error in tick 1"},
-		"paths merge within a tick":   {a: checklist(60), b: bough.Inverter(bough.Inverter(checklist(60))), want: same},
+		"conditions in another order":      {a: bough.Sequence(c, d, a), b: bough.Sequence(d, c, c, a), want: same},
+		"a condition after an action":      {a: bough.Sequence(c, a), b: bough.Sequence(a, c), want: "different in 1 tick"},
+		"built-in leaves are unseen":       {a: a, b: bough.Sequence(bough.AlwaysSuccess(), bough.Script("x := 1"), a), want: same},
+		"the same cleanup":                 {a: cleanedUp(c), b: cleanedUp(bough.Sequence(c, bough.ForceSuccess(d))), want: same},
+		"another status":                   {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
+		"another port":                     {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
+		"another value":                    {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
+		"a value written by name":          {a: bough.Sequence(bough.SetBlackboard("{k}", 1), move("{p}")), b: bough.Sequence(bough.SetBlackboard("{k}", 2), move("{p}")), options: options{Blackboard: values{"k": "p"}}, want: "Move(to={p}=2)"},
+		"an output overwritten":            {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), want: `entry "level" needs a domain`},
+		"and with a domain":                {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), options: levels, want: "different in 1 tick"},
+		"an output unset":                  {a: bough.Sequence(move("{p}"), move("{p}")), b: bough.Sequence(move("{p}"), bough.UnsetBlackboard("p"), move("{p}")), want: `entry "p" needs a domain`},
+		"a subtree":                        {a: bough.Sequence(move("x"), move("{goal}")), b: bough.SubTree("S", bough.Sequence(move("{p}"), move("{q}"))).With("p", "x").With("q", "{goal}"), want: same},
+		"a forgotten remap":                {a: move("{goal}"), b: bough.SubTree("S", move("{goal}")), want: "{goal of subtree 1}"},
+		"declared in one tree":             {a: bough.Sequence(c, a), b: bough.Sequence(undeclared("C"), a), want: same},
+		"the same outputs":                 {a: sensed("level < 2"), b: sensed("level <= 1"), options: levels, want: same},
+		"another threshold":                {a: sensed("level < 2"), b: sensed("level <= 2"), options: levels, want: "different in 1 tick"},
+		"the same draws":                   {a: bough.RandomFallback(a, b, c), b: bough.RandomFallback(c, b, a), want: same},
+		"chance against order":             {a: bough.RandomFallback(a, b), b: bough.Fallback(a, b), want: "the first starts B where the second starts A"},
+		"timers":                           {a: bough.Timeout(time.Second, a), b: bough.Timeout(time.Second+time.Millisecond, a), want: "different in 2 ticks"},
+		"timers that go together":          {a: bough.Timeout(time.Second, a), b: bough.Timeout(time.Second, bough.Timeout(2*time.Second, a)), want: same},
+		"one answer until an action":       {a: bough.Sequence(c, bough.Inverter(c), a), b: bough.AlwaysFailure(), want: same},
+		"one answer when a node goes back": {a: nav2.RecoveryNode(1, bough.Sequence(d, c), bough.Inverter(condition("E"))), b: bough.Sequence(d, c), want: same},
+		"other ports, another answer":      {a: bough.Sequence(at("x"), bough.Inverter(at("y"))), b: bough.AlwaysFailure(), want: "different"},
+		"ports with no text":               {a: bough.Sequence(at(secret{1}), bough.Inverter(at(secret{2}))), b: bough.AlwaysFailure(), want: "different"},
+		"another value, another answer":    {a: bough.Sequence(bough.Script("p := 1"), at("{p}"), bough.Script("p := 2"), bough.Inverter(at("{p}"))), b: bough.AlwaysFailure(), want: "different"},
+		"each subtree has its own entries": {a: bough.Sequence(bough.SubTree("S", at("{p}")), bough.Inverter(bough.SubTree("S", at("{p}")))), b: bough.AlwaysFailure(), want: "different"},
+		"urgency":                          {a: a, b: a.Urgent(), want: "the second starts A(_urgent=true)"},
+		"a declared number's spelling":     {a: bough.Inverter(bough.Inverter(turn("5"))), b: turn("5.0"), want: same},
+		"a default spelt out":              {a: bough.Action("Turn", turning{}), b: turn("1.50"), want: same},
+		"an undeclared one's":              {a: move("5"), b: move("5.0"), want: "different"},
+		"a condition that chooses":         {a: bough.ReactiveFallback(a, b), b: bough.ReactiveFallback(bough.Sequence(bough.ForceSuccess(c), a), b), want: "different in 3 ticks: the first starts A where the second halts B"},
+		"the same choice":                  {a: bough.ReactiveFallback(bough.Sequence(c, d, a), b), b: bough.ReactiveFallback(bough.Sequence(d, bough.Sequence(c, a)), b), want: same},
+		"copies of two entries":            {a: bough.Sequence(bough.Script("p := x"), move("{p}")), b: bough.Sequence(bough.Script("p := y"), move("{p}")), want: `entry "x" needs a domain`},
+		"no domain for the same tree":      {a: bough.Repeat(1, a).With("num_cycles", "{n}"), b: bough.Repeat(1, a).With("num_cycles", "{n}").Named("Again"), want: same},
+		"the same unknown node":            {a: undeclared("Gate").Over(a), b: undeclared("Gate").Over(bough.Sequence(a)), want: same},
+		"an unknown node hears otherwise":  {a: undeclared("Gate").Over(c), b: undeclared("Gate").Over(bough.Inverter(c)), want: "the first gives Gate SUCCESS from child 1 where the second gives Gate FAILURE"},
+		"an error in one":                  {a: bough.Script("x := 1"), b: bough.Script("x := 1 / 'a'"), want: "the second meets an error"},
+		"an error in both":                 {a: bough.Script("x := 1 / 'a'"), b: bough.Script("x := 1 / 'a'"), want: "error in tick 1"},
+		"paths merge within a tick":        {a: checklist(60), b: bough.Inverter(bough.Inverter(checklist(60))), want: same},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := btverify.Diff(t.Context(), test.a, test.b, test.options)
@@ -212,7 +252,7 @@ func TestASearchShowsProgressAndCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	o := options{Blackboard: values{"n": 0}, Progress: func(int, int) { cancel() }}
-	if result, err := btverify.Verify(ctx, bough.Script("n += 1"), o); !errors.Is(err, context.Canceled) {
+	if result, err := btverify.Verify(ctx, bough.Script("n += 1"), o, btverify.Never("n < 0")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }

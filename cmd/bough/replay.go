@@ -102,7 +102,7 @@ func (f *replayFlags) printRuns(cmd *cobra.Command, runs []btcpp.Run) error {
 			fmt.Fprintf(heading, "run %d: %s\n\n", run.Number, describeRun(run.Recording))
 		}
 		if !f.summary {
-			if err := printTrace(cmd, run.Recording, traceWriter(cmd.OutOrStdout(), f.format)); err != nil {
+			if err := printTrace(cmd, run.Recording, traceWriter(cmd.OutOrStdout(), f.format, 0)); err != nil {
 				return err
 			}
 		}

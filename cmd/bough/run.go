@@ -70,7 +70,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	player.Instance().Listen(record)
-	out := traceWriter(cmd.OutOrStdout(), f.format)
+	out := traceWriter(cmd.OutOrStdout(), f.format, scenario.Loop)
 	status, err := player.Play(cmd.Context(), out.Add)
 	if err := errors.Join(cmp.Or(err, out.Close()), stopRecording()); err != nil {
 		return err
@@ -78,11 +78,13 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return verdict(status)
 }
 
-func traceWriter(w io.Writer, format string) tracetext.Writer {
+func traceWriter(w io.Writer, format string, loop int) tracetext.Writer {
 	if format == "jsonl" {
 		return tracetext.NewJSONL(w)
 	}
-	return tracetext.NewTable(w, tableStyle(w))
+	style := tableStyle(w)
+	style.Loop = int64(loop)
+	return tracetext.NewTable(w, style)
 }
 
 func tableStyle(w io.Writer) tracetext.Style {

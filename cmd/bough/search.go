@@ -2,22 +2,29 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/explore"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/replace"
+	"github.com/bough/bough/internal/plain"
+	"github.com/bough/bough/nav2"
 	"github.com/spf13/cobra"
 )
 
 // search loads the trees and runs a search over them, with its progress on a terminal.
 func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bough.Node, btverify.Options) (*btverify.Result, error)) (*btverify.Result, error) {
-	options, err := f.searchOptions()
+	options, err := f.searchOptions(cmd)
 	if len(f.mains) > len(paths) {
 		err = errors.Join(err, errors.New("--main is given more often than there are trees"))
 	}
@@ -28,6 +35,7 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 		err = errors.Join(err, failure)
 		if failure == nil {
 			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
+			f.loaded = append(f.loaded, file.Settings)
 			maps.Copy(options.Nodes, file.Settings.Nodes)
 			options.Compile = append(options.Compile, load.Enums(file.Settings.Enums)...)
 		}
@@ -67,14 +75,46 @@ func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, tree
 	case btverify.Errored:
 		return result.Err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "raise --max-%s, or leave less to explore with a longer --period, smaller domains or --leaf; a counter with no bound is never exhausted\n", result.Limit)
+	advice := "raise --max-" + result.Limit + ", or leave less to explore with smaller domains, --leaf or --node; a counter with no bound is never exhausted"
+	if result.Limit == explore.Unconfirmed {
+		advice = "say more of the tree: give unknown control nodes a stand-in with --node, and their entries a --domain"
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), advice)
 	return exitUndecided
 }
 
+// printSetting says what a run needs that its table does not show.
+func printSetting(w io.Writer, run *btverify.Counterexample) {
+	s := run.Scenarios[0]
+	if len(s.Times) > 0 {
+		fmt.Fprintf(w, "the first ticks come at %s\n", strings.Trim(strings.ReplaceAll(fmt.Sprint(s.Times), " ", ", "), "[]"))
+	}
+	var kinds []string
+	for _, name := range slices.Sorted(maps.Keys(s.Kinds)) {
+		if s.Kinds[name] != load.ConditionKind {
+			kinds = append(kinds, name+" is "+s.Kinds[name])
+		}
+	}
+	if len(kinds) > 0 {
+		fmt.Fprintf(w, "it takes the handover between real actions, where %s\n", plain.Text(strings.Join(kinds, ", ")))
+	}
+	if s.Nav2 == nav2.Jazzy {
+		fmt.Fprintln(w, "RoundRobin wraps around, as up to Nav2's Kilted release")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Controls)) {
+		fmt.Fprintf(w, "nothing defines %s, so the run has it do as it pleases\n", plain.Text(name))
+	}
+	for _, tick := range slices.Sorted(maps.Keys(run.Supposed)) {
+		for _, name := range slices.Sorted(maps.Keys(run.Supposed[tick])) {
+			fmt.Fprintf(w, "tick %d does not ask %s, whose answer may be %v\n", tick, plain.Text(name), run.Supposed[tick][name])
+		}
+	}
+}
+
 func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []string) error {
-	s := f.locate(*scenarios[0], trees[0], f.tree(0).main)
+	s := f.locate(*scenarios[0], trees, 0)
 	if len(scenarios) > 1 && (scenarios[1] != scenarios[0] || f.tree(1).main != s.Main) {
-		s.Variant = f.locate(*scenarios[1], trees[1], f.tree(1).main)
+		s.Variant = f.locate(*scenarios[1], trees, 1)
 	}
 	var text bytes.Buffer
 	if err := s.Write(&text); err != nil {
@@ -83,9 +123,10 @@ func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []strin
 	return replace.File(f.counterexample, text.Bytes(), 0o666)
 }
 
-// locate tells a scenario where its tree is.
-func (f *searchFlags) locate(s bttest.Scenario, tree, main string) *bttest.Scenario {
-	s.Tree, s.Main = seenFrom(f.counterexample, tree), main
+// locate tells a scenario where one of the trees is, and how to load it.
+func (f *searchFlags) locate(s bttest.Scenario, trees []string, i int) *bttest.Scenario {
+	s.Tree, s.Main = seenFrom(f.counterexample, trees[i]), f.tree(i).main
+	s.Nav2 = cmp.Or(s.Nav2, f.loaded[i].Nav2)
 	for _, lib := range f.libs {
 		s.Lib = append(s.Lib, seenFrom(f.counterexample, lib))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/load"
 	"github.com/spf13/cobra"
 )
 
@@ -24,6 +25,9 @@ type searchFlags struct {
 	sets, domains, leaves, conditions, nodes []string
 	period, maxTime                          time.Duration
 	maxStates, maxMemory                     int
+
+	// loaded has the settings that each tree was loaded with, its project's among them.
+	loaded []load.Settings
 }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
@@ -31,12 +35,12 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.mains, "main", nil, "the `ID` of the tree to use, if the file has several; diff takes one for both files, or one for each")
 	flags.StringVar(&f.counterexample, "counterexample", "", "write the run that is found to `FILE`, as a scenario for bough run")
-	flags.DurationVar(&f.period, "period", bttest.DefaultPeriod, "the `TIME` between ticks")
+	flags.DurationVar(&f.period, "period", 0, "prove it only for ticks that are this `TIME` apart; by default they may be spaced in any way")
 	flags.StringArrayVar(&f.sets, "set", nil, "an entry's first value, as `KEY=VALUE`; may be repeated")
 	flags.StringArrayVar(&f.domains, "domain", nil, "what leaves or the host may write to an entry, as `KEY=VALUES` such as n=1,2,5..9; may be repeated")
 	flags.StringArrayVar(&f.leaves, "leaf", nil, "all that a leaf may return, as `NAME=RESULTS` such as Drive=S,R; may be repeated")
 	flags.StringArrayVar(&f.conditions, "condition", nil, "the `NAME` of a leaf that is a condition, though not declared so; may be repeated")
-	flags.StringArrayVar(&f.nodes, "node", nil, "a stand-in for a control node, as `ID=KNOWN` such as SpeedController=Sequence; may be repeated")
+	flags.StringArrayVar(&f.nodes, "node", nil, "a stand-in for a control node, as `ID=KNOWN` such as SpeedController=Sequence; an unknown one may do anything without; may be repeated")
 	flags.IntVar(&f.maxStates, "max-states", btverify.DefaultStates, "give up after `N` states")
 	flags.DurationVar(&f.maxTime, "max-time", btverify.DefaultTime, "give up after this `TIME`")
 	flags.IntVar(&f.maxMemory, "max-memory", btverify.DefaultMemory>>20, "give up when the states take this many `MiB`")
@@ -51,7 +55,7 @@ func (f *searchFlags) tree(i int) *treeFlags {
 	return &flags
 }
 
-func (f *searchFlags) searchOptions() (btverify.Options, error) {
+func (f *searchFlags) searchOptions(cmd *cobra.Command) (btverify.Options, error) {
 	o := btverify.Options{
 		Period: f.period, Conditions: f.conditions,
 		MaxStates: f.maxStates, MaxTime: f.maxTime, MaxMemory: min(f.maxMemory, math.MaxInt>>20) << 20,
@@ -61,7 +65,7 @@ func (f *searchFlags) searchOptions() (btverify.Options, error) {
 	o.Domains, faults[1] = readPairs("domain", f.domains, readDomain)
 	o.Results, faults[2] = readPairs("leaf", f.leaves, readResults)
 	o.Nodes, faults[3] = readPairs("node", f.nodes, func(id string) (string, error) { return id, nil })
-	if f.period <= 0 || f.maxStates <= 0 || f.maxTime <= 0 || f.maxMemory <= 0 {
+	if f.period <= 0 && cmd.Flags().Changed("period") || f.maxStates <= 0 || f.maxTime <= 0 || f.maxMemory <= 0 {
 		faults[4] = errors.New("--period, --max-states, --max-time and --max-memory must be above zero")
 	}
 	return o, errors.Join(faults[:]...)

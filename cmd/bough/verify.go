@@ -4,19 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btverify"
-	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/view/tracetext"
 	"github.com/spf13/cobra"
 )
 
 type verifyFlags struct {
 	searchFlags
-	always, never []string
+	always, never, assume, endless []string
 }
 
 func verifyCommand() *cobra.Command {
@@ -27,14 +23,18 @@ func verifyCommand() *cobra.Command {
 		Long: `Prove that a property holds after every tick, whatever the leaves return, or show a shortest run that breaks it.
 
 EXPR is a script expression over the blackboard, with these functions of a node's name:
-running, succeeded, failed, halted, ticked, and holds for a condition's answer.`,
+running, succeeded, failed, halted, ticked, and holds for a condition's answer.
+These speak of time, and nest: finished(), prev(E), count(E), next(E), eventually(E), always(E), until(A, B).`,
 		Example: `  bough verify drive.xml --never "!holds('IsSafe') && running('Drive')"
-  bough verify dock.xml --domain battery=10,50 --never "battery < 20 && running('Patrol')"`,
+  bough verify dock.xml --always "battery >= 20 || eventually(ticked('Dock'))"
+  bough verify door.xml --assume "eventually(always(holds('IsOpen')))" --always "eventually(finished())"`,
 		Args: argCount(1, 1),
 		RunE: f.run,
 	}
 	cmd.Flags().StringArrayVar(&f.always, "always", nil, "an `EXPR` that must be true after every tick; may be repeated")
 	cmd.Flags().StringArrayVar(&f.never, "never", nil, "an `EXPR` that must be false after every tick; may be repeated")
+	cmd.Flags().StringArrayVar(&f.assume, "assume", nil, "an `EXPR` that the world keeps true after every tick; other runs do not count; may be repeated")
+	cmd.Flags().StringArrayVar(&f.endless, "endless", nil, "the `NAME` of an action that may run for ever; may be repeated")
 	f.register(cmd)
 	return cmd
 }
@@ -51,6 +51,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("give a property with --always or --never; --always true only looks for errors and for nodes that never run")
 	}
 	result, err := f.search(cmd, paths, func(roots []*bough.Node, options btverify.Options) (*btverify.Result, error) {
+		options.Assume, options.Endless = f.assume, f.endless
 		return btverify.Verify(cmd.Context(), roots[0], options, properties...)
 	})
 	if err != nil {
@@ -59,11 +60,9 @@ func (f *verifyFlags) run(cmd *cobra.Command, paths []string) error {
 	out := cmd.OutOrStdout()
 	fmt.Fprintln(out, result.Summary())
 	if run := result.Counterexample; run != nil {
-		for _, name := range slices.Sorted(maps.Keys(run.Supposed)) {
-			fmt.Fprintf(out, "tick %d does not ask %s, whose answer may be %v\n", run.Ticks, plain.Text(name), run.Supposed[name])
-		}
+		printSetting(out, run)
 		fmt.Fprintln(out)
-		table := tracetext.NewTable(out, tableStyle(out))
+		table := traceWriter(out, "text", run.Loop)
 		if err := errors.Join(run.Replay(cmd.Context(), 0, table.Add), table.Close()); err != nil {
 			return err
 		}

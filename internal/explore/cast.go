@@ -5,23 +5,31 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/release"
 )
 
-// casting replaces a tree's leaves by stand-ins.
+// casting replaces a tree's leaves, and its unknown control nodes, by stand-ins.
 type casting struct {
-	world             *World
-	conditions        map[string]bool // by ID
-	action, condition *bough.Def
-	leaves            map[*bough.Node]leaf
+	m                          *machine
+	conditions                 map[string]bool // by ID
+	action, condition, control *bough.Def
+	leaves                     map[*bough.Node]leaf
 }
 
 func newCasting(s *side, conditions map[string]bool) *casting {
 	c := &casting{
-		world: &s.m.World, conditions: conditions, leaves: map[*bough.Node]leaf{},
+		m: s.m, conditions: conditions, leaves: map[*bough.Node]leaf{},
 		action:    bough.Action("Action", standIn{side: s}).Def,
 		condition: bough.Condition("Condition", standIn{side: s}).Def,
+		control:   bough.Control("Control", anyChildren, &anyControl{side: s}).Def,
 	}
-	c.action.Facts.StandIn, c.condition.Facts.StandIn = true, true
+	c.action.Facts.StandIn, c.condition.Facts.StandIn, c.control.Facts.StandIn = true, true, true
+	if s.m.handover {
+		c.action = bough.Action("Action", anyAction{standIn{side: s}}).Def
+	}
+	if s.m.jobs {
+		c.action.Work = &bough.Work{}
+	}
 	return c
 }
 
@@ -37,29 +45,51 @@ func declaredConditions(roots []*bough.Node) map[string]bool {
 	return ids
 }
 
+// prepare settles all but the leaves.
+func (c *casting) prepare(root *bough.Node) *bough.Node {
+	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		n = release.Settle(c.m.prepare(n), c.m.release)
+		if c.m.isUnknownControl(n) {
+			load.StandIn(n, c.control)
+		}
+		return n
+	})
+}
+
+func (w *World) isUnknownControl(n *bough.Node) bool {
+	return load.IsControl(n) && n.Def == nil && w.Nodes[n.ID] == ""
+}
+
 var anyResult = []bough.Status{bough.Success, bough.Failure, bough.Running}
 
 func (c *casting) standIn(n *bough.Node) *bough.Def {
 	if !isUsersLeaf(n) {
 		return nil
 	}
-	named := slices.ContainsFunc(c.world.Conditions, func(name string) bool { return isNamed(n, name) })
-	isCondition := named || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID]
-	l := leaf{isAction: !isCondition, ports: load.Ports(n, c.world.Files...), results: []bough.Status{}}
-	allowed, narrowed := c.world.Results[n.Label()]
+	l, def := leaf{role: action, ports: c.m.declaredPorts(n)}, c.action
+	if isAmong(n, c.m.Conditions) || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID] {
+		l.role, l.takenForCondition, def = condition, n.Kind != bough.KindCondition, c.condition
+		n.Kind = bough.KindCondition
+	}
+	allowed, narrowed := c.m.Results[n.Label()]
 	if !narrowed {
-		allowed, narrowed = c.world.Results[n.ID]
+		allowed, narrowed = c.m.Results[n.ID]
 	}
 	for _, status := range anyResult {
-		if (l.isAction || status != bough.Running) && (!narrowed || slices.Contains(allowed, status)) {
+		if (l.role == action || status != bough.Running) && (!narrowed || slices.Contains(allowed, status)) {
 			l.results = append(l.results, status)
 		}
 	}
+	l.endless = isAmong(n, c.m.Endless) || slices.Equal(l.results, onlyRunning)
 	c.leaves[n] = l
-	if isCondition {
-		return c.condition
+	return def
+}
+
+func (c *casting) leafOf(n *bough.Node) leaf {
+	if n.Def == c.control {
+		return leaf{role: unknownControl, results: controlResults, ports: c.m.declaredPorts(&bough.Node{ID: n.ID})}
 	}
-	return c.action
+	return c.leaves[n]
 }
 
 // isUsersLeaf is false for a control node with no children, which the compiler judges.
@@ -67,26 +97,26 @@ func isUsersLeaf(n *bough.Node) bool {
 	return load.IsLeaf(n) && (n.Def == nil || !n.Def.Builtin && n.Def.Shape.Max == 0)
 }
 
-// prepare frees a tree of its agent's scores, which become choices, and writes out the
-// entries that its leaves' declarations imply, since stand-ins have none.
-func (w *World) prepare(root *bough.Node) *bough.Node {
-	anyScore := bough.ScoreOf(func(any) float64 { return 1 })
-	return root.Rewrite(func(n *bough.Node) *bough.Node {
-		for _, attr := range n.Attrs {
-			if (attr.Name == "_score" || attr.Name == "_weight") && attr.Value == "" && !isBlank(attr) {
-				n = n.With(attr.Name, anyScore)
-			}
+var anyScore = bough.ScoreOf(func(any) float64 { return 1 })
+
+// prepare frees a node of its agent's scores, which become choices, and writes out the
+// entries that its declaration implies, since a stand-in has none.
+func (w *World) prepare(n *bough.Node) *bough.Node {
+	for _, attr := range n.Attrs {
+		if (attr.Name == "_score" || attr.Name == "_weight") && attr.Value == "" && !isBlank(attr) {
+			n = n.With(attr.Name, anyScore)
 		}
-		if isUsersLeaf(n) {
-			load.Connect(n, w.Files...)
-		}
-		return n
-	})
+	}
+	if isUsersLeaf(n) || w.isUnknownControl(n) {
+		load.Connect(n, w.Files...)
+	}
+	return n
 }
 
 // Bare returns a tree as the search takes it, with no code in the user's leaves, for a scenario to script.
 func (w *World) Bare(root *bough.Node) *bough.Node {
-	return w.prepare(root).Rewrite(func(n *bough.Node) *bough.Node {
+	return root.Rewrite(func(n *bough.Node) *bough.Node {
+		n = w.prepare(n)
 		if isUsersLeaf(n) {
 			n.Def = nil
 		}
@@ -98,3 +128,7 @@ func (w *World) Bare(root *bough.Node) *bough.Node {
 func isBlank(attr bough.Attr) bool { return attr == bough.Attr{Name: attr.Name} }
 
 func isNamed(n *bough.Node, name string) bool { return n.Label() == name || n.ID == name }
+
+func isAmong(n *bough.Node, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return isNamed(n, name) })
+}

@@ -15,12 +15,15 @@ type deed struct {
 
 func describe(a act, l *leaf) deed {
 	brief := fmt.Sprintf("%vs %s", bough.EventKind(a.kind), l.node.Label())
+	if bough.EventKind(a.kind) == bough.Finish {
+		child, status := heard(a.detail)
+		brief = fmt.Sprintf("gives %s %v from child %d", l.node.Label(), status, child+1)
+	}
 	var details []string
 	if l.node.Label() != l.node.Node.ID {
 		details = append(details, "ID="+l.node.Node.ID)
 	}
-	for i, attr := range portsOf(l.node.Node) {
-		text := attr.Name + "=" + l.bindings[i]
+	for i, text := range l.bindings {
 		if i < len(l.varying) && l.varying[i] != nil && l.varying[i].Load().IsSet() {
 			text += "=" + l.varying[i].Load().String()
 		}

@@ -2,31 +2,131 @@ package explore
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/board"
+	"github.com/bough/bough/internal/explore/stepping"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/script"
 )
 
-const needsDomain = "entry %q needs a domain, such as --domain %[1]s=0,1: "
-
-// lacksDomain refuses an entry whose values matter, if nothing tells them.
-func (m *machine) lacksDomain(u *use) bough.Errors {
+// needsDomain reports whether a leaf or the host may write an entry, and no flag says what.
+func (m *machine) needsDomain(u *use) bool {
 	_, ranged := m.Domains[u.name]
 	_, given := m.Blackboard[u.name]
-	switch {
-	case ranged:
-	case u.output != nil:
-		return bough.Errors{errorAt(cmp.Or(u.reader, u.output), needsDomain+"%s writes it", u.name, u.output.Label())}
-	case u.undeclared != nil:
-		return bough.Errors{errorAt(cmp.Or(u.reader, u.undeclared), needsDomain+"%s may write it, since no model declares its ports; if nothing but scripts writes it, give --domain %[1]s=", u.name, u.undeclared.Label())}
-	case u.read && u.subtree == nil && !u.created && !given:
-		return bough.Errors{errorAt(u.reader, needsDomain+"the tree does not create it, so the host must; if the host writes it just once, give --set %[1]s=VALUE", u.name)}
+	return !ranged && (u.output != nil || u.undeclared != nil || u.read && u.subtree == nil && !u.created && !given)
+}
+
+// deriveDomains works out the domains that are needed and not given. It reports those that it cannot.
+func (m *machine) deriveDomains() (faults bough.Errors) {
+	byName := map[string][]*use{}
+	for _, s := range m.sides {
+		for _, u := range s.uses.list {
+			if u.read && m.needsDomain(u) {
+				byName[u.name] = append(byName[u.name], u)
+			}
+		}
 	}
-	return nil
+	m.domains, m.derived = map[string][]any{}, map[string][]any{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all := demand{seen: map[*use]bool{}, compares: m.compares}
+		for _, u := range byName[name] {
+			all.add(u)
+		}
+		if domain := all.domain(); domain != nil {
+			m.derived[name] = domain
+		} else {
+			faults = append(faults, lacksDomain(byName[name][0], all.wholeAt, "its value is not only compared with constants of one type"))
+		}
+	}
+	maps.Copy(m.domains, m.Domains)
+	maps.Copy(m.domains, m.derived)
+	return faults
+}
+
+// demand is all that is needed of a value, in an entry and wherever it is copied to.
+type demand struct {
+	needs
+	holds    valueType
+	seen     map[*use]bool
+	compares bool
+}
+
+func (d *demand) add(u *use) {
+	if d.seen[u] {
+		return
+	}
+	d.seen[u] = true
+	d.holds = max(d.holds, u.holds)
+	d.tested, d.required = d.tested || u.tested, d.required || u.required
+	d.addNeeds(u, map[*use]bool{})
+}
+
+func (d *demand) addNeeds(u *use, copies map[*use]bool) {
+	copies[u] = true
+	d.tests = append(d.tests, u.tests...)
+	if u.whole {
+		d.needWhole(u.wholeAt)
+	}
+	for _, f := range u.flows {
+		switch {
+		case !f.into.matters:
+		case !f.copied || d.compares && f.into.passed:
+			d.needWhole(f.at)
+		case !copies[f.into]:
+			d.addNeeds(f.into, copies)
+		}
+	}
+}
+
+// domain returns one value for each way in which the tests can go, or nil if that would not be exact.
+func (d *demand) domain() (domain []any) {
+	values, exact := candidates(d.tests, d.holds)
+	if d.whole || !exact {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, value := range values {
+		if answers, fits := answersTo(value, d.tests); fits && !seen[answers] {
+			seen[answers] = true
+			domain = append(domain, value)
+		}
+	}
+	// Where a script would fail on an entry that is not set, the host is taken to set it.
+	if domain != nil && (d.tested || !d.required) {
+		domain = append(domain, nil)
+	}
+	return domain
+}
+
+// answersTo reports false for a value that some test cannot be made of.
+func answersTo(value any, tests []*script.Test) (answers string, fits bool) {
+	var all []byte
+	for _, test := range tests {
+		holds, err := test.Holds(board.Of(value))
+		if err != nil {
+			return "", false
+		}
+		all = append(all, byte(stepping.Flag(holds)))
+	}
+	return string(all), true
+}
+
+func lacksDomain(u *use, at *bough.NodeInfo, why string) *bough.Error {
+	const needs = "entry %q needs a domain, such as --domain %[1]s=0,1: %s, and "
+	switch {
+	case u.output != nil:
+		return errorAt(cmp.Or(at, u.reader, u.output), needs+"%s writes it", u.name, why, u.output.Label())
+	case u.undeclared != nil:
+		return errorAt(cmp.Or(at, u.reader, u.undeclared), needs+"%s may write it, since no model declares its ports; if nothing but scripts writes it, give --domain %[1]s=", u.name, why, u.undeclared.Label())
+	}
+	return errorAt(cmp.Or(at, u.reader), needs+"the host must write it, since the tree does not create it; if the host writes it just once, give --set %[1]s=VALUE", u.name, why)
 }
 
 // checkOverwrites withholds a proof that two trees are alike if the engine writes an entry
-// that leaves write and read too: one tree may overwrite a value that the other passes on.
+// that leaves or the host write and leaves read: one tree may overwrite a value that the other passes on.
 func (m *machine) checkOverwrites() error {
 	written := map[string]bool{}
 	for _, s := range m.sides {
@@ -37,8 +137,8 @@ func (m *machine) checkOverwrites() error {
 	var faults bough.Errors
 	for _, s := range m.sides {
 		for _, use := range s.uses.list {
-			if lack := m.lacksDomain(use); written[use.name] && use.passed && lack != nil {
-				faults, written[use.name] = append(faults, lack...), false
+			if written[use.name] && use.passed && m.needsDomain(use) {
+				faults, written[use.name] = append(faults, lacksDomain(use, nil, "a tree overwrites it before a leaf may read it")), false
 			}
 		}
 	}

@@ -1,10 +1,14 @@
 // Package explore visits every state that a tree, or two trees in step, can reach
-// whatever their leaves return. It drives the engine through a [stepping.Stepper],
-// and knows nothing of what any control node does.
+// whatever their leaves do. It drives the engine through a [stepping.Stepper],
+// and knows a control node by its facts alone.
 //
 // The search is breadth first by ticks, so what it finds is a shortest run. Within
 // a tick it stops before each choice and merges the paths that have come to the
 // same state. States are kept whole: none is ever mistaken for another.
+//
+// A question takes several searches, one for each [reading] of the trees. A search may
+// allow more runs than are real, never fewer. So a proof needs them all, and a run
+// counts only once a replay on an ordinary instance has confirmed it.
 package explore
 
 import (
@@ -14,6 +18,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/nav2"
 )
 
 // World says what may happen around a tree. See btverify.Options for each field.
@@ -23,13 +28,15 @@ type World struct {
 	Domains    map[string][]any
 	Results    map[string][]bough.Status
 	Conditions []string
+	Endless    []string
+	Assume     []string
 	Nodes      map[string]string
 	Compile    []bough.CompileOption
 	PureFuncs  []string
 	Files      []*btxml.Document
 }
 
-// Budget bounds a search.
+// Budget bounds all the searches for one question.
 type Budget struct {
 	States, Memory int
 	Time           time.Duration
@@ -43,7 +50,17 @@ type Property struct {
 	Want   bool
 }
 
-// Outcome is how a search ended. With no Finding, no Err and no Limit it is a proof.
+// Question asks whether the properties hold of one tree, or whether two behave alike.
+type Question struct {
+	Roots      []*bough.Node
+	Properties []Property
+	World
+	Budget
+	// Confirm replays an outcome's run, and says how the engine went otherwise.
+	Confirm func(*Outcome) error
+}
+
+// Outcome is the answer to a question. With no Finding, no Err and no Limit it is a proof.
 type Outcome struct {
 	// Finding says that the run breaks a property, or that the trees differ in it.
 	Finding bool
@@ -51,25 +68,48 @@ type Outcome struct {
 	Property int
 	// Err is the error that ends the run, if there is no finding.
 	Err error
-	Run []Tick
-	// Limit names the part of the budget that ran out: "states", "time" or "memory".
+	// Limit names the part of the budget that ran out: "states", "time" or "memory". Or it
+	// is [Unconfirmed].
 	Limit string
 	// States counts those between ticks. All runs of up to Ticks ticks were explored.
 	States, Ticks int
 	// Loose says that the proof let timers expire at any tick.
 	Loose bool
+	// Mirrored says that two trees are alike because they have the same nodes in the same places.
+	Mirrored bool
+
+	Run []Tick
+	// Loop, unless zero, is the tick from which the run repeats for ever. It counts from 1.
+	Loop int
+	// Kinds gives, by ID, the kinds of leaf that the run needs.
+	Kinds map[string]string
+	// Release is the release of Nav2 that the run takes, if the trees leave that open.
+	Release nav2.Release
 
 	// Trees are the compiled trees, with stand-ins.
 	Trees []*bough.Program
-	// Unreached holds the topmost nodes that no run starts, after a proof by Verify.
+	// Unreached holds the topmost nodes that no run starts, after a proof about one tree.
 	Unreached []*bough.NodeInfo
 	// HostWrites lists the entries that the host was taken to write.
 	HostWrites []string
+	// Derived holds the domains that were worked out from the trees.
+	Derived map[string][]any
+	// Unknown lists the IDs of the control nodes that were let do anything.
+	Unknown []string
 
-	sides []*side
+	sides   []*side
+	started []bool // by node, in any run
+	// vacuous says that no run keeps to the assumptions for ever.
+	vacuous bool
+	// doubted lists the IDs of the actions whose kind the run depends on.
+	doubted []string
 }
 
-func (o *Outcome) proved() bool { return !o.Finding && o.Err == nil && o.Limit == "" }
+// Unconfirmed is the Limit of a search that found only runs which no replay confirms.
+const Unconfirmed = "unconfirmed"
+
+func (o *Outcome) hasRun() bool { return o.Finding || o.Err != nil }
+func (o *Outcome) proved() bool { return !o.hasRun() && o.Limit == "" }
 
 // Matches reports whether the events of a replay are those that the search saw.
 // They may differ in the starts, resumes and halts of actions whose runs it forgot.
@@ -78,51 +118,8 @@ func (o *Outcome) Matches(side int, seen, replayed []bough.Event) bool {
 	return slices.Equal(slices.DeleteFunc(slices.Clone(seen), unknown), slices.DeleteFunc(slices.Clone(replayed), unknown))
 }
 
-// Verify looks for a shortest run that breaks a property.
-func Verify(ctx context.Context, root *bough.Node, properties []Property, world World, budget Budget) (*Outcome, error) {
-	m, err := newMachine(world, root)
-	if err != nil {
-		return nil, err
-	}
-	v, err := newVerifier(m, properties)
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := m.explore(ctx, v, budget)
-	if err == nil && outcome.proved() {
-		outcome.Unreached = v.unreached()
-	}
-	return outcome, err
-}
-
-// Diff looks for a shortest run in which two trees differ.
-func Diff(ctx context.Context, a, b *bough.Node, world World, budget Budget) (*Outcome, error) {
-	m, err := newMachine(world, a, b)
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := m.explore(ctx, &comparer{sides: m.sides}, budget)
-	if err == nil && outcome.proved() {
-		err = m.checkOverwrites()
-	}
-	return outcome, err
-}
-
-func (m *machine) explore(ctx context.Context, j judge, budget Budget) (*Outcome, error) {
-	m.judge = j
-	if err := m.connect(); err != nil {
-		return nil, err
-	}
-	outcome, err := newSearch(ctx, m, budget).run()
-	if err != nil {
-		return nil, err
-	}
-	outcome.sides = m.sides
-	for _, s := range m.sides {
-		outcome.Trees = append(outcome.Trees, s.program)
-	}
-	for _, in := range m.inputs {
-		outcome.HostWrites = append(outcome.HostWrites, in.key)
-	}
-	return outcome, nil
+// Answer looks for a shortest run that breaks a property, or in which two trees differ.
+func (q Question) Answer(ctx context.Context) (*Outcome, error) {
+	in := inquiry{Question: q, ctx: ctx, deadline: time.Now().Add(q.Time)}
+	return in.run()
 }

@@ -14,7 +14,7 @@ func TestASetTellsAllItemsApart(t *testing.T) {
 	for round := range 2 {
 		for i := range items {
 			item := fmt.Append(nil, i)
-			if added := s.add(item); added != (round == 0) || string(s.at(i)) != string(item) {
+			if _, added := s.add(item); added != (round == 0) || string(s.at(i)) != string(item) {
 				t.Fatalf("round %d: adding %s gave %v, and its place holds %s", round, item, added, s.at(i))
 			}
 		}
@@ -32,7 +32,10 @@ func TestOnlyAProofIsTakenFromLooseTimers(t *testing.T) {
 		"ticked('A')":                  "loose false, finding false, 0 ticks",
 		"ticked('B')":                  "loose false, finding true, 11 ticks",
 	} {
-		o, err := Verify(t.Context(), tree, []Property{{Source: never}}, world, Budget{States: 1000, Memory: 1 << 30, Time: time.Hour})
+		o, err := Question{
+			Roots: []*bough.Node{tree}, Properties: []Property{{Source: never}}, World: world,
+			Budget: Budget{States: 1000, Memory: 1 << 30, Time: time.Hour}, Confirm: func(*Outcome) error { return nil },
+		}.Answer(t.Context())
 		if err != nil || o.Limit != "" {
 			t.Fatal(o, err)
 		}

@@ -2,7 +2,7 @@ package explore
 
 import "github.com/bough/bough"
 
-// horizon says how far through a tree, in the order of its nodes, a tick can go
+// horizon is for two trees, which get the same answers. It says how far through a tree, in the order of its nodes, a tick can go
 // and still come to a leaf with no call of an action in between. Past that point
 // the leaf's answer can be forgotten, without which a row of n conditions would
 // make 2^n states.
@@ -24,7 +24,7 @@ func newHorizon(leaves []leaf, classes int) horizon {
 func (h horizon) extend(leaves []leaf, first, end, limit int) {
 	for i := first; i < end; i++ {
 		h.ofNode[i] = max(h.ofNode[i], i+1, limit)
-		if leaves[i].isAction {
+		if leaves[i].role > condition {
 			h.ofNode[i] = len(leaves) // its result waits for the other tree's next call, wherever that is
 		}
 		h.ofClass[leaves[i].class] = max(h.ofClass[leaves[i].class], h.ofNode[i])
@@ -41,7 +41,7 @@ func (s *side) mayAsk(class int) bool {
 
 // cameTo notes that a step has reached a leaf that is no action.
 func (s *side) cameTo(n *bough.NodeInfo) {
-	if s.origin == nil || s.origin.Index < s.horizon.ofNode[n.Index] {
+	if !s.m.compares || s.origin == nil || s.origin.Index < s.horizon.ofNode[n.Index] {
 		return
 	}
 	for !n.Contains(s.origin) {

@@ -3,89 +3,108 @@ package explore
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/explore/stepping"
-	"github.com/bough/bough/internal/load/fault"
 )
 
 // machine is the trees with the world around them. It moves from one choice to the next.
 type machine struct {
 	World
-	sides   []*side
-	inputs  []input
-	judge   judge
-	choices odometer
-	names   identities
+	reading
+	compares bool // it has two trees
+	sides    []*side
+	judge    judge
+	choices  odometer
+	names    identities
 
-	written int // how many inputs the host has dealt with in this tick
-	memo    memo
+	// These are part of its state.
+	host  host
+	clock clock
+	kinds kinds
+	memo  memo
 
-	// loose lets timers expire at any tick, which allows more runs and makes far fewer states.
-	loose bool
+	// domains are the given ones and the derived ones.
+	domains, derived map[string][]any
+	lacksOnlyDomains bool
+	dropped          dropped
+	duties           duties
+
 	// forgotTooSoon says that an answer may have been dropped and asked for again.
 	forgotTooSoon bool
+	// needsJobs says that two trees may wait differently, which this reading cannot tell.
+	needsJobs bool
 	// refusal is the error of a node that cannot be explored, after which there is no verdict.
 	refusal error
 	// record, unless nil, takes down the move.
 	record *Tick
 	end    ending
+	reader stepping.Reader
 }
 
 // judge watches a tick and says what came of it. What it keeps is part of the state.
 type judge interface {
-	// saw is told of the events of each step.
-	saw(events []bough.Event)
+	// saw is told of each step: the stand-in that it began with, if any, and its events.
+	saw(s *side, called *leaf, events []bough.Event)
 	// acted is told when an action starts, resumes or is halted.
-	acted(s *side, l *leaf, kind bough.EventKind)
+	acted(s *side, l *leaf, kind bough.EventKind, detail int)
 	// conclude fills in the ending of the tick, and clears the judge for the next.
 	conclude(end *ending)
-	// restart clears what the judge has gathered over the whole search.
-	restart()
 	save(buf []byte) []byte
-	load(saved []byte)
+	load(in *stepping.Reader)
 }
 
-// ending is what came of a tick: a finding, else an error, else the next state.
+// ending is what came of a tick: nothing if it is void, else a finding, else an error, else the next state.
 type ending struct {
+	// void says that the tick belies an assumption, or a guess about the future.
+	void     bool
 	finding  bool
 	property int
 	err      error
 	state    []byte
 }
 
-func newMachine(world World, roots ...*bough.Node) (*machine, error) {
-	m := &machine{World: world}
-	for _, root := range roots {
-		if err := fault.OfSize(root); err != nil {
-			return nil, err
-		}
-	}
-	conditions := declaredConditions(roots)
+func (e *ending) goesOn() bool { return !e.void && !e.finding && e.err == nil }
+
+// newMachine returns a machine along with an error if the trees compile, and the fault lies elsewhere.
+func newMachine(q Question, r reading) (*machine, error) {
+	m := &machine{World: q.World, reading: r, compares: len(q.Roots) > 1}
+	conditions := declaredConditions(q.Roots)
 	var faults []error
-	for i, root := range roots {
+	for i, root := range q.Roots {
 		s, err := newSide(m, i, root, conditions)
 		m.sides, faults = append(m.sides, s), append(faults, err)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	return m, m.checkNames()
+	err := m.checkNames()
+	if err != nil {
+		return nil, err
+	}
+	if m.compares {
+		m.judge = newComparer(m)
+	} else {
+		m.judge, err = newVerifier(m, q.Properties)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, m.connect()
 }
 
-// move goes on until the next choice is due, and returns nil, or to the end of the tick.
-func (m *machine) move() *ending {
-	if m.record != nil {
-		m.record = &Tick{Supposed: map[string]bool{}}
-	}
-	if m.written < len(m.inputs) {
-		m.inputs[m.written].write(m)
-		m.written++
+// move goes from a state until the next choice is due, and returns nil, or to the end of the tick.
+func (m *machine) move(from []byte) *ending {
+	m.begin(from)
+	if m.host.writeNext(m) {
 		return nil
 	}
 	for s := m.nextSide(); ; {
-		s.step()
+		if needed := s.step(); needed != nil {
+			m.begin(from)
+			m.host.writeLate(m, needed)
+			return nil
+		}
 		s = m.nextSide()
 		if s == nil {
 			return m.endTick()
@@ -94,6 +113,14 @@ func (m *machine) move() *ending {
 			m.memo.tidy(m.sides)
 			return nil
 		}
+	}
+}
+
+func (m *machine) begin(from []byte) {
+	m.load(from)
+	m.duties.clear()
+	if m.record != nil {
+		m.record = &Tick{Writes: map[string]any{}, Supposed: map[string]bool{}}
 	}
 }
 
@@ -121,23 +148,27 @@ func (m *machine) nextSide() *side {
 func (m *machine) endTick() *ending {
 	m.end = ending{state: m.end.state[:0]}
 	m.judge.conclude(&m.end)
-	m.written, m.memo = 0, m.memo[:0]
+	m.memo = m.memo[:0]
 	for _, s := range m.sides {
 		if m.record != nil {
 			m.record.Sides[s.index].conclude(s)
 		}
 		s.progress = progress{at: begun}
-		s.stepper.Advance(m.Period)
-		if m.loose {
-			s.stepper.LoosenTimers(func() bool { return m.choices.choose(2) == 1 })
-		}
 	}
-	m.end.state = m.save(m.end.state)
+	if m.end.goesOn() {
+		m.duties.Tick = true
+		m.host.endTick()
+		m.clock.wait(m)
+		m.end.state = m.save(m.end.state)
+	}
 	return &m.end
 }
 
-// decide chooses one of n ways to settle a question, the same for all who ask it.
+// decide chooses one of n ways to settle a question. Two trees that ask it get the same.
 func (m *machine) decide(q question, n int) int {
+	if !m.compares || n == 1 {
+		return m.choices.choose(n)
+	}
 	i, found := m.memo.find(q)
 	if !found {
 		m.memo = slices.Insert(m.memo, i, answer{q, m.choices.choose(n)})
@@ -145,32 +176,8 @@ func (m *machine) decide(q question, n int) int {
 	return m.memo[i].choice
 }
 
-// pick chooses a child where chance would. Two trees get the same draws, in which
-// children go by their labels so that their order does not matter.
-func (s *side) pick(n *bough.NodeInfo, children []int) int {
-	label := func(child int) string {
-		if child < 0 {
-			return ""
-		}
-		return n.Children[child].Label()
-	}
-	slices.SortStableFunc(children, func(a, b int) int { return strings.Compare(label(a), label(b)) })
-	var child int
-	if m := s.m; len(m.sides) == 1 {
-		child = children[m.choices.choose(len(children))]
-	} else {
-		child = children[m.decide(question{calls: s.calls, class: draws, values: len(children), part: s.draws}, len(children))]
-		s.draws++
-	}
-	if s.m.record != nil {
-		played := &s.m.record.Sides[s.index]
-		played.Picks = append(played.Picks, Pick{n, child})
-	}
-	return child
-}
-
 func (m *machine) size() int {
-	size := m.names.size
+	size := m.names.size + m.clock.size
 	for _, s := range m.sides {
 		size += s.stepper.Size()
 	}
@@ -178,24 +185,30 @@ func (m *machine) size() int {
 }
 
 func (m *machine) save(buf []byte) []byte {
+	m.dropped.blur()
 	for _, s := range m.sides {
 		buf = s.stepper.Save(buf)
 	}
 	for _, s := range m.sides {
 		buf = s.save(buf)
 	}
-	return m.judge.save(m.memo.save(stepping.Append(buf, m.written)))
+	buf = m.host.save(buf)
+	buf = append(stepping.Append(buf, m.clock.zone), m.kinds.chosen...)
+	return m.judge.save(m.memo.save(buf))
 }
 
 func (m *machine) load(saved []byte) {
 	for _, s := range m.sides {
 		saved = s.stepper.Load(saved)
 	}
-	in := stepping.Reader{Bytes: saved}
+	in := &m.reader
+	*in = stepping.Reader{Bytes: saved}
 	for _, s := range m.sides {
-		s.load(&in)
+		s.load(in)
 	}
-	m.written = int(in.Next())
-	m.memo.load(&in)
-	m.judge.load(in.Rest())
+	m.host.load(in)
+	m.clock.zone = int(in.Next())
+	in.Fill(m.kinds.chosen)
+	m.memo.load(in)
+	m.judge.load(in)
 }

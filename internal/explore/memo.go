@@ -9,6 +9,7 @@ import (
 
 // memo holds, in order, the choices of this tick that someone may ask for again: a
 // condition's answer, and whatever one tree has been told and the other has not.
+// It stays empty for one tree, whose every question gets an answer of its own.
 type memo []answer
 
 type answer struct {
@@ -17,18 +18,35 @@ type answer struct {
 }
 
 type question struct {
-	calls  int // how many actions were called before it: each call changes the world
+	calls  int // how many actions were called or halted before it: each changes the world
 	class  int // the leaf's identity, or draws
 	values int // the identity of the values at its ports
 	part   int // 0 for the status, then one for each port; for a draw, its number
+	cause  cause
+	// lasts says that it is no condition's, and so may be asked wherever a tree is.
+	lasts bool
 }
+
+// cause says why a stand-in is asked.
+type cause uint8
+
+const (
+	ordinary cause = iota
+	askHook
+	haltHook
+	workingJob
+	haltedJob
+	laterDecision // of a control node, in the same call
+	aboutKinds
+	aboutAttempts
+)
 
 // draws is the class of questions that chance answers. No leaf has it.
 const draws = 0
 
 func (m memo) find(q question) (int, bool) {
 	return slices.BinarySearchFunc(m, q, func(a answer, q question) int {
-		return cmp.Or(a.calls-q.calls, a.class-q.class, a.values-q.values, a.part-q.part)
+		return cmp.Or(a.calls-q.calls, a.class-q.class, a.values-q.values, a.part-q.part, int(a.cause)-int(q.cause))
 	})
 }
 
@@ -58,6 +76,8 @@ func (s *side) needs(q question) bool {
 	switch {
 	case s.at == ended || s.calls != q.calls:
 		return s.at != ended && s.calls < q.calls
+	case q.lasts:
+		return true
 	case q.class == draws:
 		return s.draws <= q.part
 	}
@@ -67,7 +87,7 @@ func (s *side) needs(q question) bool {
 func (m memo) save(buf []byte) []byte {
 	buf = stepping.Append(buf, len(m))
 	for _, a := range m {
-		buf = stepping.Append(buf, a.calls, a.class, a.values, a.part, a.choice)
+		buf = stepping.Append(buf, a.calls, a.class, a.values, a.part, int(a.cause), stepping.Flag(a.lasts), a.choice)
 	}
 	return buf
 }
@@ -75,7 +95,7 @@ func (m memo) save(buf []byte) []byte {
 func (m *memo) load(in *stepping.Reader) {
 	*m = (*m)[:0]
 	for range in.Next() {
-		q := question{int(in.Next()), int(in.Next()), int(in.Next()), int(in.Next())}
+		q := question{int(in.Next()), int(in.Next()), int(in.Next()), int(in.Next()), cause(in.Next()), in.Next() != 0}
 		*m = append(*m, answer{q, int(in.Next())})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/bough/bough"
@@ -16,66 +17,97 @@ var functions = []string{"running", "succeeded", "failed", "halted", "ticked", "
 
 func newVerifier(m *machine, properties []Property) (*verifier, error) {
 	s := m.sides[0]
-	v := &verifier{
-		side: s, properties: properties, byCall: map[[2]string]int{},
-		watchers: make([][]int, len(s.leaves)), started: make([]bool, len(s.leaves)),
-	}
-	env := script.Env{Slot: v.slot, Enums: s.stepper.Enums(), Funcs: map[string]script.Func{}}
+	v := &verifier{side: s, byCall: map[[2]string]int{}, watchers: make([][]int, len(s.leaves)), started: make([]bool, len(s.leaves))}
+	v.timeline = timeline{m: m, entries: &v.entries}
+	env := script.Env{Slot: v.slot, Enums: s.stepper.Enums(), Funcs: map[string]script.Func{}, Forms: v.timeline.forms()}
+	// NewFunc refuses only a wrong signature.
+	env.Funcs["finished"], _ = script.NewFunc(v.finished)
 	for _, function := range functions {
-		// NewFunc refuses only a wrong signature.
 		env.Funcs[function], _ = script.NewFunc(func(name string) bool { return v.ask(function, name) })
 	}
 	var faults bough.Errors
-	for _, p := range properties {
-		for _, err := range v.compile(p.Source, env) {
+	compile := func(p Property) formula {
+		compiled, errs := v.compile(p.Source, env)
+		for _, err := range errs {
 			faults = append(faults, p.fault(err))
 		}
+		return formula{p, compiled}
 	}
-	v.forgetUnwatched()
+	for i, p := range properties {
+		guesses := len(v.timeline.future)
+		v.claims = append(v.claims, compile(p))
+		if len(v.timeline.future) > guesses {
+			v.hopes = append(v.hopes, i)
+		}
+	}
+	for _, source := range m.Assume {
+		v.assumptions = append(v.assumptions, compile(Property{Source: source, Want: true}))
+	}
 	v.values = make([]byte, len(v.facts))
+	m.duties.kept = len(m.Assume) > 0 || len(v.timeline.future) > 0
 	return v, fault.ByLine(faults)
-}
-
-// forgetUnwatched marks the actions of which nobody asks whether they run.
-func (v *verifier) forgetUnwatched() {
-	for i := range v.leaves {
-		l := &v.leaves[i]
-		l.forgotten = l.isAction && v.stepper.CanForget(l.node) && !slices.ContainsFunc(v.watchers[i], func(fact int) bool {
-			return v.facts[fact].function == "running" || v.facts[fact].function == "halted"
-		})
-	}
 }
 
 func (v *verifier) slot(key string) int {
 	root := v.program.Nodes()[0]
-	v.uses.of(entryAt(root, key)).read = true
+	use := v.uses.of(entryAt(root, key))
+	use.read, use.judged = true, true
 	v.entries = append(v.entries, v.stepper.Entry(root, key))
 	return len(v.entries) - 1
 }
 
-func (v *verifier) compile(source string, env script.Env) (faults []error) {
+func (v *verifier) compile(source string, env script.Env) (compiled *script.Script, faults []error) {
 	found, err := script.Inspect(source)
 	if err != nil {
-		return []error{err}
+		return nil, []error{err}
 	}
 	if len(found.Assigns) > 0 {
-		return []error{fmt.Errorf("it assigns to %s; to compare, write ==", found.Assigns[0])}
+		return nil, []error{fmt.Errorf("it assigns to %s; to compare, write ==", found.Assigns[0])}
 	}
 	faults = v.checkKeys(slices.DeleteFunc(slices.Concat(found.Reads, found.Tested), v.isEnum))
-	compiled, err := script.Compile(source, env)
-	v.scripts = append(v.scripts, compiled)
+	root, reads := v.program.Nodes()[0], script.Reads(source, false, env)
+	for _, read := range reads {
+		v.noteRead(root, nil, read)
+	}
+	for _, key := range found.Tested {
+		v.uses.of(entryAt(root, key)).tested = true
+	}
+	v.timeline.enough = enoughToCount(reads)
+	compiled, err = script.Compile(source, env)
 	if err != nil {
-		return append(faults, err)
+		return nil, append(faults, err)
 	}
 	for _, call := range found.Calls {
+		if !slices.Contains(functions, call.Name) {
+			continue
+		}
 		if len(call.Strings) != 1 {
-			return []error{fmt.Errorf("%s takes a node's name in quotes, as in %[1]s('Drive')", call.Name)}
+			return nil, []error{fmt.Errorf("%s takes a node's name in quotes, as in %[1]s('Drive')", call.Name)}
 		}
 		if err := v.watch(call.Name, call.Strings[0]); err != nil {
 			faults = append(faults, err)
 		}
 	}
-	return faults
+	return compiled, faults
+}
+
+// enoughToCount returns a count that a script cannot tell from any higher one, or zero if there is none.
+func enoughToCount(reads []script.Read) int {
+	enough := 1
+	for _, read := range reads {
+		if read.Name != "count()" || read.Test != nil && !read.Test.Constant.IsSet() {
+			continue
+		}
+		if read.Test == nil {
+			return 0
+		}
+		limit, isNumber := read.Test.Constant.Plain()
+		if !isNumber {
+			return 0
+		}
+		enough = max(enough, int(math.Ceil(limit))+1)
+	}
+	return enough
 }
 
 // checkKeys refuses the entries that only the property knows of, which are likely misspelt.

@@ -108,6 +108,7 @@ func mentions(key string, roots ...*bough.Node) bool {
 }
 
 func optionsFor(roots ...*bough.Node) (o btverify.Options) {
+	o.Period, o.MaxStates = 100*time.Millisecond, 2000
 	if mentions("n", roots...) {
 		o.Blackboard = map[string]any{"n": 0}
 	}

@@ -2,7 +2,7 @@ package explore
 
 import (
 	"cmp"
-	"context"
+	"slices"
 	"time"
 )
 
@@ -15,42 +15,71 @@ const (
 
 // search is the breadth-first search over the states between ticks.
 type search struct {
-	ctx    context.Context
-	m      *machine
-	budget Budget
+	in *inquiry
+	m  *machine
+	// verifier is the machine's judge, or nil if it compares trees.
+	verifier *verifier
+	likeIdle []bool
 
-	began, reported time.Time
-	moves, lastMove int
+	deadline, reported time.Time
+	moves, lastMove    int
+	// lastTick, unless zero, is the length of the longest run that is of any use.
+	lastTick int
 
 	states  *set     // in the order found, which is the queue too
 	parents []uint32 // the state that each came from
 	walker  walker
+	graph   *graph // nil unless endless runs matter
 	Outcome
-	// culprit is the state whose next tick has the finding or the error.
+	// culprit is the state whose next tick has the finding or the error, or where a loop begins.
 	culprit int
 }
 
-func newSearch(ctx context.Context, m *machine, budget Budget) *search {
-	return &search{ctx: ctx, m: m, budget: budget, began: time.Now(), reported: time.Now()}
+func newSearch(in *inquiry, m *machine) *search {
+	s := &search{in: in, m: m, deadline: in.deadline, reported: time.Now()}
+	if v, ok := m.judge.(*verifier); ok {
+		v.forgetUnwatched()
+		s.verifier, s.likeIdle = v, v.likeIdle()
+	}
+	return s
 }
 
 func (s *search) run() (*Outcome, error) {
-	start := s.m.save(nil)
-	if len(s.m.sides) > 1 || !s.m.sides[0].stepper.HasTimers() || !s.shortcut(start) {
+	m := s.m
+	start := m.save(nil)
+	if m.compares || m.sides[0].stepper.Timers() == 0 || !s.shortcut(start) {
 		s.settle(start)
 	}
-	if err := cmp.Or(s.ctx.Err(), s.m.refusal); err != nil {
+	if err := cmp.Or(s.in.ctx.Err(), m.refusal); err != nil {
 		return nil, err
 	}
-	if s.m.forgotTooSoon {
+	if m.forgotTooSoon {
 		s.Finding, s.Err = false, nil // the run may be one that cannot happen
 	}
-	s.States = s.states.len()
-	if !s.Finding && s.Err == nil {
-		return &s.Outcome, nil
+	s.describe()
+	if !s.hasRun() {
+		return new(s.Outcome), nil
 	}
-	s.walker = walker{}
-	return &s.Outcome, s.retrace()
+	err := s.retrace()
+	return new(s.Outcome), err
+}
+
+// describe fills in what the outcome says of the search itself.
+func (s *search) describe() {
+	m := s.m
+	s.States, s.sides, s.Release = s.states.len(), m.sides, m.release
+	s.HostWrites, s.Derived = m.host.keys(), m.derived
+	for _, side := range m.sides {
+		s.Trees = append(s.Trees, side.program)
+		for _, l := range side.leaves {
+			if l.role == unknownControl && !slices.Contains(s.Unknown, l.node.Node.ID) {
+				s.Unknown = append(s.Unknown, l.node.Node.ID)
+			}
+		}
+	}
+	if s.verifier != nil {
+		s.started = s.verifier.started
+	}
 }
 
 // patience is how many moves an exact search gets before a loose one is tried.
@@ -60,14 +89,14 @@ var patience = 300_000
 // search is not soon done it tries a loose one, which has every real run among its
 // own: its proof stands, and nothing else that it finds. It reports whether it has the answer.
 func (s *search) shortcut(start []byte) bool {
-	whole := s.budget
-	defer func() { s.budget, s.lastMove, s.m.loose = whole, 0, false }()
+	whole := s.deadline
+	defer func() { s.deadline, s.lastMove, s.m.clock.loose = whole, 0, false }()
 	s.lastMove = patience
 	s.settle(start)
-	if s.Limit != impatient || s.Err != nil {
-		return s.Limit != impatient
+	if s.Limit != impatient || s.hasRun() {
+		return s.Limit != impatient || s.Finding
 	}
-	s.lastMove, s.m.loose, s.budget.Time = 0, true, whole.Time/2
+	s.lastMove, s.m.clock.loose, s.deadline = 0, true, time.Now().Add(time.Until(whole)/2)
 	s.settle(start)
 	s.m.refusal = nil // it may lie on no real run
 	s.Loose = s.proved()
@@ -78,8 +107,12 @@ const impatient = "patience"
 
 // settle searches until it has an answer that rests on no forgotten one, or runs out of budget.
 func (s *search) settle(start []byte) {
-	for s.from(start); s.m.forgotTooSoon && s.Limit == ""; {
+	s.from(start)
+	for s.m.forgotTooSoon && s.Limit == "" {
 		s.from(start)
+	}
+	if s.graph != nil && !s.Finding && s.lastTick == 0 && s.in.ctx.Err() == nil {
+		s.lookForLoop()
 	}
 }
 
@@ -88,39 +121,63 @@ func (s *search) from(start []byte) {
 	s.states, s.parents, s.Outcome = newSet(), []uint32{0}, Outcome{}
 	s.walker = walker{m: s.m, seen: newSet()}
 	s.m.forgotTooSoon = false
-	s.m.judge.restart()
+	if s.verifier != nil {
+		clear(s.verifier.started)
+	}
+	if s.m.duties.kept {
+		s.graph = &graph{labels: newSet()}
+	}
 	s.states.add(start)
 	for next := 0; next < s.states.len() && !s.m.forgotTooSoon; s.Ticks++ {
+		if s.lastTick > 0 && s.Ticks == s.lastTick {
+			return
+		}
 		for end := s.states.len(); next < end; next++ {
-			if !s.expand(next) {
+			if !s.isLikeIdle(next, end) && !s.expand(next) {
 				return
 			}
 		}
 	}
 }
 
+// isLikeIdle reports whether all that may follow a state may follow one of the first few too.
+func (s *search) isLikeIdle(state, few int) bool {
+	if s.verifier == nil {
+		return false
+	}
+	s.m.load(s.states.at(state))
+	running := s.verifier.stepper.RunsAlone()
+	if running == nil || !s.likeIdle[running.Index] {
+		return false
+	}
+	s.verifier.stepper.Forget(running)
+	s.walker.buf = s.m.save(s.walker.buf[:0])
+	idle, found := s.states.find(s.walker.buf)
+	return found && idle < few
+}
+
 // expand adds the states that are one tick after a state. It reports whether to go on.
 func (s *search) expand(state int) bool {
-	if s.walker.seen.size() > min(cacheSize, s.budget.Memory/4) {
+	if s.graph != nil {
+		s.walker.linked = func(from, to int) { s.link(nodeOf(state, from), nodeOf(state, to)) }
+	} else if s.walker.seen.size() > min(cacheSize, s.in.Memory/4) {
 		s.walker.seen = newSet()
 	}
-	return s.walker.walk(s.states.at(state), func(_ int, end *ending) turn {
+	return s.walker.walk(s.states.at(state), func(from int, end *ending) turn {
 		switch {
-		case s.m.refusal != nil:
+		case s.m.refusal != nil || s.m.needsJobs:
 			s.Limit = "refusal"
 			return stop
-		case end == nil:
+		case end == nil || end.void:
 		case end.finding:
 			s.Finding, s.Property, s.Err, s.culprit = true, end.property, nil, state
 			return stop
 		case end.err == nil:
-			if s.states.add(end.state) {
-				s.parents = append(s.parents, uint32(state))
-			}
+			s.arrive(state, from, end.state)
 		case s.Err == nil:
 			// The search goes on, since a finding would be the better answer.
 			s.Err, s.culprit = end.err, state
-			if s.m.loose {
+			if s.m.clock.loose {
 				return stop
 			}
 		}
@@ -132,25 +189,35 @@ func (s *search) expand(state int) bool {
 	})
 }
 
+func (s *search) arrive(state, from int, next []byte) {
+	number, added := s.states.add(next)
+	if added {
+		s.parents = append(s.parents, uint32(state))
+	}
+	if s.graph != nil {
+		s.link(nodeOf(state, from), nodeOf(number, -1))
+	}
+}
+
 // exceeded names the part of the budget that has run out, if any.
 func (s *search) exceeded() string {
 	s.moves++
 	switch {
 	case s.moves == s.lastMove:
 		return impatient
-	case s.states.len() > s.budget.States:
+	case s.states.len() > s.in.States:
 		return "states"
-	case s.states.size()+4*cap(s.parents)+s.walker.size()+s.m.size() > s.budget.Memory:
+	case s.states.size()+4*cap(s.parents)+s.walker.size()+s.m.size()+s.graph.size() > s.in.Memory:
 		return "memory"
 	case s.moves%movesPerLook != 0:
 		return ""
 	}
 	now := time.Now()
-	if s.budget.Progress != nil && now.Sub(s.reported) >= progressEvery {
+	if s.in.Progress != nil && now.Sub(s.reported) >= progressEvery {
 		s.reported = now
-		s.budget.Progress(s.states.len(), s.Ticks)
+		s.in.Progress(s.states.len(), s.Ticks)
 	}
-	if now.Sub(s.began) > s.budget.Time || s.ctx.Err() != nil {
+	if now.After(s.deadline) || s.in.ctx.Err() != nil {
 		return "time"
 	}
 	return ""

@@ -36,21 +36,34 @@ func (s *set) at(number int) []byte {
 	return s.chunks[where.chunk][where.start:where.end]
 }
 
-// add copies item into the set unless it is there, and reports whether it was new.
-func (s *set) add(item []byte) bool {
-	hash, mask := maphash.Bytes(s.seed, item)>>32, uint64(len(s.table)-1)
-	i := hash & mask
-	for ; s.table[i] != 0; i = (i + 1) & mask {
-		if s.table[i]>>32 == hash && bytes.Equal(s.at(int(uint32(s.table[i])-1)), item) {
-			return false
-		}
+// add copies item into the set unless it is there. It returns its number, and whether it was new.
+func (s *set) add(item []byte) (number int, added bool) {
+	slot, hash := s.slotOf(item)
+	if *slot != 0 {
+		return int(uint32(*slot) - 1), false
 	}
 	s.store(item)
-	s.table[i] = hash<<32 | uint64(len(s.spans))
+	*slot = hash<<32 | uint64(len(s.spans))
 	if 2*len(s.spans) > len(s.table) {
 		s.grow()
 	}
-	return true
+	return len(s.spans) - 1, true
+}
+
+func (s *set) find(item []byte) (number int, found bool) {
+	slot, _ := s.slotOf(item)
+	return int(uint32(*slot) - 1), *slot != 0
+}
+
+// slotOf returns the place in the table where an item is, or else belongs.
+func (s *set) slotOf(item []byte) (slot *uint64, hash uint64) {
+	hash, mask := maphash.Bytes(s.seed, item)>>32, uint64(len(s.table)-1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		held := s.table[i]
+		if held == 0 || held>>32 == hash && bytes.Equal(s.at(int(uint32(held)-1)), item) {
+			return &s.table[i], hash
+		}
+	}
 }
 
 func (s *set) store(item []byte) {

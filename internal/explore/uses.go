@@ -2,11 +2,13 @@ package explore
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/script"
@@ -34,15 +36,27 @@ func (e entry) literal() (string, bool) {
 // use is who reads and writes an entry.
 type use struct {
 	entry
+	// at is a node where the entry has that key.
+	at  *bough.NodeInfo
+	key string
+	// users are the nodes that may read or write it when they are ticked or halted.
+	users []*bough.NodeInfo
+
 	// read says that the engine or a property reads it. The reader is nil for a property.
 	read   bool
 	reader *bough.NodeInfo
+	// judged says that a property reads it, and watched that a node looks for writes to it.
+	judged, watched bool
 	// written says that the engine writes it, and created that it does so without reading it first.
 	written, created bool
 	// output is a leaf with an output port to it, and undeclared one with a port that may be.
 	output, undeclared *bough.NodeInfo
 	// passed says that a leaf may read it.
 	passed bool
+	// holds is the type that a port declares for it.
+	holds valueType
+
+	needs
 }
 
 // uses holds every entry that a tree names, in the order of the tree.
@@ -62,13 +76,22 @@ func (u *uses) of(e entry) *use {
 	return u.byEntry[e]
 }
 
-func (u *uses) note(n *bough.NodeInfo, key string, direction bough.Direction) {
+// by returns the use of the entry that a key means at a node, and counts the node among its users.
+func (u *uses) by(n *bough.NodeInfo, key string) *use {
 	use := u.of(entryAt(n, key))
-	if direction&bough.Input != 0 && !use.read {
-		use.read, use.reader = true, n
+	use.at, use.key = n, key
+	if len(use.users) == 0 || use.users[len(use.users)-1] != n {
+		use.users = append(use.users, n)
 	}
-	use.written = use.written || direction&bough.Output != 0
-	use.created = use.created || direction == bough.Output
+	return use
+}
+
+func (u *use) note(n *bough.NodeInfo, direction bough.Direction) {
+	if direction&bough.Input != 0 && !u.read {
+		u.read, u.reader = true, n
+	}
+	u.written = u.written || direction&bough.Output != 0
+	u.created = u.created || direction == bough.Output
 }
 
 // survey finds who reads and writes each entry.
@@ -79,7 +102,10 @@ func (s *side) survey() error {
 		for _, found := range analysis.Entries(l.node.Node) {
 			s.surveyUse(l, found)
 		}
-		faults = append(faults, s.impureCalls(l.node)...)
+		for attribute, source := range scriptsOf(l.node) {
+			s.surveyScript(l.node, attribute, source)
+			faults = append(faults, s.impureCalls(l.node, attribute, source)...)
+		}
 	}
 	for _, use := range s.uses.list {
 		use.written = use.written || s.writesAnywhere
@@ -89,65 +115,85 @@ func (s *side) survey() error {
 
 func (s *side) surveyUse(l *leaf, found analysis.Use) {
 	n := l.node
-	switch found.Access {
-	case analysis.Reads, analysis.Tests:
-		if !found.InScript || !s.isEnum(found.Key) {
-			s.uses.note(n, found.Key, bough.Input)
-		}
-	case analysis.ReadsName:
-		s.uses.note(n, found.Key, bough.Input)
-		s.writesAnywhere = true
-	case analysis.ReadsScript:
+	switch {
+	case found.Access == analysis.Mentions:
+		return
+	case found.InScript && (found.Access == analysis.Reads || found.Access == analysis.Tests) && s.isEnum(found.Key):
+		return
+	case found.Access == analysis.ReadsScript:
 		source, _ := entryAt(n, found.Key).literal()
 		for _, inner := range analysis.ScriptEntries(n.Node, found.Port.Name, source) {
 			s.surveyUse(l, inner)
 		}
+		return
+	}
+	use := s.uses.by(n, found.Key)
+	if isRank(found.Port.Name) && n.Parent != nil {
+		use.users = append(use.users, n.Parent)
+	}
+	switch found.Access {
+	case analysis.Reads, analysis.Tests, analysis.ReadsName:
+		use.note(n, bough.Input)
 	case analysis.Writes, analysis.Unsets:
-		s.uses.note(n, found.Key, bough.Output)
-	case analysis.Assigns, analysis.ReadsAndWrites:
-		s.uses.note(n, found.Key, bough.InputOutput)
-	case analysis.Passes:
-		if l.isStandIn() {
-			s.uses.of(entryAt(n, found.Key)).passTo(l, found.Port.Name)
-		} else {
-			s.uses.note(n, found.Key, bough.InputOutput)
+		use.note(n, bough.Output)
+		return
+	default:
+		if l.isStandIn() && !found.InScript {
+			use.passTo(l, found.Port.Name)
+			return
 		}
+		use.note(n, bough.InputOutput)
+	}
+	s.writesAnywhere = s.writesAnywhere || found.Access == analysis.ReadsName
+	use.tested = use.tested || found.Access == analysis.Tests
+	if !found.InScript {
+		s.surveyPort(n, found.Port.Name, use)
 	}
 }
+
+// isRank is true of the attributes whose scripts a node's parent runs, for a number.
+func isRank(attribute string) bool { return attribute == facts.Score || attribute == facts.Weight }
 
 func (s *side) isEnum(name string) bool {
 	_, ok := s.stepper.Enums()[name]
 	return ok
 }
 
-// passTo notes that a port of a user's leaf refers to the entry.
-func (u *use) passTo(l *leaf, port string) {
-	direction := l.direction(port)
-	u.passed = u.passed || direction != bough.Output
+// passTo notes that a port of a stand-in refers to the entry.
+func (u *use) passTo(l *leaf, name string) {
+	declared := l.port(name)
+	u.passed = u.passed || declared.Direction != bough.Output
+	u.holds = max(u.holds, declared.holds)
 	switch {
-	case direction&bough.Output != 0 && u.output == nil:
+	case declared.Direction&bough.Output != 0 && u.output == nil:
 		u.output = l.node
-	case direction == 0 && u.undeclared == nil:
+	case declared.Direction == 0 && u.undeclared == nil:
 		u.undeclared = l.node
 	}
 }
 
-// impureCalls reports the Go functions in a node's scripts that may depend on more than their arguments.
-func (s *side) impureCalls(n *bough.NodeInfo) (faults bough.Errors) {
-	for _, attr := range n.Node.Attrs {
-		if !n.Node.IsScript(attr.Name) {
-			continue
-		}
-		source := attr.Value
-		if key, ok := board.ParseKey(attr.Name, source); ok {
-			source, _ = entryAt(n, key).literal()
-		}
-		// The tree has compiled, so what does not parse is blank or is never run.
-		found, _ := script.Inspect(source)
-		for _, call := range found.Calls {
-			if !slices.Contains(s.m.PureFuncs, call.Name) {
-				faults = append(faults, errorAt(n, "%s calls the Go function %s, which cannot be explored unless it depends on its arguments alone: if so, list it in PureFuncs", attr.Name, call.Name))
+// scriptsOf yields each of a node's attributes that holds a script, with its source.
+func scriptsOf(n *bough.NodeInfo) iter.Seq2[string, string] {
+	return func(yield func(attribute, source string) bool) {
+		for _, attr := range n.Node.Attrs {
+			source := attr.Value
+			if key, ok := board.ParseKey(attr.Name, source); ok {
+				source, _ = entryAt(n, key).literal()
 			}
+			if n.Node.IsScript(attr.Name) && strings.TrimSpace(source) != "" && !yield(attr.Name, source) {
+				return
+			}
+		}
+	}
+}
+
+// impureCalls reports the Go functions in a script that may depend on more than their arguments.
+func (s *side) impureCalls(n *bough.NodeInfo, attribute, source string) (faults bough.Errors) {
+	// The tree has compiled, so what does not parse is never run.
+	found, _ := script.Inspect(source)
+	for _, call := range found.Calls {
+		if !slices.Contains(s.m.PureFuncs, call.Name) {
+			faults = append(faults, errorAt(n, "%s calls the Go function %s, which cannot be explored unless it depends on its arguments alone: if so, list it in PureFuncs", attribute, call.Name))
 		}
 	}
 	return faults

@@ -10,6 +10,8 @@ type walker struct {
 	seen  *set
 	stack []int
 	buf   []byte
+	// linked, unless nil, is told of each move that is followed within the tick.
+	linked func(from, to int)
 }
 
 // turn says what a walk does after a move.
@@ -35,20 +37,27 @@ func (w *walker) walk(start []byte, visit func(from int, end *ending) turn) bool
 			state = w.seen.at(from)
 		}
 		for more := true; more; more = w.m.choices.next() {
-			w.m.load(state)
-			end := w.m.move()
+			end := w.m.move(state)
 			switch turn := visit(from, end); {
 			case turn == stop:
 				w.m.choices.reset()
 				return false
 			case turn == follow && end == nil:
-				w.buf = w.m.save(w.buf[:0])
-				if w.seen.add(w.buf) {
-					w.stack = append(w.stack, w.seen.len()-1)
-				}
+				w.follow(from)
 			}
 		}
 		slices.Reverse(w.stack[rest:]) // the first choice is followed first
 	}
 	return true
+}
+
+func (w *walker) follow(from int) {
+	w.buf = w.m.save(w.buf[:0])
+	to, added := w.seen.add(w.buf)
+	if added {
+		w.stack = append(w.stack, to)
+	}
+	if w.linked != nil {
+		w.linked(from, to)
+	}
 }

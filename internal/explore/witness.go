@@ -5,40 +5,94 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/bough/bough/internal/load"
 )
 
-// retrace finds again the choices that lead to the culprit and through its tick. The
-// search keeps only the states between ticks, which is what lets it be large.
+var errRetrace = errors.New("the search could not retrace its own run, which is a bug in bough")
+
+// retrace finds again the choices that lead to the culprit, and through its tick or its loop.
+// The search keeps only states, which is what lets it be large.
 func (s *search) retrace() error {
 	s.m.record = &Tick{}
-	goal := func(end *ending) bool {
+	last := s.retraceEnd()
+	if last == nil {
+		return errRetrace
+	}
+	for state := s.culprit; state != 0; state = int(s.parents[state]) {
+		next := s.states.at(state)
+		tick := s.m.findBestTick(s.states.at(int(s.parents[state])), func(end *ending) bool {
+			return end.goesOn() && bytes.Equal(end.state, next)
+		})
+		if tick == nil {
+			return errRetrace
+		}
+		s.Run = append(s.Run, *tick)
+	}
+	slices.Reverse(s.Run)
+	if s.hasLoop() {
+		s.Loop = len(s.Run) + 1
+	}
+	s.Run = append(s.Run, last...)
+	s.settleKinds()
+	return nil
+}
+
+func (s *search) hasLoop() bool { return s.graph != nil && s.graph.loop != nil }
+
+func (s *search) retraceEnd() []Tick {
+	if s.hasLoop() {
+		return s.retraceLoop()
+	}
+	s.walker, s.graph = walker{}, nil
+	tick := s.m.findBestTick(s.states.at(s.culprit), func(end *ending) bool {
 		if s.Finding {
 			return end.finding && end.property == s.Property
 		}
 		return end.err != nil
+	})
+	if tick == nil {
+		return nil
 	}
-	for state := s.culprit; ; state = int(s.parents[state]) {
-		var tick *Tick
-		if len(s.m.sides) > 1 {
-			tick = s.m.findTick(s.states.at(state), goal, true)
-		}
-		if tick == nil {
-			tick = s.m.findTick(s.states.at(state), goal, false)
-		}
-		if tick == nil {
-			return errors.New("the search could not retrace its own run, which is a bug in bough")
-		}
-		if len(s.Run) == 0 && !s.Finding {
-			s.Err = s.m.end.err
-		}
-		s.Run = append(s.Run, *tick)
-		if state == 0 {
-			slices.Reverse(s.Run)
-			return nil
-		}
-		next := s.states.at(state)
-		goal = func(end *ending) bool { return !end.finding && end.err == nil && bytes.Equal(end.state, next) }
+	if !s.Finding {
+		s.Err = s.m.end.err
 	}
+	return []Tick{*tick}
+}
+
+// settleKinds gives the run's leaves their kinds, and leaves in it the calls that those kinds have.
+func (s *search) settleKinds() {
+	kinds := kindsIn(s.Run)
+	s.Kinds, s.doubted = map[string]string{}, slices.Sorted(maps.Keys(kinds))
+	for id, kind := range kinds {
+		if kind != load.ActionKinds[0] {
+			s.Kinds[id] = kind.Name
+		}
+	}
+	if s.m.handover && len(s.Kinds) == 0 && len(s.m.kinds.ids) > 0 {
+		s.Kinds[s.m.kinds.ids[0]] = load.ActionKinds[0].Name // one kind gives a scenario its handover
+	}
+	for _, side := range s.m.sides {
+		for _, l := range side.leaves {
+			if l.takenForCondition {
+				s.Kinds[l.node.Label()] = load.ConditionKind
+			}
+		}
+		for i := range s.Run {
+			played := &s.Run[i].Sides[side.index]
+			played.Calls = scripted(played.Calls, kinds)
+		}
+	}
+}
+
+// findBestTick prefers, for two trees, a tick that one script can play in both.
+func (m *machine) findBestTick(start []byte, goal func(*ending) bool) *Tick {
+	if m.compares {
+		if tick := m.findTick(start, goal, true); tick != nil {
+			return tick
+		}
+	}
+	return m.findTick(start, goal, false)
 }
 
 // trail is the moves that led to a state within a tick, from the last back.
@@ -104,9 +158,10 @@ func (t *trail) join() *Tick {
 	for ; t != nil; t = t.before {
 		moves = append(moves, t.move)
 	}
-	whole := &Tick{Writes: map[string]any{}, Supposed: moves[0].Supposed}
+	whole := &Tick{Writes: map[string]any{}, Supposed: moves[0].Supposed, sightings: moves[0].sightings}
 	for _, move := range slices.Backward(moves) {
 		maps.Copy(whole.Writes, move.Writes)
+		whole.claims = append(whole.claims, move.claims...)
 		for i, part := range move.Sides {
 			p := whole.Sides[i]
 			whole.Sides[i] = Played{append(p.Calls, part.Calls...), append(p.Picks, part.Picks...), append(p.acts, part.acts...), append(p.Events, part.Events...), part.Status, part.Blackboard}

@@ -10,35 +10,9 @@ import (
 	"github.com/bough/bough/internal/plain"
 )
 
-// input is an entry that the host may write before each tick.
-type input struct {
-	key     string
-	domain  []any
-	entries []*board.Entry // one for each tree
-}
-
-// write gives the entry one of its values or, if it has one, leaves it as it is.
-func (in *input) write(m *machine) {
-	options := len(in.domain)
-	first := 0
-	if !slices.ContainsFunc(in.entries, func(e *board.Entry) bool { return !e.Load().IsSet() }) {
-		first, options = -1, options+1
-	}
-	choice := first + m.choices.choose(options)
-	if choice < 0 {
-		return
-	}
-	for _, entry := range in.entries {
-		_ = entry.Store(board.Of(in.domain[choice])) // connect has tried every value
-	}
-	if m.record != nil {
-		m.record.Writes = map[string]any{in.key: in.domain[choice]}
-	}
-}
-
 // checkNames refuses options that name nodes which the trees do not have.
 func (m *machine) checkNames() error {
-	leaves, controls := map[string]bool{}, map[string]bool{}
+	leaves, actions, controls := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	var faults bough.Errors
 	for _, s := range m.sides {
 		for _, l := range s.leaves {
@@ -47,13 +21,18 @@ func (m *machine) checkNames() error {
 			} else if l.isStandIn() {
 				leaves[l.node.Label()], leaves[l.node.Node.ID] = true, true
 			}
+			if l.role == action {
+				actions[l.node.Label()], actions[l.node.Node.ID] = true, true
+			}
 			if l.isStandIn() && len(l.results) == 0 {
 				faults = append(faults, errorAt(l.node, "it is left with no result that it can return"))
 			}
 		}
 	}
-	faults = append(faults, unknown("leaf", slices.Concat(slices.Sorted(maps.Keys(m.Results)), m.Conditions), leaves)...)
-	return fault.ByLine(append(faults, unknown("control node", slices.Sorted(maps.Keys(m.Nodes)), controls)...))
+	return fault.ByLine(slices.Concat(faults,
+		unknown("leaf", slices.Concat(slices.Sorted(maps.Keys(m.Results)), m.Conditions), leaves),
+		unknown("action", m.Endless, actions),
+		unknown("control node", slices.Sorted(maps.Keys(m.Nodes)), controls)))
 }
 
 func unknown(what string, names []string, known map[string]bool) (faults bough.Errors) {
@@ -67,35 +46,76 @@ func unknown(what string, names []string, known map[string]bool) (faults bough.E
 
 // connect settles who writes each entry, once the judge has said what it reads.
 func (m *machine) connect() error {
-	var faults bough.Errors
-	names, atRoot, leafWrites := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	names, atRoot := map[string]bool{}, map[string]bool{}
 	for _, s := range m.sides {
+		s.findWhatMatters()
 		for _, use := range s.uses.list {
 			names[use.name] = true
 			if use.subtree == nil {
-				atRoot[use.name], leafWrites[use.name] = true, leafWrites[use.name] || use.output != nil
-			}
-			if use.read {
-				faults = append(faults, m.lacksDomain(use)...)
+				atRoot[use.name] = true
 			}
 		}
+	}
+	lacking := m.deriveDomains()
+	m.numberActions()
+	for _, s := range m.sides {
 		s.identify()
+		m.dropped.addFrom(s)
 	}
 	for _, s := range m.sides {
 		s.horizon = newHorizon(s.leaves, len(m.names.numbers)+1)
 	}
-	given, ranged := slices.Sorted(maps.Keys(m.Blackboard)), slices.Sorted(maps.Keys(m.Domains))
-	faults = slices.Concat(faults, unknown("entry", ranged, names), unknown("root entry", given, atRoot))
-	for _, key := range ranged {
-		if atRoot[key] && !leafWrites[key] && len(m.Domains[key]) > 0 {
-			m.inputs = append(m.inputs, input{key, m.Domains[key], m.rootEntries(key)})
-			faults = append(faults, m.try(key, append(slices.Clone(m.Domains[key]), nil)...)...)
+	given := slices.Sorted(maps.Keys(m.Blackboard))
+	faults := slices.Concat(unknown("entry", slices.Sorted(maps.Keys(m.Domains)), names), unknown("root entry", given, atRoot))
+	for _, key := range slices.Sorted(maps.Keys(m.domains)) {
+		if atRoot[key] {
+			faults = append(faults, m.letHostWrite(key)...)
 		}
 	}
 	for _, key := range given {
 		faults = append(faults, m.try(key, m.Blackboard[key])...)
 	}
-	return fault.ByLine(faults)
+	m.lacksOnlyDomains = len(faults) == 0
+	return fault.ByLine(append(lacking, faults...))
+}
+
+// letHostWrite makes an input of a root entry, unless its domain is empty or a leaf has an output to it.
+func (m *machine) letHostWrite(key string) bough.Errors {
+	var uses []*use
+	for _, s := range m.sides {
+		uses = append(uses, s.uses.of(entry{name: key}))
+	}
+	if len(m.domains[key]) == 0 || slices.ContainsFunc(uses, func(u *use) bool { return u.output != nil }) {
+		return nil
+	}
+	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key)}
+	faults := m.try(key, append(slices.Clone(in.domain), nil)...)
+	if m.mayKeepItsValue(key, uses) {
+		m.host.early = append(m.host.early, in)
+		return faults
+	}
+	m.host.addLate(in)
+	for i, use := range uses {
+		for _, n := range use.users {
+			l := &m.sides[i].leaves[n.Index]
+			l.touches = append(l.touches, in)
+		}
+		if use.judged {
+			m.host.judged = append(m.host.judged, in)
+		}
+	}
+	return faults
+}
+
+// mayKeepItsValue reports whether the host's leaving an entry alone can differ from its writing any value.
+func (m *machine) mayKeepItsValue(key string, uses []*use) bool {
+	_, given := m.Blackboard[key]
+	_, derived := m.derived[key]
+	anywhere := slices.ContainsFunc(m.sides, func(s *side) bool { return s.writesAnywhere })
+	return given || anywhere || slices.ContainsFunc(uses, func(u *use) bool {
+		// A derived domain has a value like any that a script may write, unless a type narrows it.
+		return u.watched || u.written && (!derived || u.holds != anyValue)
+	})
 }
 
 // try writes each value to a root entry in turn.

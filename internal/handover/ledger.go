@@ -108,6 +108,17 @@ func (l *Ledger) tallies(in *Lane, serial int64) (fork tally, lane count, runnin
 	return fork, lane, counted && fork.since <= serial
 }
 
+// LaneOf returns the innermost lane that still keeps a claim apart from other work. A
+// new claim in that lane would hold up the same actions.
+func (l *Ledger) LaneOf(claim Claim) *Lane {
+	for in := claim.lane; in != nil; in = in.fork.outer {
+		if _, _, running := l.tallies(in, claim.serial); running {
+			return in
+		}
+	}
+	return nil
+}
+
 // End notes that a fork has finished or was halted. Its lanes keep no work apart any more.
 func (l *Ledger) End(fork *Fork) { delete(l.forks, fork) }
 

@@ -31,6 +31,7 @@ var worldKeys = []flagKey{
 	{"set", "set", namedValue},
 	{"results", "leaf", namedList},
 	{"conditions", "condition", repeated},
+	{"endless", "endless", repeated},
 	{"period", "period", single},
 	{"max_time", "max-time", single},
 	{"max_states", "max-states", single},
@@ -41,6 +42,7 @@ var proofKeys = []flagKey{
 	{"main", "main", single},
 	{"always", "always", expression},
 	{"never", "never", expression},
+	{"assume", "assume", expression},
 }
 
 func (r *projectReader) proofs(n *yaml.Node) (proofs []Proof) {

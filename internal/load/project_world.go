@@ -50,10 +50,9 @@ func (f Flag) QuotedIn(message string) int {
 	return 0
 }
 
-// WorldFor returns the project's World, less the flags about entries and nodes that
-// neither the trees nor the expressions among the other flags name.
-func (p *Project) WorldFor(roots []*bough.Node, others []Flag) []Flag {
-	named := map[string]bool{"": true}
+// NamesIn returns the names and IDs of the trees' nodes, and the names of their entries.
+func NamesIn(roots []*bough.Node) map[string]bool {
+	named := map[string]bool{}
 	addEntry := func(key string) { named[strings.TrimPrefix(key, "@")] = true }
 	for _, root := range roots {
 		root.Rewrite(func(n *bough.Node) *bough.Node {
@@ -71,11 +70,19 @@ func (p *Project) WorldFor(roots []*bough.Node, others []Flag) []Flag {
 			return n
 		})
 	}
+	return named
+}
+
+// WorldFor returns the project's World, less the flags about entries and nodes that
+// neither the trees nor the expressions among the other flags name.
+func (p *Project) WorldFor(roots []*bough.Node, others []Flag) []Flag {
+	named := NamesIn(roots)
+	named[""] = true
 	for _, flag := range others {
 		if flag.form() == expression {
 			uses, _ := script.Inspect(flag.Value)
 			for _, key := range slices.Concat(uses.Reads, uses.Tested) {
-				addEntry(key)
+				named[strings.TrimPrefix(key, "@")] = true
 			}
 		}
 	}

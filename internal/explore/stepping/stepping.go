@@ -11,36 +11,43 @@ import (
 // ErrUnexplorable is in the error of a node that the verifier cannot follow faithfully.
 var ErrUnexplorable = errors.New("cannot be explored")
 
-// Stepper runs a tree from one leaf to the next, and can save and load its state
-// anywhere on the way. Its user gives it leaves of their own, and it has no agent.
+// Stepper runs a tree from one stand-in to the next, and can save and load its state
+// anywhere on the way. Its user gives it the stand-ins, and it has no agent.
 // Its parameters are package bough's NodeInfo, Trace and Blackboard.
 type Stepper[Node, Trace, Blackboard any] interface {
-	// Step runs until it is about to call a leaf that is not built in, and returns that
-	// leaf, or until the tick ends, and returns nil. The trace has the events of
-	// this step alone and, at the end, the status or error. It is reused.
+	// Step runs until it is about to call a leaf that is not built in, or a control node
+	// whose facts say StandIn, and returns that; or until the tick ends, and returns nil.
+	// The trace has the events of this step alone and, at the end, the status or error. It is reused.
 	//
-	// Leaves that a catch_on_halt ticks are called without a stop.
+	// The nodes that a catch_on_halt ticks are called without a stop.
 	Step() (next *Node, trace *Trace)
 
-	// Advance lets time pass between two ticks.
+	// Timers returns how many timers the tree has. The clock stands still: the three
+	// methods below, called between ticks, move the timers instead.
+	Timers() int
+
+	// Advance takes a time off every timer.
 	Advance(d time.Duration)
 
-	// HasTimers reports whether any node has a Timer.
-	HasTimers() bool
+	// Timer reports whether a timer is set and has yet to expire, and its time left.
+	// That is zero once Decide has taken it away.
+	Timer(i int) (left time.Duration, pending bool)
 
-	// LoosenTimers forgets how long is left on each timer that has yet to expire: it
-	// expires now if expires says so, and else stays set.
-	LoosenTimers(expires func() bool)
+	// Decide makes a pending timer expire, or else last through the next tick.
+	Decide(i int, expires bool)
+
+	// IgnoreRounds leaves the count of a tick's rounds out of saved states, for a tree
+	// that cannot use them up.
+	IgnoreRounds()
 
 	// IsRunning reports, between ticks, whether a node is running.
 	IsRunning(n *Node) bool
 
-	// CanForget reports whether nothing in the tree depends on a leaf's being running:
-	// it has no guards, and its parent's facts say StatusOnly.
-	CanForget(leaf *Node) bool
+	// RunsAlone returns the running leaf, if no Controller stands above it; or else nil.
+	RunsAlone() *Node
 
-	// Forget ends the run of such a leaf with no halt, so that two states become one.
-	// It must not be the leaf that the next Step calls.
+	// Forget ends a leaf's run with no halt, so that two states become one. The leaf must run
+	// alone or have a Controller for its parent, and not be the one that the next Step calls.
 	Forget(leaf *Node)
 
 	// Blackboard returns the root blackboard.
@@ -56,10 +63,61 @@ type Stepper[Node, Trace, Blackboard any] interface {
 	// Size returns roughly how many bytes the stepper holds for the values in saved states.
 	Size() int
 
-	// Save appends the state to buf: places, counters, time left and entries, but no
-	// leaf's State. Equal bytes mean equal futures. Only this Stepper can load them.
+	// Save appends the state to buf: places, counters, timers, entries and outside work, but
+	// no leaf's State. Equal bytes mean equal futures. Only this Stepper can load them.
 	Save(buf []byte) []byte
 
 	// Load returns to a saved state, and gives back the bytes that follow it.
 	Load(saved []byte) (rest []byte)
 }
+
+// World answers what a stepper cannot know.
+//
+// All but Pick are about the actions whose facts do not say StandIn. Each of those is
+// compiled with Start and Halt hooks, which gives it every rival that any kind of action could
+// have. The world then says, whenever it matters, what kind it is; and the engine's own
+// handover does the rest. It can work outside the tick only if its Def has Work.
+type World[Node any] interface {
+	// Pick returns one of the children that a node would choose from by chance; -1 is none.
+	Pick(n *Node, children []int) int
+
+	// WorksOutside is asked as an action begins. If not, CanStart is.
+	WorksOutside(action *Node) bool
+	CanStart(action *Node) bool
+	// IsChosen reports whether conditions have chosen an action over the later children
+	// of a reactive node above it, one of which runs.
+	IsChosen(action, reactive *Node) bool
+	// Holds reports whether halting a running action would stop anything.
+	Holds(action *Node) bool
+	// GoesAhead says that an action would not wait for displaced work, since it has not
+	// been chosen over what it would displace.
+	GoesAhead(action *Node)
+	// KeepsAttempts reports whether states tell if the action began in the last tick.
+	KeepsAttempts(action *Node) bool
+
+	// HasResult is asked of a running action that cannot work outside, where a real one might have finished.
+	HasResult(action *Node) bool
+	// Launched and Cancelled are told of the start and the halt of an action's job.
+	Launched(action *Node)
+	Cancelled(action *Node)
+	// Look returns zero while a job is busy, and else a number for its result.
+	Look(action *Node, job Job) (result int)
+	// Deliver writes a result's outputs, and reports whether it is a success.
+	Deliver(action *Node, result int) (succeeded bool, err error)
+}
+
+// Job says how things stand with a job that the engine looks at.
+type Job uint8
+
+const (
+	// Working has begun, and was not halted.
+	Working Job = iota
+	// Halting is being halted just now.
+	Halting
+	// Stopping was halted before. The tick has yet to reach its end.
+	Stopping
+	// StillStopping is Stopping at the end of a tick.
+	StillStopping
+	// Superseded is stopping, and holds up nothing that a later job does not hold up too.
+	Superseded
+)

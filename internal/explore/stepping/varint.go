@@ -30,3 +30,14 @@ func Append(buf []byte, numbers ...int) []byte {
 	}
 	return buf
 }
+
+// Flag is the number that stands for a bool.
+func Flag(on bool) int {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Fill reads the next bytes as they are.
+func (r *Reader) Fill(bytes []byte) { r.at += copy(bytes, r.Rest()) }

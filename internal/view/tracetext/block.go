@@ -75,7 +75,7 @@ func (g *grid) rows(columns []*column) []*bough.NodeInfo {
 }
 
 // block draws a row for each node and a column for each tick, with the tree's status below.
-func (g *grid) block(columns []*column) []line {
+func (g *grid) block(columns []*column, loop int64) []line {
 	rows := g.rows(columns)
 	labels, margin := make([]string, len(rows)), len("tick")
 	for i, n := range rows {
@@ -96,7 +96,27 @@ func (g *grid) block(columns []*column) []line {
 	for i, n := range rows {
 		lines = append(lines, g.line(labels[i], margin, g.timeline(n, columns, widths)))
 	}
-	return append(lines, g.line("tree", margin, statuses))
+	lines = append(lines, g.line("tree", margin, statuses))
+	if loop > 0 && columns[len(columns)-1].last >= loop {
+		lines = append(lines, loopLine(columns, loop, margin))
+	}
+	return lines
+}
+
+// loopLine underlines the ticks that repeat for ever.
+func loopLine(columns []*column, loop int64, margin int) line {
+	var marks string
+	for _, c := range columns {
+		mark := " "
+		if c.last >= loop {
+			mark = "^"
+		}
+		marks += strings.Repeat(mark, c.width())
+	}
+	marks = marks[:len(marks)-1] + " for ever"
+	l := line{"loop", len("loop")}
+	l.join(line{marks, len(marks)}, margin+2)
+	return l
 }
 
 // timeline joins a leaf's marks with dashes while it runs. Other nodes show only what guards answered.

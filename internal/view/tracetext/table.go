@@ -31,6 +31,8 @@ type Style struct {
 	Color bool
 	// Width is that of the screen; zero means 100 columns.
 	Width int
+	// Loop, unless zero, is the tick from which the run repeats for ever.
+	Loop int64
 }
 
 func (s Style) width() int { return cmp.Or(s.Width, 100) }
@@ -77,7 +79,7 @@ func (t *Table) Add(trace *bough.Trace) error {
 	if trace.Instance() != nil {
 		t.board = trace.Instance().Blackboard().All()
 	}
-	if t.pending != nil && t.status == trace.Status && slices.Equal(t.events, trace.Events) {
+	if t.pending != nil && trace.Tick != t.style.Loop && t.status == trace.Status && slices.Equal(t.events, trace.Events) {
 		t.pending.last = trace.Tick
 		return nil
 	}
@@ -123,7 +125,7 @@ func (t *Table) settle() {
 
 func (t *Table) endBlock() {
 	if len(t.columns) > 0 {
-		t.emit(t.grid.block(t.columns), notes(t.columns))
+		t.emit(t.grid.block(t.columns, t.style.Loop), notes(t.columns))
 	}
 	t.columns, t.filled = nil, 0
 }

@@ -1,0 +1,132 @@
+package bttest
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/plain"
+	"go.yaml.in/yaml/v3"
+)
+
+// These are scripted leaves with the hooks of real ones. Each hook that can answer or
+// write takes the next result of the script, as a call does.
+type (
+	polled       struct{ scripted }
+	polledStart  struct{ polled }
+	polledAsk    struct{ polled }
+	instantStart struct{ scripted }
+	instantAsk   struct{ scripted }
+)
+
+func (l polled) Halt(t bough.Tick, _ any)              { l.hook(t) }
+func (l polledStart) Start(t bough.Tick, _ any)        { l.player.parts[t.Node().Index].starts = true }
+func (l instantStart) Start(t bough.Tick, _ any)       { l.player.parts[t.Node().Index].starts = true }
+func (l polledAsk) CanStart(t bough.Tick, _ any) bool  { return l.hook(t) != bough.Failure }
+func (l instantAsk) CanStart(t bough.Tick, _ any) bool { return l.hook(t) != bough.Failure }
+
+func (s scripted) hook(t bough.Tick) bough.Status {
+	result := s.player.parts[t.Node().Index].next(s.player.ticks, false, Result{})
+	setPorts(t, s.Ports, result.Outputs)
+	return result.Status
+}
+
+// kindDefs returns the Def of each kind of action.
+func (p *Player) kindDefs() map[string]*bough.Def {
+	leaf := scripted{player: p}
+	return map[string]*bough.Def{
+		"instant":       bough.Action("Scripted", leaf).Def,
+		"instant+start": bough.Action("Scripted", instantStart{leaf}).Def,
+		"instant+ask":   bough.Action("Scripted", instantAsk{leaf}).Def,
+		"polled":        bough.Action("Scripted", polled{leaf}).Def,
+		"polled+start":  bough.Action("Scripted", polledStart{polled{leaf}}).Def,
+		"polled+ask":    bough.Action("Scripted", polledAsk{polled{leaf}}).Def,
+		"outside":       bough.Remote("Scripted").Def,
+	}
+}
+
+// hasHandover reports whether the scenario's actions take part in the handover, as real ones do.
+func (s *Scenario) hasHandover() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.Kinds)), func(kind string) bool { return kind != load.ConditionKind })
+}
+
+func (s *Scenario) kindOf(n *bough.Node) string {
+	if kind, ok := s.Kinds[n.Label()]; ok {
+		return kind
+	}
+	return s.Kinds[n.ID]
+}
+
+// leafDef returns the Def that scripts a leaf, and makes it a condition if the scenario says so.
+func (c *casting[A]) leafDef(n *bough.Node) *bough.Def {
+	kind := c.scenario.kindOf(n)
+	if kind == load.ConditionKind {
+		n.Kind = bough.KindCondition
+	}
+	if c.kinds == nil || n.Kind == bough.KindCondition {
+		return c.def
+	}
+	if def, ok := c.kinds[kind]; ok {
+		return def
+	}
+	return c.kinds["instant"]
+}
+
+func (c *casting[A]) isScriptedLeaf(def *bough.Def) bool {
+	return def == c.def || def.ID == "Scripted" && slices.Contains(slices.Collect(maps.Values(c.kinds)), def)
+}
+
+func (c *casting[A]) checkKinds(program *bough.Program) {
+	leaves := namesOf(program, load.IsLeaf)
+	for _, key := range slices.Sorted(maps.Keys(c.scenario.Kinds)) {
+		found := leaves.find(key)
+		if found == nil || rank(key, found[0]) == byPath {
+			c.lacks(place{"kinds", key}, "the tree has no leaf with the name or ID %q%s", key, leaves.hint(key))
+		}
+	}
+}
+
+// endlessGrace is for a scenario with a handover, which says itself when halted work returns.
+var endlessGrace = bough.WithGrace(math.MaxInt64)
+
+var errScripted = errors.New("its script says FAILURE")
+
+// look finishes the job of an outside action, unless its script says RUNNING.
+func (p *Player) look(job *bough.Job, halted bool) {
+	if job.Node.Node.Def.Work.Run != nil {
+		return // it has code
+	}
+	part := &p.parts[job.Node.Index]
+	result := part.next(p.ticks, !halted && part.job != job, p.scenario.defaultResult())
+	if !halted {
+		part.job = job
+	}
+	outputs := map[string]any{}
+	if part.tally != nil && result.Status == bough.Success {
+		maps.Copy(outputs, part.outputs)
+	}
+	maps.Copy(outputs, result.Outputs)
+	switch result.Status {
+	case bough.Running:
+	case bough.Failure:
+		job.Finish(outputs, errScripted)
+	default:
+		job.Finish(outputs, nil)
+	}
+}
+
+func (r *reader) kind(n *yaml.Node) string {
+	names := []string{load.ConditionKind}
+	for _, kind := range load.ActionKinds {
+		names = append(names, kind.Name)
+	}
+	kind := strings.ToLower(strings.ReplaceAll(r.Text(n, "a kind"), " ", ""))
+	if !slices.Contains(names, kind) {
+		r.Fail(n, "a kind is one of %s, not %.40q%s", strings.Join(names, ", "), kind, plain.Hint(kind, slices.Values(names)))
+	}
+	return kind
+}

@@ -1,0 +1,115 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/handover"
+)
+
+// An action is chosen over the later children of a reactive node on two grounds: a question
+// stands before it, and its branch takes over if all goes well. Each is so either in any
+// case, or if one of some actions is of the right kind. This file learns which, by
+// putting the branch to [handover.Rivals] with one action changed at a time.
+
+// ground holds if it is sure, or if one of the claims is true.
+type ground struct {
+	sure   bool
+	claims []claim
+}
+
+func (g ground) holds(s *side) bool { return g.sure || s.anyOf(g.claims...) }
+
+// grounds has both for each node of a branch, by its index from the branch's top.
+type grounds struct{ asked, takesOver []ground }
+
+func (s *side) groundsFor(l *leaf, reactive *bough.NodeInfo) (asked, takesOver ground) {
+	branch := l.node
+	for branch.Parent != reactive {
+		branch = branch.Parent
+	}
+	if s.grounds[branch] == nil {
+		s.grounds[branch] = s.findGrounds(branch)
+	}
+	at := l.node.Index - branch.Index
+	return s.grounds[branch].asked[at], s.grounds[branch].takesOver[at]
+}
+
+func (s *side) findGrounds(branch *bough.NodeInfo) *grounds {
+	// Where all actions run long, only the question is in doubt. Where all are eager, only the taking over.
+	long, eager := s.rivalry(branch, handover.Polled), s.rivalry(branch, handover.Instant)
+	for i := range eager {
+		eager[i].Eager = eager[i].Role == handover.Instant
+	}
+	return &grounds{
+		asked:     s.tryEachAction(branch, long, eagerKinds, askingKinds, func(n *handover.Node) { n.Guarded = true }),
+		takesOver: s.tryEachAction(branch, eager, longKinds, longKinds, func(n *handover.Node) { n.Role = handover.Polled }),
+	}
+}
+
+// tryEachAction is given the kinds that make the ground hold for the action itself, and
+// those that another action needs for the change to be made to it.
+func (s *side) tryEachAction(branch *bough.NodeInfo, tree handover.Tree, own, others kindSet, change func(*handover.Node)) []ground {
+	leaves := s.leaves[branch.Index:branch.End]
+	found := make([]ground, len(leaves))
+	for i, sure := range haveRival(tree) {
+		found[i] = ground{sure, []claim{{&leaves[i], own}}}
+	}
+	if !s.m.compares && len(s.m.pinned) == 0 {
+		return found // the action's own kind is free, and so makes every difference that another's could
+	}
+	for other := range leaves {
+		if leaves[other].role != action {
+			continue
+		}
+		before := tree[other+1]
+		change(&tree[other+1])
+		for i, has := range haveRival(tree) {
+			if has && i != other && !found[i].sure {
+				found[i].claims = append(found[i].claims, claim{&leaves[other], others})
+			}
+		}
+		tree[other+1] = before
+	}
+	return found
+}
+
+// haveRival reports which nodes of a rivalry's branch are chosen over the child after it.
+func haveRival(rivalry handover.Tree) (have []bool) {
+	for _, rival := range handover.Rivals(rivalry)[1 : len(rivalry)-1] {
+		for rival != nil && rival.Reactive != 0 {
+			rival = rival.Outer
+		}
+		have = append(have, rival != nil)
+	}
+	return have
+}
+
+// rivalry is a tree of a branch's reactive parent, the branch, and one later child.
+func (s *side) rivalry(branch *bough.NodeInfo, role handover.Role) handover.Tree {
+	nodes := s.handoverTree(s.program.Nodes()[branch.Index:branch.End], role)
+	for i := range nodes {
+		nodes[i].End += 1 - branch.Index
+	}
+	size := len(nodes) + 2
+	parent, later := handover.Node{End: size, Facts: &branch.Parent.Node.Def.Facts}, handover.Node{End: size, Facts: &facts.Node{}}
+	return slices.Concat(handover.Tree{parent}, nodes, handover.Tree{later})
+}
+
+// handoverTree describes nodes as the compiler would, if all actions had one role and no other hooks.
+func (s *side) handoverTree(nodes []*bough.NodeInfo, role handover.Role) (tree handover.Tree) {
+	for _, n := range nodes {
+		def := n.Node.Def
+		described := handover.Node{End: n.End, Facts: &def.Facts, Concurrent: def.Shape.Concurrent}
+		described.Guarded = slices.ContainsFunc(facts.Guards, func(g facts.Guard) bool { return analysis.Given(n.Node, g.Attribute) != "" })
+		if s.leaves[n.Index].role == action {
+			described.Role = role
+		} else if n.Node.IsCondition() {
+			described.Role = handover.Condition
+		}
+		tree = append(tree, described)
+	}
+	return tree
+}

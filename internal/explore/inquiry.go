@@ -1,0 +1,213 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/release"
+	"github.com/bough/bough/nav2"
+)
+
+// reading is one way to take what a tree leaves open.
+type reading struct {
+	release nav2.Release // zero if no node depends on it
+	// handover is false for a scenario's leaves, which hold nothing and never wait. It
+	// is true for real actions, of any kind.
+	handover bool
+	// jobs lets actions work outside the tick, and take time to stop. In most trees
+	// that makes no new runs, since an action that waits looks like one that runs.
+	jobs bool
+	// pinned holds the IDs of the actions that keep one kind for a whole run. The others
+	// may have another each time that it matters, which allows more runs and makes fewer states.
+	pinned map[string]bool
+}
+
+// inquiry makes the searches that a question needs, and keeps the best answer.
+type inquiry struct {
+	Question
+	ctx      context.Context
+	deadline time.Time
+	best     *Outcome
+}
+
+var errVacuous = errors.New("no run keeps to the assumptions for ever, so a proof would say nothing")
+
+func (in *inquiry) run() (*Outcome, error) {
+	for _, root := range in.Roots {
+		if err := fault.OfSize(root); err != nil {
+			return nil, err
+		}
+	}
+	releases := in.releases()
+	plain, err := newMachine(in.Question, reading{release: releases[0]})
+	if plain != nil && plain.isMirrored() {
+		return in.mirrored(plain, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	readings := plain.readings(releases)
+	for i := 0; i < len(readings) && !in.isAnswered(); i++ {
+		m := plain
+		if i > 0 {
+			m, err = newMachine(in.Question, readings[i])
+		}
+		if err == nil {
+			err = in.explore(m)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return in.conclude(plain)
+}
+
+// releases returns one release of Nav2 for each way in which the trees may run, the newest first.
+func (in *inquiry) releases() []nav2.Release {
+	for _, root := range in.Roots {
+		if len(release.Doubts(root)) > 0 {
+			return []nav2.Release{nav2.Lyrical, nav2.Jazzy}
+		}
+	}
+	return []nav2.Release{0}
+}
+
+// readings puts a scenario's leaves first, since their runs are the easiest to follow.
+func (m *machine) readings(releases []nav2.Release) (readings []reading) {
+	for _, release := range releases {
+		readings = append(readings, reading{release: release})
+	}
+	kindsMatter, waitsMatter := m.whatMatters()
+	for _, release := range releases {
+		if kindsMatter {
+			readings = append(readings, reading{release: release, handover: true, jobs: waitsMatter})
+		}
+	}
+	return readings
+}
+
+// isAnswered reports whether no further search can give a better answer.
+func (in *inquiry) isAnswered() bool {
+	o := in.best
+	return o != nil && (o.Limit == "time" || o.Finding && (o.Loop > 0 || len(o.Run) == 1))
+}
+
+// explore searches under a reading, and under closer ones until the run that it finds is real.
+func (in *inquiry) explore(m *machine) error {
+	for {
+		s := newSearch(in, m)
+		if in.best != nil && in.best.Finding {
+			s.lastTick = len(in.best.Run) - 1
+		}
+		o, err := s.run()
+		if err != nil {
+			return err
+		}
+		closer, again := m.reading, m.needsJobs
+		closer.jobs = true
+		if o.hasRun() {
+			err = in.Confirm(o)
+		}
+		if err != nil {
+			if !m.handover || in.ctx.Err() != nil {
+				return cmp.Or(in.ctx.Err(), fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err))
+			}
+			closer.pinned = m.pinMore(o.doubted)
+			again = again || len(closer.pinned) > len(m.pinned)
+			o.Finding, o.Err, o.Run, o.Limit = false, nil, nil, Unconfirmed
+		}
+		if !again {
+			in.keep(o)
+			return nil
+		}
+		m, err = newMachine(in.Question, closer)
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// pinMore adds the doubted actions to those that are pinned or, if none is new, all actions.
+func (m *machine) pinMore(doubted []string) map[string]bool {
+	pinned := map[string]bool{}
+	maps.Copy(pinned, m.pinned)
+	if !slices.ContainsFunc(doubted, func(id string) bool { return !pinned[id] }) {
+		doubted = m.kinds.ids
+	}
+	for _, id := range doubted {
+		pinned[id] = true
+	}
+	return pinned
+}
+
+// keep joins an outcome to those before it. A finding beats an error, and an error a limit.
+func (in *inquiry) keep(o *Outcome) {
+	before := in.best
+	if before == nil {
+		in.best = o
+		return
+	}
+	states := before.States + o.States
+	switch {
+	case o.Finding, o.hasRun() && !before.hasRun(), o.Limit != "" && before.proved():
+		in.best = o
+	case o.Limit != "" && !before.hasRun():
+		before.Limit, before.Ticks = o.Limit, min(before.Ticks, o.Ticks)
+	case o.proved():
+		before.Loose, before.vacuous = before.Loose || o.Loose, before.vacuous && o.vacuous
+		for i, started := range o.started {
+			before.started[i] = before.started[i] || started
+		}
+	}
+	in.best.States = states
+}
+
+func (in *inquiry) conclude(plain *machine) (*Outcome, error) {
+	o := in.best
+	switch {
+	case o.hasRun():
+		o.Limit = ""
+	case o.Limit != "":
+	case o.vacuous:
+		return nil, errVacuous
+	case len(in.Roots) > 1:
+		return o, plain.checkOverwrites()
+	default:
+		o.Unreached = unreached(o.Trees[0].Nodes(), o.started)
+	}
+	return o, nil
+}
+
+func unreached(nodes []*bough.NodeInfo, started []bool) (topmost []*bough.NodeInfo) {
+	for i := 0; i < len(nodes); i++ {
+		if !started[i] {
+			topmost, i = append(topmost, nodes[i]), nodes[i].End-1
+		}
+	}
+	return topmost
+}
+
+// glanceStates bounds the look for an error in two trees that need no search to be alike.
+const glanceStates = 2000
+
+// mirrored answers for two such trees. They need no domains either.
+func (in *inquiry) mirrored(m *machine, fault error) (*Outcome, error) {
+	if fault != nil && !m.lacksOnlyDomains {
+		return nil, fault
+	}
+	if fault == nil {
+		in.States = min(in.States, glanceStates)
+		in.deadline = time.Now().Add(in.Time / 30)
+		if err := in.explore(m); err != nil || in.best.hasRun() {
+			return in.best, err
+		}
+	}
+	return &Outcome{Mirrored: true}, nil
+}

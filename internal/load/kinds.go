@@ -1,0 +1,25 @@
+package load
+
+// Kind is a kind of leaf, as far as the handover can tell them apart.
+type Kind struct {
+	Name string
+	// Long says that it has a halt hook or works outside the tick, and so is taken to run long.
+	Long, Outside bool
+	// Starts and Asks say that it has a Start hook, or a CanStart hook.
+	Starts, Asks bool
+}
+
+// ConditionKind names the one kind that is no action.
+const ConditionKind = "condition"
+
+// ActionKinds lists the kinds of action, the plainest first. An action with both a Start
+// and a CanStart hook takes the same part in the handover as one with CanStart alone.
+var ActionKinds = []Kind{
+	{Name: "instant"},
+	{Name: "polled", Long: true},
+	{Name: "outside", Long: true, Outside: true},
+	{Name: "polled+start", Long: true, Starts: true},
+	{Name: "instant+start", Starts: true},
+	{Name: "polled+ask", Long: true, Asks: true},
+	{Name: "instant+ask", Asks: true},
+}
