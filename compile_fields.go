@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
 )
@@ -24,10 +26,11 @@ type fieldSpec struct {
 	index    []int
 	required bool
 	anyPorts bool
-	life     lifetime
+	life     snapshot.Life
+	counts   snapshot.Counts
 }
 
-var lifetimes = map[string]lifetime{"": oneRun, "released": untilReleased, "always": untilReset}
+var lifetimes = map[string]snapshot.Life{"": oneRun, "released": untilReleased, "always": untilReset}
 
 // template is a node's struct with its fields' specs. Each place in a tree gets a copy.
 type template struct {
@@ -59,6 +62,10 @@ func fieldSpecs(def *Def, typ reflect.Type) (specs []fieldSpec) {
 		spec.life, ok = lifetimes[member.Tag.Get("keep")]
 		if !ok {
 			def.faults = append(def.faults, fmt.Errorf(`field %s: keep must be "released" or "always"`, member.Name))
+		}
+		spec.counts = snapshot.Counts(member.Tag.Get("counts"))
+		if !slices.Contains([]snapshot.Counts{"", snapshot.Child, snapshot.Items}, spec.counts) {
+			def.faults = append(def.faults, fmt.Errorf(`field %s: counts must be "child" or "items"`, member.Name))
 		}
 		spec.required = option == "required"
 		if !spec.required && option != "" {
@@ -173,7 +180,7 @@ func (spec fieldSpec) setting(n *node) (Attr, bool) {
 }
 
 // newVariable gives a node words of its own, and returns the first.
-func (b *binder) newVariable(n *node, v variable, life lifetime) int32 {
+func (b *binder) newVariable(n *node, v variable, life snapshot.Life) int32 {
 	v.at, v.life = b.newWords(v.count), life
 	n.variables = append(n.variables, v)
 	for word := v.at; word < v.at+int32(v.count); word++ {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/why"
 )
@@ -32,7 +34,7 @@ func controlDef(id string, kind Kind, shape Shape, impl Controller) *Def {
 
 func (b *binder) bindControl(n *node, t template) {
 	c := &control{impl: t.bind(b, n).(Controller), words: b.newWords(1), loops: n.Node.Def.Facts.Flow != facts.OwnChoice}
-	b.newVariable(n, variable{name: "@next", count: 1}, oneRun) // the second of c.words
+	b.newVariable(n, variable{name: "@next", count: 1, counts: snapshot.Items}, oneRun) // the second of c.words
 	n.scratch = append(n.scratch, c.words)
 	n.control, n.mayRun, n.maySkip = c, true, true
 	b.recipeOf(n).lower = c.lower

@@ -3,6 +3,8 @@ package bough
 import (
 	"math/bits"
 	"time"
+
+	"github.com/bough/bough/internal/snapshot"
 )
 
 // handle is an index plus one, so that using a field which the engine could not
@@ -18,6 +20,11 @@ func (h handle) of(t Tick) *int64 { return &t.m.words[h-1] }
 //
 //	keep:"released"  until the node is halted, or its parent ends or halts it
 //	keep:"always"    until the instance is reset
+//
+// For a saved run to go on in a tree that was edited, a second tag may say what it counts:
+//
+//	counts:"child"  the index of a child, which then follows that child
+//	counts:"items"  a place in what the node's ports give, which is lost if they change
 //
 // Control nodes keep their state in a Counter, [Marks] or [Timer], where
 // snapshots and the verifier can see it.
@@ -45,7 +52,7 @@ func (c Counter) take(t Tick) int {
 func (*Counter) describe(*fieldSpec) {}
 
 func (c *Counter) bind(b *binder, n *node, spec fieldSpec) {
-	c.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: 1}, spec.life))
+	c.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: 1, counts: spec.counts}, spec.life))
 }
 
 // Marks is a field that holds a flag for each of a node's children. It is kept
@@ -91,7 +98,7 @@ func (*Marks) describe(*fieldSpec) {}
 
 func (m *Marks) bind(b *binder, n *node, spec fieldSpec) {
 	m.children = int32(len(n.Children))
-	m.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: (len(n.Children) + 63) / 64}, spec.life))
+	m.word = handleOf(b.newVariable(n, variable{name: spec.Name, count: (len(n.Children) + 63) / 64, counts: snapshot.Children}, spec.life))
 }
 
 // State is a field that holds a leaf's own T for each instance. It returns to
@@ -113,7 +120,7 @@ func (s *State[T]) bind(b *binder, n *node, spec fieldSpec) {
 }
 
 // allocate makes the cell without showing it to snapshots.
-func (s *State[T]) allocate(b *binder, n *node, life lifetime) {
+func (s *State[T]) allocate(b *binder, n *node, life snapshot.Life) {
 	s.cell = handleOf(int32(len(b.cells)))
 	b.cells = append(b.cells, func() cell { return new(cellOf[T]) })
 	b.needsExtras = true

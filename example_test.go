@@ -97,7 +97,8 @@ type EveryOther struct {
 
 func (e EveryOther) Tick(t bough.Tick) bough.Step {
 	if t.Starting() {
-		if e.tries.Set(t, 1-e.tries.Get(t)); e.tries.Get(t) == 1 {
+		e.tries.Set(t, 1-e.tries.Get(t))
+		if e.tries.Get(t) == 1 {
 			return bough.Return(bough.Failure)
 		}
 	}

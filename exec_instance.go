@@ -41,6 +41,7 @@ type extras struct {
 	random     rand.Source
 	chooser    func(Tick, []int) (int, bool)
 	wake       chan struct{}
+	carried    *carryOver
 	// Where a stepped tick goes on, and the leaf that it calls there.
 	pausedAt  label
 	pausedFor *node
@@ -66,6 +67,12 @@ func (m *Instance) setState(s state) {
 type interruption struct {
 	nodes *snapshot.Instance
 	err   error
+}
+
+// carryOver is how the instance's state came from a snapshot or an earlier tree.
+type carryOver struct {
+	dropped Errors
+	became  []int // the index that each node of that tree has here, or -1; nil if the tree was the same
 }
 
 type phase uint8

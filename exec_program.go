@@ -1,11 +1,13 @@
 package bough
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
@@ -48,9 +50,9 @@ type Program struct {
 
 // savingFacts is what snapshots need of a program. It is worked out for the first.
 type savingFacts struct {
-	once   sync.Once
-	digest string         // what they know the tree by
-	types  portable.Types // those that the tree mentions, which they can name
+	once    sync.Once
+	outline json.RawMessage
+	types   portable.Types // those that the tree mentions, which they can name
 }
 
 // Root returns the description that the program was compiled from.
@@ -101,6 +103,9 @@ type behavior struct {
 
 	onHalt, onHalted func(Tick) // its hook, and its script
 	onPause          func(t Tick, paused bool)
+
+	// length is what its timer is started with, if it is built in and that is a constant.
+	length time.Duration
 }
 
 // Label returns the node's name, else its ID.

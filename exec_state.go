@@ -7,26 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/board"
 )
 
-// lifetime says when the engine clears a piece of a node's state.
-type lifetime uint8
-
-const (
-	oneRun        lifetime = iota // when the node finishes or is halted
-	untilReleased                 // when it is halted, or its parent ends or releases it
-	untilReset                    // only when the instance is reset
-)
+// When the engine clears a piece of a node's state.
+const oneRun, untilReleased, untilReset = snapshot.OneRun, snapshot.UntilReleased, snapshot.UntilReset
 
 // variable is a named piece of a node's state, as snapshots and steppers see it.
 type variable struct {
-	name  string
-	kind  variableKind
-	at    int32 // its first word, or its cell
-	count int   // how many words
-	life  lifetime
-	slot  int // the entry that a stamp watches
+	name   string
+	kind   variableKind
+	at     int32 // its first word, or its cell
+	count  int   // how many words
+	life   snapshot.Life
+	slot   int // the entry that a stamp watches
+	counts snapshot.Counts
 }
 
 type variableKind uint8

@@ -160,7 +160,8 @@ func (m *Instance) setPaused(paused bool) error {
 
 // Swap halts the tree and puts another in its place, such as next.Program. The
 // agent, the options, the listeners and the root blackboard stay, and the new tree's
-// actions wait for the old one's to return. If the new tree takes another type of
+// actions wait for the old one's to return. It starts from its beginning, and keeps
+// what [Instance.RestoreLasting] would, such as a Cooldown's timer. If the new tree takes another type of
 // agent, or needs an entry to have another type, nothing changes.
 func (m *Instance) Swap(tree *Program) error {
 	if err := m.suits(tree); err != nil {
@@ -171,6 +172,9 @@ func (m *Instance) Swap(tree *Program) error {
 	} else if err != nil {
 		return fmt.Errorf("halting the old tree: %w", err)
 	}
+	lasting, _ := m.saveNodes(nil) // only encoding fails
+	_ = m.saveOwnEntries(lasting, nil)
+	lasting.LeaveOutCleanup()
 	if err := m.between(func() { m.retire() }); err != nil {
 		return err
 	}
@@ -179,7 +183,15 @@ func (m *Instance) Swap(tree *Program) error {
 		m.trace.Program, m.pending = tree, nil
 	}
 	m.renew(tree)
-	return m.broken
+	if m.broken != nil {
+		return m.broken
+	}
+	r := m.newRestoration()
+	if err := r.read(lasting, false); err != nil {
+		return err
+	}
+	r.apply()
+	return nil
 }
 
 func (m *Instance) suits(tree *Program) error {

@@ -73,6 +73,20 @@ func (in internals) PlayJobs(look func(job *Job, halted bool)) {
 	o.look = func(job *Job) { look(job, job.withdrawn) }
 }
 
+// RestoredAs returns the node that had an index in the tree of the last snapshot that was restored, or nil if it is gone.
+func (in internals) RestoredAs(index int) *NodeInfo {
+	if became := in.m.carried.became; became != nil {
+		if index < 0 || index >= len(became) {
+			return nil
+		}
+		index = became[index]
+	}
+	if index < 0 || index >= len(in.m.code.nodes) {
+		return nil
+	}
+	return in.m.code.nodes[index]
+}
+
 // playedJobs passes on only the jobs that have code.
 type playedJobs struct{ Executor }
 

@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"bytes"
 	"encoding"
 	"errors"
 	"fmt"
@@ -19,16 +20,35 @@ import (
 var (
 	ErrSnapshotDamaged   = snapshot.ErrDamaged
 	ErrSnapshotVersion   = snapshot.ErrVersion
-	ErrSnapshotOtherTree = errors.New("the snapshot is of a different tree")
+	ErrSnapshotOtherTree = snapshot.ErrOtherTree
 )
 
-// Restore loads a snapshot of the same tree into an instance that is not running,
-// such as a new one in another process. If it refuses, nothing changes.
+// Restore loads a snapshot into an instance that is not running, such as a new one in
+// another process. If it refuses, nothing changes.
 //
 // Finished steps stay finished, and polled actions and cleanup go on. An action with
 // a Start hook is started again, and finds its state. Goroutine actions start afresh.
 // An instance that was saved while paused waits for [Instance.Resume].
-func (m *Instance) Restore(data []byte) error {
+//
+// The tree may have been edited since. The run then keeps the places, counters, timers and
+// entries that still fit, and [Instance.Dropped] lists the rest. If it cannot go on safely, as
+// when its running step is gone, the error names the node and is an [ErrSnapshotOtherTree].
+func (m *Instance) Restore(data []byte) error { return m.restore(data, true) }
+
+// RestoreLasting is like [Instance.Restore], but the tree starts from its beginning. It keeps
+// only the entries, and what nodes remember between runs, such as a Cooldown's timer.
+func (m *Instance) RestoreLasting(data []byte) error { return m.restore(data, false) }
+
+// Dropped says what the last Restore, RestoreLasting or Swap could not carry over, and
+// which steps it starts afresh or leaves out. It is empty if nothing was lost.
+func (m *Instance) Dropped() Errors {
+	if m.extras == nil || m.carried == nil {
+		return nil
+	}
+	return m.carried.dropped
+}
+
+func (m *Instance) restore(data []byte, goOn bool) error {
 	if m.phase != idle || m.IsRunning(m.code.nodes[0]) {
 		return errors.New("bough: halt the instance before restoring it")
 	}
@@ -39,16 +59,14 @@ func (m *Instance) Restore(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if saved.Tree != m.code.forSaving().digest {
-		return ErrSnapshotOtherTree
+	if saved.Outline == nil && saved.Digest != m.code.firstDigest() {
+		return fmt.Errorf("%w: it is of version 1, which opens only in the tree that it was taken in", ErrSnapshotOtherTree)
 	}
 	m.equip()
-	m.clock.fresh = false
 	r := m.newRestoration()
-	for _, step := range []func(*snapshot.Instance) error{r.readRunning, r.readFields, r.countChildren, r.readEntries, r.readRandom} {
-		if err := step(saved); err != nil {
-			return err
-		}
+	r.forgetEntries()
+	if err := r.read(saved, goOn); err != nil {
+		return err
 	}
 	r.apply()
 	if saved.Paused && !m.clock.isPaused() {
@@ -59,13 +77,63 @@ func (m *Instance) Restore(data []byte) error {
 
 // restoration is a snapshot that has been read, and has not yet touched the instance.
 type restoration struct {
-	m       *Instance
+	carryOver
+	m *Instance
+	// lenient says that what does not fit is dropped. In the very tree that was saved, it is a mistake.
+	lenient bool
+	changed map[int]bool // the nodes that have other settings than they had
 	types   portable.Types
 	words   []int64
 	cells   []cell
 	stamps  []variable
 	entries map[*board.Entry]board.Value
 	named   map[string]board.Value // root entries that no slot or handle holds
+}
+
+func (r *restoration) read(saved *snapshot.Instance, goOn bool) error {
+	r.m.clock.fresh = false
+	isEdited := saved.Outline != nil && !bytes.Equal(saved.Outline, r.m.code.forSaving().outline)
+	r.lenient = isEdited || !goOn
+	if r.lenient {
+		carried, err := snapshot.Carry(saved, r.m.code.describe(), goOn)
+		if refusal, ok := errors.AsType[*snapshot.Remark](err); ok {
+			return r.errorOf(*refusal, fmt.Errorf("%w: %s", ErrSnapshotOtherTree, refusal.Text))
+		} else if err != nil {
+			return err
+		}
+		for _, remark := range carried.Remarks {
+			r.dropped = append(r.dropped, r.errorOf(remark, errors.New(remark.Text)))
+		}
+		saved, r.became, r.changed = carried.Instance, carried.Became, carried.Changed
+	}
+	for _, step := range []func(*snapshot.Instance) error{r.readRunning, r.readFields, r.countChildren, r.readEntries, r.readRandom} {
+		if err := step(saved); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *restoration) errorOf(remark snapshot.Remark, err error) *Error {
+	if remark.Node < 0 {
+		return &Error{Path: remark.Path, Err: err}
+	}
+	return r.m.code.nodes[remark.Node].errorOf(err)
+}
+
+// drop notes what does not fit, or returns it as the reason to refuse. The node may be nil.
+func (r *restoration) drop(n *node, what string, why error) error {
+	fault := &Error{}
+	if n != nil {
+		fault = n.errorOf(nil)
+	}
+	if !r.lenient {
+		fault.Err = fmt.Errorf("%w: %s: %w", ErrSnapshotOtherTree, what, why)
+		return fault
+	}
+	fault.Err = fmt.Errorf("%s is dropped: %w", what, why)
+	r.dropped = append(r.dropped, fault)
+	return nil
 }
 
 func (m *Instance) newRestoration() *restoration {
@@ -96,8 +164,11 @@ func (r *restoration) readRunning(saved *snapshot.Instance) error {
 		if err != nil {
 			return err
 		}
-		if !n.mayRun || len(n.Children) > 0 && n.control == nil || r.words[n.place] != 0 {
-			return misfitSnapshot(n, "this node was running there, and cannot here")
+		if !n.mayRun || len(n.Children) > 0 && n.control == nil {
+			return misfitSnapshot(n, "it was running, and cannot run here")
+		}
+		if other := r.words[n.place]; other != 0 {
+			return misfitSnapshot(n, "it was running beside %s, and cannot here", r.m.code.marked(other).Label())
 		}
 		r.words[n.place] = n.mark()
 		if n.action != nil && n.action.start != nil {
@@ -121,15 +192,15 @@ func (r *restoration) countChildren(*snapshot.Instance) error {
 	return nil
 }
 
-// readAction reads one of the engine's own fields of an action, or reports false.
-func (r *restoration) readAction(n *node, field string) bool {
+// readPhase reads one of the engine's own fields, or reports false.
+func (r *restoration) readPhase(n *node, field string) bool {
 	isActing := r.words[n.place] == n.mark()
 	switch {
 	case field == waitingField && isActing:
 		r.words[n.place] += waiting
-	case field == hastyField && isActing:
+	case field == hastyField && isActing && n.action != nil && n.action.gated:
 		r.words[n.place] += hasty
-	case field == attemptField && n.action.rivals != nil:
+	case field == attemptField && n.action != nil && n.action.rivals != nil:
 		r.m.code.attemptsIn(r.words)[n.action.attempt] = r.m.beat
 	}
 	return field == waitingField || field == hastyField || field == attemptField
@@ -141,71 +212,118 @@ func (r *restoration) readFields(saved *snapshot.Instance) error {
 		if err != nil {
 			return err
 		}
-		if n.action != nil && r.readAction(n, field.Name) {
+		if r.readPhase(n, field.Name) {
 			continue
 		}
-		i := slices.IndexFunc(n.variables, func(v variable) bool { return v.name == field.Name && v.count == len(field.Words) })
-		if i < 0 {
-			return misfitSnapshot(n, "it has no field %s", field.Name)
+		misfit := r.readField(n, field)
+		if misfit == nil {
+			continue
 		}
-		switch v := n.variables[i]; v.kind {
-		case stateCell:
-			if len(field.Value) == 0 {
-				continue
-			}
-			if err := (portable.Codec{Types: r.types}).Decode(field.Value, r.cells[v.at].value()); err != nil {
-				return misfitSnapshot(n, "field %s: %w", v.name, err)
-			}
-		case timerWord:
-			r.words[v.at] = r.m.clock.after(time.Duration(field.Words[0]))
-		case stampWord:
-			r.stamps = append(r.stamps, v)
-		default:
-			copy(r.words[v.at:], field.Words)
+		if err := r.drop(n, "its field "+field.Name, misfit); err != nil {
+			return err
 		}
+		if r.words[n.place] == n.mark() && n.control != nil {
+			return misfitSnapshot(n, "it was running, and its field %s does not fit: %w", field.Name, misfit)
+		}
+		r.readPhase(n, waitingField) // an action that has lost its state begins afresh
 	}
 	return nil
 }
 
-func (r *restoration) readEntries(saved *snapshot.Instance) error {
-	type place struct {
-		node int
-		name string
+func (r *restoration) readField(n *node, field snapshot.Field) error {
+	i := slices.IndexFunc(n.variables, func(v variable) bool { return v.name == field.Name && v.count == len(field.Words) })
+	if i < 0 {
+		return errors.New("the node has none like it")
 	}
-	own := map[place]*board.Entry{}
-	for i, s := range r.m.code.slots {
-		if !s.atRoot() {
-			own[place{s.owner.call.Index, s.name}] = r.m.slots[i]
+	switch v := n.variables[i]; v.kind {
+	case stateCell:
+		if err := field.ReadState(r.types, r.cells[v.at].value()); err != nil {
+			r.cells[v.at].reset()
+			return err
 		}
+	case timerWord:
+		r.words[v.at] = r.m.clock.after(time.Duration(field.Words[0]))
+	case stampWord:
+		r.stamps = append(r.stamps, v)
+	default:
+		copy(r.words[v.at:], field.Words)
+	}
+	return nil
+}
+
+// forgetEntries returns the tree's entries to their first values, unless the snapshot has others.
+func (r *restoration) forgetEntries() {
+	for i, s := range r.m.code.slots {
 		if !s.isGlobal() || r.m.globals == nil {
 			r.entries[r.m.slots[i]] = s.initial
 		}
 	}
-	for _, e := range saved.Entries {
-		var entry *board.Entry
-		if e.Node == nil {
-			entry = r.m.blackboard.heldEntry(e.Name)
-		} else {
-			entry = own[place{*e.Node, e.Name}]
-		}
-		if e.Node != nil && entry == nil {
-			return fmt.Errorf("%w: no subtree has the entry %q", ErrSnapshotOtherTree, e.Name)
-		}
-		var declared reflect.Type
-		if entry != nil {
-			declared = entry.Type()
-		}
-		value, err := r.readValue(e, declared)
-		if err != nil {
-			return fmt.Errorf("the snapshot's entry %q: %w", e.Name, err)
-		}
-		if entry != nil {
-			r.entries[entry] = value
-		} else {
-			r.named[e.Name] = value
+}
+
+// entryPlace is an entry's name, and the node whose own it is, or nil at the root.
+type entryPlace struct {
+	owner *node
+	name  string
+}
+
+func (r *restoration) readEntries(saved *snapshot.Instance) error {
+	own, read := map[entryPlace]*board.Entry{}, map[entryPlace]bool{}
+	for i, s := range r.m.code.slots {
+		if !s.atRoot() {
+			own[entryPlace{s.owner.call, s.name}] = r.m.slots[i]
 		}
 	}
+	for _, e := range saved.Entries {
+		place, entry := entryPlace{name: e.Name}, r.m.blackboard.heldEntry(e.Name)
+		if e.Node != nil {
+			owner, err := r.node(*e.Node)
+			if err != nil {
+				return err
+			}
+			place.owner = owner
+			entry = own[place]
+		}
+		read[place] = true
+		if misfit := r.readEntry(e, entry); misfit != nil {
+			if err := r.drop(place.owner, fmt.Sprintf("the entry %q", e.Name), misfit); err != nil {
+				return err
+			}
+		}
+	}
+	r.noteNarrowedScopes(read)
 	return nil
+}
+
+func (r *restoration) readEntry(e snapshot.Entry, entry *board.Entry) error {
+	if entry == nil && e.Node != nil {
+		return errors.New("the subtree has none of its own by that name")
+	}
+	var declared reflect.Type
+	if entry != nil {
+		declared = entry.Type()
+	}
+	value, err := r.readValue(e, declared)
+	switch {
+	case err != nil:
+		return err
+	case entry != nil:
+		r.entries[entry] = value
+	default:
+		r.named[e.Name] = value
+	}
+	return nil
+}
+
+// noteNarrowedScopes finds the entries that a subtree whose call has changed may have shared with its caller before.
+func (r *restoration) noteNarrowedScopes(read map[entryPlace]bool) {
+	for _, s := range r.m.code.slots {
+		if s.atRoot() || s.initial.IsSet() || !r.changed[s.owner.call.Index] || read[entryPlace{s.owner.call, s.name}] {
+			continue
+		}
+		if outer, name := s.owner.parent.resolve(s.name); read[entryPlace{outer.call, name}] {
+			r.dropped = append(r.dropped, s.owner.call.errorOf(fmt.Errorf("the entry %q is its own, and unset: it does not see its caller's", s.name)))
+		}
+	}
 }
 
 func (r *restoration) readValue(e snapshot.Entry, declared reflect.Type) (board.Value, error) {
@@ -240,7 +358,7 @@ func (r *restoration) readRandom(saved *snapshot.Instance) error {
 func (r *restoration) apply() {
 	m := r.m
 	m.words, m.cells = r.words, r.cells
-	m.interrupted = nil
+	m.interrupted, m.carried = nil, new(r.carryOver)
 	if m.code.holdsBack {
 		m.outside.cleaned = nil
 		m.resumeCleanups(m.code.nodes[0])

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/bough/bough/internal/analysis/facts"
+
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
 	"github.com/bough/bough/internal/snapshot"
@@ -55,22 +57,20 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	return saved.Marshal()
 }
 
-// The engine's own state of an action is saved as fields with no value. No field of a struct has such a name.
+// The engine's own state of a node is saved as fields with no value. No field of a struct has such a name.
 const (
-	waitingField = "@waiting"
+	waitingField = snapshot.WaitingField
 	hastyField   = "@hasty"
 	attemptField = "@attempt"
 )
 
 func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, error) {
-	saved := &snapshot.Instance{Tree: m.code.forSaving().digest, Paused: m.clock.isPaused()}
+	saved := &snapshot.Instance{Outline: m.code.forSaving().outline, Paused: m.clock.isPaused()}
 	for _, n := range m.code.nodes {
 		if m.IsRunning(n) && m.code.marked(m.words[n.place]) == n {
 			saved.Running = append(saved.Running, n.Index)
 		}
-		if n.action != nil {
-			m.saveAction(saved, n)
-		}
+		m.savePhase(saved, n)
 		for _, v := range n.variables {
 			if err := m.saveField(saved, values, n, v); err != nil {
 				return nil, n.errorOf(fmt.Errorf("field %s: %w", v.name, err))
@@ -85,14 +85,14 @@ func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, erro
 	return saved, nil
 }
 
-func (m *Instance) saveAction(saved *snapshot.Instance, n *node) {
+func (m *Instance) savePhase(saved *snapshot.Instance, n *node) {
 	switch m.words[n.place] - n.mark() {
 	case waiting:
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: waitingField})
 	case hasty:
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: hastyField})
 	}
-	if n.action.rivals != nil && m.attempts()[n.action.attempt] == m.beat {
+	if n.action != nil && n.action.rivals != nil && m.attempts()[n.action.attempt] == m.beat {
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: attemptField})
 	}
 }
@@ -133,15 +133,15 @@ func (m *Instance) randomState() ([]byte, error) {
 }
 
 func (m *Instance) saveField(saved *snapshot.Instance, values *snapshot.Encoder, n *node, v variable) (err error) {
-	field := snapshot.Field{Node: n.Index, Name: v.name}
+	field := snapshot.Field{Node: n.Index, Name: v.name, Counts: v.counts}
 	switch v.kind {
 	case stateCell:
 		if value := m.cells[v.at].value(); !value.IsZero() {
-			field.Value, err = values.State(value)
+			err = field.SetState(values, value)
 		}
 	case timerWord:
 		if deadline := m.words[v.at]; deadline != 0 {
-			field.Words = []int64{max(deadline-m.clock.now(), 0)}
+			field.Words, field.Length = []int64{max(deadline-m.clock.now(), 0)}, int64(n.length)
 		}
 	case stampWord:
 		if seen := m.portableStamp(v); seen != 0 {
@@ -149,10 +149,10 @@ func (m *Instance) saveField(saved *snapshot.Instance, values *snapshot.Encoder,
 		}
 	default:
 		if words := m.words[v.at:][:v.count]; slices.ContainsFunc(words, func(w int64) bool { return w != 0 }) {
-			field.Words = words
+			field.Words = slices.Clone(words)
 		}
 	}
-	if field.Words != nil || field.Value != nil {
+	if field.Words != nil || field.Value != nil || field.Live.IsValid() {
 		saved.Fields = append(saved.Fields, field)
 	}
 	return err
@@ -166,6 +166,10 @@ func (m *Instance) saveEntries(saved *snapshot.Instance, values *snapshot.Encode
 			}
 		}
 	}
+	return m.saveOwnEntries(saved, values)
+}
+
+func (m *Instance) saveOwnEntries(saved *snapshot.Instance, values *snapshot.Encoder) error {
 	for i, s := range m.code.slots {
 		if value := m.slots[i].Load(); !s.atRoot() && value != s.initial {
 			if err := saved.AddEntry(values, &s.owner.call.Index, s.name, value); err != nil {
@@ -177,22 +181,54 @@ func (m *Instance) saveEntries(saved *snapshot.Instance, values *snapshot.Encode
 }
 
 func (p *Program) forSaving() *savingFacts {
-	p.saving.once.Do(func() { p.saving.digest, p.saving.types = p.computeDigest(), p.gatherTypes() })
+	p.saving.once.Do(func() { p.saving.outline, p.saving.types = p.describe().Outline(), p.gatherTypes() })
 	return &p.saving
 }
 
-// computeDigest covers what a tree does, and not its file's layout or editors' metadata.
-func (p *Program) computeDigest() string {
-	digest := snapshot.NewDigest()
-	var settings []snapshot.Setting
-	for _, n := range p.nodes {
-		settings = settings[:0]
-		for _, attr := range n.Node.Attrs {
-			if isPortName(attr.Name) || n.Node.IsScript(attr.Name) || attr.Name == autoremap {
-				settings = append(settings, snapshot.Setting{Name: attr.Name, Value: attr.Value})
-			}
+// describe puts the program into the terms of package snapshot.
+func (p *Program) describe() snapshot.Tree {
+	tree := make(snapshot.Tree, len(p.nodes))
+	for i, n := range p.nodes {
+		known := &n.Node.Def.Facts
+		tree[i] = snapshot.Node{
+			Type: n.Node.ID, Name: n.Node.Name, Settings: snapshot.DigestOf(settingsOf(n.Node, autoremap, sharePrivate, urgentAttr)), End: n.End,
+			IsStep:  n.Node.IsAction() && !known.Asks,
+			InOrder: !known.Reactive && known.Flow != facts.OwnChoice && known.Flow != facts.SideBySide && !n.isParallel(),
+			Steers:  n.control != nil, Adapts: adaptsToEdits(n), CleansUp: n.catcher != nil, Concurrent: n.isParallel(),
 		}
-		digest.AddNode(n.Node.ID, n.Label(), len(n.Children), settings)
+		for _, v := range n.variables {
+			tree[i].Variables = append(tree[i].Variables, snapshot.Variable{
+				Name: v.name, Life: v.life, Counts: v.counts, IsTimer: v.kind == timerWord, Length: int64(n.length),
+			})
+		}
+	}
+	return tree
+}
+
+// adaptsToEdits is false where a node may keep something that an edit makes wrong, and the engine cannot tell.
+func adaptsToEdits(n *node) bool {
+	if known := &n.Node.Def.Facts; known.Known() {
+		return known.Ports.Place == ""
+	}
+	isUnexplained := func(v variable) bool { return v.kind == plainWords && v.counts == "" }
+	return n.control != nil && !slices.ContainsFunc(n.variables, isUnexplained)
+}
+
+// settingsOf returns what bears on what a node does: its ports, its scripts and the given flags.
+func settingsOf(n *Node, flags ...string) (settings []snapshot.Setting) {
+	for _, attr := range n.Attrs {
+		if isPortName(attr.Name) || n.IsScript(attr.Name) || slices.Contains(flags, attr.Name) {
+			settings = append(settings, snapshot.Setting{Name: attr.Name, Value: attr.Value})
+		}
+	}
+	return settings
+}
+
+// firstDigest is what a snapshot of version 1 knows its tree by.
+func (p *Program) firstDigest() string {
+	digest := snapshot.NewDigest()
+	for _, n := range p.nodes {
+		digest.AddNode(n.Node.ID, n.Label(), len(n.Children), settingsOf(n.Node, autoremap))
 	}
 	return digest.String()
 }

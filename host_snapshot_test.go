@@ -185,8 +185,8 @@ func TestSnapshotIsRefusedWithTheCause(t *testing.T) {
 			refused(root, flipped, bough.ErrSnapshotDamaged)
 		}
 	}
-	refused(root, bytes.Replace(saved, []byte(" 1 "), []byte(" 2 "), 1), bough.ErrSnapshotVersion)
-	refused(bough.Sequence(bough.Script("n := 1"), bough.Sleep(time.Minute)), saved, bough.ErrSnapshotOtherTree)
+	refused(root, bytes.Replace(saved, []byte(" 2 "), []byte(" 3 "), 1), bough.ErrSnapshotVersion)
+	refused(bough.Sequence(bough.Script("n := 1"), act("Other", "R")), saved, bough.ErrSnapshotOtherTree)
 	refused(root.With("_description", "editors' notes do not count"), saved, nil)
 	refused(root, bytes.ReplaceAll(saved, []byte("\n"), []byte("\r\n")), nil)
 }

@@ -3,6 +3,8 @@ package bough
 import (
 	"fmt"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/why"
@@ -99,7 +101,7 @@ func (p *precondition) Tick(t Tick) Step {
 type switcher struct {
 	Variable rawPort `bt:"variable" doc:"The value to compare with each case"`
 	cases    casePorts
-	chosen   Counter
+	chosen   Counter `counts:"child"`
 	passOn
 }
 
@@ -144,8 +146,9 @@ var tryCatchDef = explainedAs(why.TryCatch, builtinControl("TryCatch", Shape{Min
 type tryCatch struct {
 	CatchOnHalt In[bool] `bt:"catch_on_halt" default:"false" doc:"Run the last child if the others are halted"`
 
-	current, skipped Counter
-	cleanup          cleanupWords
+	current Counter `counts:"child"`
+	skipped Counter
+	cleanup cleanupWords
 }
 
 func (c *tryCatch) Tick(t Tick) Step {
@@ -200,7 +203,7 @@ func (*cleanupWords) bind(b *binder, n *node, _ fieldSpec) {
 		n.catcher = &catcher{
 			node:  n,
 			idle:  b.newVariable(n, variable{name: "idle", count: 1}, oneRun),
-			stage: b.newVariable(n, variable{name: "cleaning", count: 1}, untilReset),
+			stage: b.newVariable(n, variable{name: snapshot.CleaningField, count: 1}, untilReset),
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
@@ -215,7 +217,7 @@ func (p *watchPort) bind(b *binder, n *node, spec fieldSpec) {
 		b.failMissing(n, spec.Name)
 	}
 	p.slot = b.slotOf(n, key)
-	p.seen = b.newVariable(n, variable{name: "seen", kind: stampWord, count: 1, slot: p.slot}, untilReset)
+	p.seen = b.newVariable(n, variable{name: "seen", kind: stampWord, count: 1, slot: p.slot, counts: snapshot.Items}, untilReset)
 }
 
 // SubTree runs root with a blackboard of its own. On the node that it returns,

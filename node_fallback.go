@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/analysis/facts"
 )
 
@@ -68,11 +70,12 @@ var (
 
 // ranked is a Fallback that chooses which untried child comes next.
 type ranked struct {
-	random           bool
-	ranks            ranks
-	tried            Marks
-	current, failure Counter
-	lineup           lineup
+	random  bool
+	ranks   ranks
+	tried   Marks
+	current Counter `counts:"child"`
+	failure Counter
+	lineup  lineup
 }
 
 func (r *ranked) Tick(t Tick) Step {
@@ -267,7 +270,7 @@ func (l *lineup) bind(b *binder, n *node, spec fieldSpec) {
 	}
 	l.children = len(n.Children)
 	words := func(name string, count int) int32 {
-		return b.newVariable(n, variable{name: spec.Name + "." + name, count: count}, oneRun)
+		return b.newVariable(n, variable{name: spec.Name + "." + name, count: count, counts: snapshot.Items}, oneRun)
 	}
 	l.scans, l.length = Counter{handleOf(words("scans", 1))}, Counter{handleOf(words("length", 1))}
 	l.order, l.keys = words("order", l.children), words("keys", l.children)

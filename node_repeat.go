@@ -177,7 +177,7 @@ type loop[T any] struct {
 	Value   Out[T]     `bt:"value" doc:"The current item"`
 
 	items     ownList[T] // the queue as it was when the loop started
-	taken     Counter    // items of a slice, or bytes of a text
+	taken     Counter    `counts:"items"` // items of a slice, or bytes of a text
 	constant  []T        // the items of a queue that is a constant
 	decode    func(board.Value) (T, error)
 	decodeAll func(board.Value) ([]T, error)

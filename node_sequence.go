@@ -56,7 +56,7 @@ var (
 )
 
 type async struct {
-	current Counter
+	current Counter `counts:"child"`
 	stepwise
 }
 
@@ -64,7 +64,7 @@ func (a *async) Tick(t Tick) Step           { return TickChild(a.current.Get(t))
 func (a *async) Next(t Tick, r Result) Step { return a.advance(t, r, a.current) }
 
 type withMemory struct {
-	current Counter `keep:"always"`
+	current Counter `keep:"always" counts:"child"`
 	stepwise
 }
 

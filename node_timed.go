@@ -69,6 +69,10 @@ func (m millis) get(t Tick) time.Duration {
 	if err := m.check(value); err != nil {
 		t.Abort(err)
 	}
+	return durationOf(value)
+}
+
+func durationOf(value board.Millis) time.Duration {
 	return time.Duration(min(math.Round(float64(value)*float64(time.Millisecond)), 1<<62))
 }
 
@@ -91,6 +95,7 @@ func (m *millis) bind(b *binder, n *node, spec fieldSpec) {
 	if err := m.check(value); err != nil {
 		b.fail(n, "%w", err)
 	}
+	n.length = durationOf(value)
 }
 
 // elapsed starts the timer unless it is set, and reports whether it has expired.

@@ -29,8 +29,9 @@ var (
 type recovery struct {
 	Retries bough.In[int] `bt:"number_of_retries" default:"1" doc:"How many times to recover"`
 
-	current, recovered bough.Counter
-	limit              bough.Counter // as this tick began: a child that raises it must not prolong the tick
+	current   bough.Counter `counts:"items"` // by its place, a child is the action or the recovery
+	recovered bough.Counter
+	limit     bough.Counter // as this tick began: a child that raises it must not prolong the tick
 }
 
 func (n *recovery) Tick(t bough.Tick) bough.Step {
@@ -74,7 +75,7 @@ func (n *recovery) retries(t bough.Tick) int {
 type roundRobin struct {
 	WrapAround bough.In[bool] `bt:"wrap_around" default:"false" doc:"Go on from the last child to the first"`
 
-	current bough.Counter `keep:"always"`
+	current bough.Counter `keep:"always" counts:"child"`
 	failed  bough.Counter
 	skipped bough.Counter // in this tick
 }

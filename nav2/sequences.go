@@ -36,7 +36,7 @@ var (
 )
 
 type pipeline struct {
-	front   bough.Counter // the furthest child that has run
+	front   bough.Counter `counts:"child"` // the furthest child that has run
 	skipped bough.Counter // in this tick
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // A file's name begins with its layer. It may use its own layer and those before it.
-var layers = []string{"doc", "tree", "exec", "compile", "declare", "node", "host"}
+var layers = []string{"tree", "exec", "compile", "declare", "node", "host"}
 
 func TestFilesUseOnlyEarlierLayers(t *testing.T) {
 	config := &packages.Config{Mode: packages.NeedName | packages.NeedTypes | packages.NeedTypesInfo | packages.NeedSyntax}

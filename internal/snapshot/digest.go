@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Digest is what a snapshot knows its tree by. It must be the same in every release.
+// Digest is what a snapshot of version 1 knows its tree by. It must be the same in every release.
 type Digest struct {
 	sum  hash.Hash
 	line []byte
@@ -42,3 +42,13 @@ func (d *Digest) addText(text string) {
 
 // String returns the digest in hexadecimal.
 func (d *Digest) String() string { return hex.EncodeToString(d.sum.Sum(nil)[:16]) }
+
+// DigestOf returns a [Node]'s Settings. It sorts them.
+func DigestOf(settings []Setting) string {
+	if len(settings) == 0 {
+		return ""
+	}
+	digest := NewDigest()
+	digest.AddNode("", "", 0, settings)
+	return digest.String()[:12]
+}

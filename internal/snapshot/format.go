@@ -1,5 +1,5 @@
-// Package snapshot is the format in which an instance is saved between ticks.
-// It knows nothing of the engine.
+// Package snapshot is the format in which an instance is saved between ticks, and the rules by
+// which one is carried over to a tree that was edited. It knows nothing of the engine.
 package snapshot
 
 import (
@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/bough/bough/internal/board"
 )
 
 // Why Unmarshal refuses a snapshot.
@@ -23,12 +26,15 @@ var (
 // that a release may compile trees differently and still open it.
 const (
 	magic         = "bough-snapshot"
-	latestVersion = 1
+	latestVersion = 2
 )
 
 // Instance is all that is saved of an instance.
 type Instance struct {
-	Tree    string  `json:"tree"`
+	// Outline describes the tree. Version 1 has only the Digest of it, and so opens in no other.
+	Outline json.RawMessage `json:"outline,omitempty"`
+	Digest  string          `json:"tree,omitempty"`
+
 	Running []int   `json:"running,omitempty"` // leaves and control nodes
 	Fields  []Field `json:"fields,omitempty"`  // those that are not zero
 	Entries []Entry `json:"entries,omitempty"`
@@ -45,6 +51,11 @@ type Field struct {
 	Name  string          `json:"name"`
 	Words []int64         `json:"words,omitempty"` // for a timer, the nanoseconds left
 	Value json.RawMessage `json:"value,omitempty"`
+	// These two are its [Variable]'s.
+	Counts Counts `json:"counts,omitempty"`
+	Length int64  `json:"length,omitempty"`
+	// Live stands for Value in a snapshot that never leaves the process.
+	Live reflect.Value `json:"-"`
 }
 
 // Entry is a blackboard entry. It has neither Literal nor Value if it is unset.
@@ -53,6 +64,8 @@ type Entry struct {
 	Name    string          `json:"name"`
 	Literal *string         `json:"literal,omitempty"`
 	Value   json.RawMessage `json:"value,omitempty"`
+	// Live stands for those in a snapshot that never leaves the process.
+	Live board.Value `json:"-"`
 }
 
 // Marshal returns the snapshot's bytes.
@@ -83,6 +96,9 @@ func Unmarshal(data []byte) (*Instance, error) {
 	saved := new(Instance)
 	if err := json.Unmarshal(body, saved); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	if (saved.Outline == nil) == (saved.Digest == "") {
+		return nil, fmt.Errorf("%w: it does not say what its tree is", ErrDamaged)
 	}
 	return saved, nil
 }

@@ -37,3 +37,9 @@ func graft[T any](earlier, later []T, nodes map[int]bool, nodeOf func(T) int) []
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(nodeOf(a), nodeOf(b)) })
 	return items
 }
+
+// LeaveOutCleanup is for a snapshot of a halted tree whose cleanup goes on elsewhere.
+func (s *Instance) LeaveOutCleanup() {
+	s.Running = nil
+	s.Fields = slices.DeleteFunc(s.Fields, func(f Field) bool { return f.Name == CleaningField })
+}

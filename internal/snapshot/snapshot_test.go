@@ -15,7 +15,7 @@ import (
 
 func TestUnmarshalReadsWhatMarshalWroteAndNothingElse(t *testing.T) {
 	want := &Instance{
-		Tree: "ab", Running: []int{2}, Paused: true, Random: []byte{1},
+		Digest: "ab", Running: []int{2}, Paused: true, Random: []byte{1},
 		Fields:  []Field{{Node: 2, Name: "timer", Words: []int64{1<<63 - 1}}},
 		Entries: []Entry{{Node: new(1), Name: "speed", Literal: new("3")}},
 	}
@@ -31,7 +31,7 @@ func TestUnmarshalReadsWhatMarshalWroteAndNothingElse(t *testing.T) {
 			t.Errorf("%q gave %v", data[:cut], err)
 		}
 	}
-	if _, err := Unmarshal(bytes.Replace(data, []byte(" 1 "), []byte(" 2 "), 1)); !errors.Is(err, ErrVersion) {
+	if _, err := Unmarshal(bytes.Replace(data, []byte(" 2 "), []byte(" 3 "), 1)); !errors.Is(err, ErrVersion) {
 		t.Errorf("a later version gave %v", err)
 	}
 }

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -22,13 +21,37 @@ func NewEncoder(types portable.Types, agent any) *Encoder {
 	}
 }
 
-// State returns the Value of a Field from a leaf's addressable state.
-func (e *Encoder) State(value reflect.Value) (json.RawMessage, error) { return e.state.Encode(value) }
+// SetState gives a field the value of a leaf's addressable state. With no encoder, it is kept live.
+func (f *Field) SetState(encoder *Encoder, value reflect.Value) (err error) {
+	if encoder == nil {
+		f.Live = reflect.New(value.Type()).Elem()
+		f.Live.Set(value)
+		return nil
+	}
+	f.Value, err = encoder.state.Encode(value)
+	return err
+}
 
-// AddEntry saves an entry of the node owner, or of the root if that is nil.
+// ReadState sets a leaf's addressable state to the value that SetState was given.
+func (f *Field) ReadState(types portable.Types, state reflect.Value) error {
+	switch {
+	case !f.Live.IsValid() && len(f.Value) == 0:
+		return nil
+	case !f.Live.IsValid():
+		return portable.Codec{Types: types}.Decode(f.Value, state)
+	case f.Live.Type() != state.Type():
+		return fmt.Errorf("it was a %v, and is a %v", f.Live.Type(), state.Type())
+	}
+	state.Set(f.Live)
+	return nil
+}
+
+// AddEntry saves an entry of the node owner, or of the root if that is nil. With no encoder, it is kept live.
 func (s *Instance) AddEntry(encoder *Encoder, owner *int, name string, value board.Value) error {
 	entry := Entry{Node: owner, Name: name}
-	if value.IsLiteral() {
+	if encoder == nil {
+		entry.Live = value
+	} else if value.IsLiteral() {
 		entry.Literal = new(value.String())
 	} else if held := value.Any(); held != nil {
 		data, err := encoder.entry.Encode(reflect.ValueOf(&held).Elem())
@@ -47,7 +70,7 @@ func (e Entry) Decode(types portable.Types) (board.Value, error) {
 	case e.Literal != nil:
 		return board.Literal(*e.Literal), nil
 	case len(e.Value) == 0:
-		return board.Value{}, nil
+		return e.Live, nil
 	}
 	var held any
 	err := portable.Codec{Types: types}.Decode(e.Value, reflect.ValueOf(&held).Elem())

@@ -27,7 +27,7 @@ type Node struct {
 // It pairs nodes by the best evidence first:
 //
 //  1. Nodes that are like each other and like no other, wherever they stand: in their whole
-//     branch, else in type, name and settings, else in type and name.
+//     branch, else in type, name and settings, else in type and one of the other two.
 //  2. Parents that have most of their children in common, whatever they are called.
 //  3. Under parents that are paired, twins that are alike in one of those ways, in order.
 //  4. Nodes that stand in the same gap between paired siblings, and have the same type or
@@ -55,7 +55,7 @@ func Match(before, after []Node) []int {
 type matcher struct{ before, after *side }
 
 // likenesses are the ways in which two nodes may be alike, the closest first.
-var likenesses = []likeness{(*side).branch, (*side).face, (*side).label}
+var likenesses = []likeness{(*side).branch, (*side).face, (*side).givenName, (*side).work, (*side).label}
 
 func (m matcher) pair(old, now int) { m.before.partner[old], m.after.partner[now] = now, old }
 

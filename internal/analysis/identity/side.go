@@ -77,6 +77,14 @@ func (s *side) work(i int) digest   { return s.typ(i).with(s.nodes[i].Settings) 
 func (s *side) typ(i int) digest    { return s.kind(i).with(s.nodes[i].Type) }
 func (s *side) kind(i int) digest   { return emptyDigest.and(digest(s.nodes[i].Kind)) }
 
+// givenName is label for a node that has a name, and no more than face for one that has none.
+func (s *side) givenName(i int) digest {
+	if s.nodes[i].Name == "" {
+		return s.face(i)
+	}
+	return s.label(i)
+}
+
 // name takes a node that has none by its type.
 func (s *side) name(i int) digest {
 	if s.nodes[i].Name == "" {
