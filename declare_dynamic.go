@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
@@ -32,46 +31,25 @@ type Call struct {
 	// Outputs starts empty, and is written when the action returns, even if it fails.
 	Outputs map[string]any
 
-	wake     chan struct{}
-	mu       sync.Mutex
-	progress map[string]any
+	ctx context.Context // nil in an instant action
 }
 
-// Progress writes outputs while the action runs, at a tick that comes at once.
-// Of several values for one port, that tick sees the last.
+// Progress is [Publish] for some of the action's outputs.
 func (c *Call) Progress(outputs map[string]any) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.progress == nil {
-		c.progress = map[string]any{}
+	if c.ctx != nil {
+		Publish(c.ctx, outputs)
 	}
-	maps.Copy(c.progress, outputs)
-	signal(c.wake)
-}
-
-func (c *Call) takeProgress() map[string]any {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	outputs := c.progress
-	c.progress = nil
-	return outputs
 }
 
 // Dynamic declares a [Go] action whose ports are known only when the program runs.
 func Dynamic(id string, ports []DynamicPort, run func(context.Context, *Call) error) *Node {
 	def := dynamicDef(id, ports, run)
-	def.Work = &Work{Run: func(ctx context.Context, _, call any) error { return run(ctx, call.(*Call)) }}
-	def.bindWith(func(b *binder, n *node) {
-		bound := b.bindDynamicPorts(n, ports)
-		b.bindWork(n, bound)
-		b.recipeOf(n).lower = lowerLeaf(nil, func(t Tick) Status {
-			job := n.action.currentJob(t.m)
-			if *job != nil {
-				bound.writeProgress(t, (*job).Params.(*Call))
-			}
-			return tickWork(t, job, bound)
-		})
-	})
+	def.Work = &Work{Run: func(ctx context.Context, _, params any) error {
+		call := params.(*Call)
+		call.ctx = ctx
+		return run(ctx, call)
+	}}
+	def.bindWith(func(b *binder, n *node) { b.bindWork(n, b.bindDynamicPorts(n, ports)) })
 	return def.New()
 }
 
@@ -84,7 +62,7 @@ func DynamicDo(id string, ports []DynamicPort, act func(*Call) error) *Node {
 		tick := func(t Tick) Status {
 			call := bound.read(t).(*Call)
 			err := act(call)
-			bound.store(t, call.Outputs)
+			bound.write(t, call, err != nil)
 			return t.resultOf(err)
 		}
 		b.recipeOf(n).lower = lowerLeaf(nil, tick)
@@ -110,6 +88,7 @@ type dynamicPorts []boundPort
 type boundPort struct {
 	DynamicPort
 	source
+	failure failureStamp
 }
 
 func (b *binder) bindDynamicPorts(n *node, ports []DynamicPort) (bound dynamicPorts) {
@@ -124,7 +103,10 @@ func (b *binder) bindDynamicPorts(n *node, ports []DynamicPort) (bound dynamicPo
 				b.fail(n, "port %s: %v", port.Name, err)
 			}
 		}
-		bound = append(bound, boundPort{port, s})
+		bound = append(bound, boundPort{DynamicPort: port, source: s})
+		if port.Direction == Output {
+			bound[i].failure = b.bindFailureStamp(n, s, nil)
+		}
 	}
 	return bound
 }
@@ -137,7 +119,7 @@ func (p DynamicPort) convert(value any) (any, error) {
 }
 
 func (ports dynamicPorts) read(t Tick) any {
-	call := &Call{Inputs: map[string]any{}, Outputs: map[string]any{}, wake: t.m.wake}
+	call := &Call{Inputs: map[string]any{}, Outputs: map[string]any{}}
 	for _, p := range ports {
 		if p.Direction != Input {
 			continue
@@ -159,19 +141,20 @@ func (ports dynamicPorts) read(t Tick) any {
 	return call
 }
 
-func (ports dynamicPorts) write(t Tick, call any, _ bool) {
-	ports.store(t, call.(*Call).takeProgress()) // what came as the action returned
-	ports.store(t, call.(*Call).Outputs)
-}
-
-func (ports dynamicPorts) writeProgress(t Tick, call *Call) {
-	if outputs := call.takeProgress(); outputs != nil {
-		ports.store(t, outputs)
-		t.TickAfter(0) // for the guards that this tick has passed
+func (ports dynamicPorts) write(t Tick, call any, failed bool) {
+	var outputs map[string]any
+	if call != nil {
+		outputs = call.(*Call).Outputs
+	}
+	ports.writeProgress(t, outputs, nil)
+	for i := range ports {
+		_, given := outputs[ports[i].Name]
+		ports[i].failure.update(t, given, failed)
 	}
 }
 
-func (ports dynamicPorts) store(t Tick, outputs map[string]any) {
+func (ports dynamicPorts) writeProgress(t Tick, progress, _ any) {
+	outputs := progress.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		i := slices.IndexFunc(ports, func(p boundPort) bool { return p.Name == name && p.Direction == Output })
 		if i < 0 {

@@ -1,8 +1,11 @@
 package bough
 
 import (
+	"fmt"
 	"math/bits"
 	"time"
+
+	"github.com/bough/bough/internal/explore/stepping"
 
 	"github.com/bough/bough/internal/snapshot"
 )
@@ -157,3 +160,20 @@ func (tm *Timer) bind(b *binder, n *node, spec fieldSpec) {
 	tm.word = handleOf(b.newVariable(n, variable{name: spec.Name, kind: timerWord, count: 1}, spec.life))
 	b.needsExtras = true
 }
+
+// ChildError is a field through which a control node sees why a child failed. Instances
+// of a tree that has one keep their traces, as with [Explain].
+type ChildError struct{}
+
+// Get is for a [Controller]'s Next. It returns the Go error behind the failure that
+// Next is given, as [Instance.WhyFailed] would find it, or nil if there is none.
+func (ChildError) Get(t Tick) error {
+	if t.m.isExplored() {
+		t.Abort(fmt.Errorf("reads its child's error, which %w: give the node a stand-in", stepping.ErrUnexplorable))
+	}
+	return t.m.childError(t.n)
+}
+
+func (*ChildError) describe(*fieldSpec) {}
+
+func (*ChildError) bind(b *binder, _ *node, _ fieldSpec) { b.readsErrors, b.needsExtras = true, true }

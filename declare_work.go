@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/bough/bough/internal/snapshot"
+
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
@@ -36,6 +38,7 @@ func Go[A any](id string, run func(A, context.Context) error) *Node {
 //
 // The ticking goroutine fills in the inputs when the action starts, and writes the
 // outputs after it returns: all of them on success, those that are not zero on failure.
+// A failure also clears what an earlier failure left. [Publish] writes outputs before the return.
 // Inputs are the action's own copies, but for what lies behind a pointer.
 func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 	def := leafDef[A](id, KindAction)
@@ -48,7 +51,12 @@ func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 	def.bindWith(func(b *binder, n *node) {
 		ports := &taskPorts{typ: def.Work.Params, specs: specs}
 		for _, spec := range specs {
-			ports.sources = append(ports.sources, b.bindTaskPort(n, spec))
+			source := b.bindTaskPort(n, spec)
+			ports.sources = append(ports.sources, source)
+			ports.failures = append(ports.failures, failureStamp{})
+			if spec.Direction&Output != 0 {
+				ports.failures[len(ports.failures)-1] = b.bindFailureStamp(n, source, nil)
+			}
 		}
 		b.bindWork(n, ports)
 	})
@@ -62,6 +70,10 @@ func Remote(id string) *Node {
 	def.bindWith(func(b *binder, n *node) {
 		var ports remotePorts
 		ports.bind(b, n, fieldSpec{})
+		for _, source := range ports.sources {
+			// Any port may be an input, so only what this very node left is its to clear.
+			ports.failures = append(ports.failures, b.bindFailureStamp(n, source, n))
+		}
 		b.bindWork(n, ports)
 	})
 	return def.New()
@@ -79,37 +91,89 @@ func (b *binder) bindWork(n *node, ports jobPorts) {
 
 func tickWork(t Tick, current **Job, ports jobPorts) Status {
 	job := *current
-	switch {
-	case job == nil:
+	if job == nil {
 		t.n.action.submit(t.m, ports.read(t))
 		return Running
-	case !t.m.isDone(job):
+	}
+	isDone := t.m.isDone(job) // first, so that nothing published before the end is missed
+	if job.hasNews.Load() {
+		progress := job.takeProgress()
+		ports.writeProgress(t, progress, job.written)
+		job.written = progress
+		t.TickAfter(0) // for the conditions that this tick has passed
+	}
+	switch {
+	case !isDone:
 		return Running
 	case job.fatal:
 		*current = nil // or the halt that follows would report it too
 		t.Abort(job.err)
 	}
-	if job.outputs != nil {
-		ports.write(t, job.outputs, job.err != nil)
-	}
-	if job.err != nil {
-		return t.Fail(job.err)
-	}
-	return Success
+	ports.write(t, job.outputs, job.err != nil)
+	return t.resultOf(job.err)
 }
 
 // jobPorts moves values between the blackboard and a job, on the ticking goroutine.
 type jobPorts interface {
 	read(t Tick) (params any)
+	// writeProgress is also given what it was given last, or nil.
+	writeProgress(t Tick, outputs, before any)
+	// write is given nil if the job ended with no outputs.
 	write(t Tick, outputs any, failed bool)
+}
+
+// failureStamp tells whether an entry still holds what a failure wrote, such as an error code.
+// The zero stamp, of a port with no entry, never does.
+type failureStamp struct {
+	word handle
+	slot int
+}
+
+// bindFailureStamp gives all ports that have the same entry and owner one stamp.
+func (b *binder) bindFailureStamp(n *node, s source, owner *node) failureStamp {
+	if s.key == "" || b.firstRules {
+		return failureStamp{}
+	}
+	key := [2]int{s.slot, -1}
+	if owner != nil {
+		key[1] = owner.Index
+	}
+	if _, made := b.failureStamps[key]; !made {
+		stamp := variable{name: "@failed." + s.port, kind: stampWord, count: 1, slot: s.slot, counts: snapshot.Items}
+		b.failureStamps[key] = b.newVariable(n, stamp, untilReset)
+	}
+	return failureStamp{handleOf(b.failureStamps[key]), s.slot}
+}
+
+func (f failureStamp) holds(t Tick) bool {
+	return f.word != 0 && *f.word.of(t) != 0 && *f.word.of(t) == t.m.slots[f.slot].Writes()
+}
+
+func (f failureStamp) set(t Tick) {
+	if f.word != 0 {
+		*f.word.of(t) = t.m.slots[f.slot].Writes()
+	}
+}
+
+// update is called once an action has ended, and has written the entry if it gave a value for it.
+func (f failureStamp) update(t Tick, given, failed bool) {
+	if given && failed {
+		f.set(t)
+	} else if !given && f.holds(t) {
+		t.m.slots[f.slot].Reset(board.Value{})
+	}
 }
 
 type noPorts struct{}
 
-func (noPorts) read(Tick) any         { return nil }
-func (noPorts) write(Tick, any, bool) {}
+func (noPorts) read(Tick) any                { return nil }
+func (noPorts) writeProgress(Tick, any, any) {}
+func (noPorts) write(Tick, any, bool)        {}
 
-type remotePorts struct{ AnyPorts }
+type remotePorts struct {
+	AnyPorts
+	failures []failureStamp // for each source
+}
 
 func (p remotePorts) read(t Tick) any {
 	params := maps.Collect(p.All(t))
@@ -117,17 +181,29 @@ func (p remotePorts) read(t Tick) any {
 	return params
 }
 
-func (p remotePorts) write(t Tick, outputs any, _ bool) {
+func (p remotePorts) writeProgress(t Tick, outputs, _ any) {
 	values := outputs.(map[string]any)
 	for _, port := range slices.Sorted(maps.Keys(values)) {
 		p.Set(t, port, values[port])
 	}
 }
 
+func (p remotePorts) write(t Tick, outputs any, failed bool) {
+	if outputs == nil {
+		outputs = map[string]any(nil)
+	}
+	p.writeProgress(t, outputs, nil)
+	for i, source := range p.sources {
+		_, given := outputs.(map[string]any)[source.port]
+		p.failures[i].update(t, given, failed)
+	}
+}
+
 type taskPorts struct {
-	typ     reflect.Type
-	specs   []fieldSpec
-	sources []source
+	typ      reflect.Type
+	specs    []fieldSpec
+	sources  []source
+	failures []failureStamp
 }
 
 var taskDirections = map[string]Direction{"": Input, "optional": Input, "out": Output, "inout": InputOutput}
@@ -191,11 +267,48 @@ func (p *taskPorts) read(t Tick) any {
 	return params.Interface()
 }
 
-func (p *taskPorts) write(t Tick, outputs any, failed bool) {
+// members returns a job's outputs as a struct, which is zero if they are nil.
+func (p *taskPorts) members(t Tick, outputs any) reflect.Value {
+	value := reflect.ValueOf(outputs)
+	if outputs != nil && value.Type() != reflect.PointerTo(p.typ) {
+		t.Abort(fmt.Errorf("its outputs are a %T, not a *%v", outputs, p.typ))
+	}
+	if outputs == nil || value.IsNil() {
+		return reflect.Zero(p.typ)
+	}
+	return value.Elem()
+}
+
+func (p *taskPorts) writeProgress(t Tick, outputs, before any) {
+	now, was := p.members(t, outputs), p.members(t, before)
 	for i, spec := range p.specs {
-		member := reflect.ValueOf(outputs).Elem().FieldByIndex(spec.index)
-		if spec.Direction&Output != 0 && !(failed && member.IsZero()) {
+		if spec.Direction&Output == 0 {
+			continue
+		}
+		if value := fieldOf(now, spec); !reflect.DeepEqual(value, fieldOf(was, spec)) {
+			p.sources[i].store(t, board.Of(value))
+		}
+	}
+}
+
+func fieldOf(members reflect.Value, spec fieldSpec) any {
+	return members.FieldByIndex(spec.index).Interface()
+}
+
+func (p *taskPorts) write(t Tick, outputs any, failed bool) {
+	members := p.members(t, outputs)
+	for i, spec := range p.specs {
+		if spec.Direction&Output == 0 {
+			continue
+		}
+		member := members.FieldByIndex(spec.index)
+		isGiven := outputs != nil && !(failed && member.IsZero())
+		isStale := spec.Direction == Output && p.failures[i].holds(t)
+		if isGiven || isStale {
 			p.sources[i].store(t, board.Of(member.Interface()))
+		}
+		if isGiven && failed {
+			p.failures[i].set(t)
 		}
 	}
 }

@@ -92,6 +92,7 @@ func (p *Program) newInstance(agent any, options []Option) *Instance {
 	m := &Instance{code: p.unlinked, agent: agent, beat: handover.FirstBeat, words: make([]int64, p.words)}
 	if len(options) > 0 || p.needsExtras {
 		m.equip()
+		m.explainIfAsked()
 		for _, option := range options {
 			if option != nil {
 				option(m)

@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/bough/bough/internal/board/portable"
 
 	"github.com/bough/bough/internal/handover"
 )
@@ -54,6 +58,11 @@ type Job struct {
 	haltCause                 error
 	displaced
 
+	mu       sync.Mutex // guards progress
+	progress any        // what was published and is yet to be written
+	hasNews  atomic.Bool
+	written  any // what was last written of it
+
 	ended   atomic.Bool // claimed by the first Finish or Abort
 	done    atomic.Bool // publishes the three below
 	outputs any
@@ -66,6 +75,37 @@ func (j *Job) Urgent() bool { return j.Node.action.urgent }
 
 // Cleanup reports whether the job is a step of the cleanup that catch_on_halt started.
 func (j *Job) Cleanup() bool { return j.cleanup }
+
+// Publish gives a job that is under way new outputs, which the next tick writes. They have
+// the type of Params, and are copied. Any goroutine may call it, at any rate: later values
+// replace earlier ones that no tick has seen.
+func (j *Job) Publish(outputs any) {
+	portable.Detach(reflect.ValueOf(&outputs).Elem())
+	if value := reflect.ValueOf(outputs); value.Kind() == reflect.Pointer && !value.IsNil() {
+		own := reflect.New(value.Type().Elem())
+		own.Elem().Set(value.Elem())
+		portable.Detach(own.Elem())
+		outputs = own.Interface()
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	earlier, _ := j.progress.(map[string]any)
+	if later, ok := outputs.(map[string]any); ok && earlier != nil {
+		maps.Copy(earlier, later)
+	} else {
+		j.progress = outputs
+	}
+	j.hasNews.Store(true)
+	signal(j.wake)
+}
+
+func (j *Job) takeProgress() (outputs any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.hasNews.Store(false)
+	outputs, j.progress = j.progress, nil
+	return outputs
+}
 
 // Finish ends the job: its action succeeds if err is nil, and else fails. The
 // outputs have the type of Params, or are nil. Any goroutine may call it.
@@ -99,6 +139,7 @@ func (goroutines) Start(job *Job) {
 		return
 	}
 	ctx := context.WithValue(m.outside.ctx, pauseKey{}, &m.outside.pause)
+	ctx = WithPublisher(ctx, job.Publish)
 	for _, wrap := range m.outside.wrappers {
 		ctx = wrap(ctx, job.Node)
 	}
@@ -126,6 +167,21 @@ func (goroutines) Cancel(job *Job) {
 		job.cancel(job.haltCause)
 	}
 }
+
+// Publish lets a [Task] that is still running write its output ports: ports is its *P, or a copy.
+// The next tick writes those that have changed since the last Publish. It does not block.
+func Publish(ctx context.Context, ports any) {
+	if publish, ok := ctx.Value(publisherKey{}).(func(any)); ok {
+		publish(ports)
+	}
+}
+
+// WithPublisher is for an [Executor] that calls [Work.Run] itself: publish gets what the action gives to [Publish].
+func WithPublisher(ctx context.Context, publish func(ports any)) context.Context {
+	return context.WithValue(ctx, publisherKey{}, publish)
+}
+
+type publisherKey struct{}
 
 type pauseKey struct{}
 

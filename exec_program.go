@@ -39,7 +39,8 @@ type Program struct {
 
 	firstRules bool // see exec_first_rules.go
 
-	failsLate bool // some node may fail ticks after its child did
+	readsErrors bool // some node asks why its child failed, so every instance explains itself
+	failsLate   bool // some node may fail ticks after its child did
 
 	code      [modes]func() *executable // each is made when it is first needed
 	unlinked  *executable               // stands in while an instance's options may yet choose its mode

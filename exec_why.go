@@ -17,6 +17,29 @@ func Explain() Option {
 	}
 }
 
+func (m *Instance) explainIfAsked() {
+	if m.code.readsErrors && (m.audience == nil || !m.explains) {
+		Explain()(m)
+	}
+}
+
+// childError returns the Go error behind the result that a child of n has just given, if that is a failure.
+func (m *Instance) childError(n *node) error {
+	if m.code.mode == quiet || len(m.reasons)+len(m.pending) == 0 {
+		return nil
+	}
+	trace := m.readTrail()
+	for i, e := range slices.Backward(trace.Events) {
+		if trace.Node(e).Parent == n && e.Kind != Halt {
+			if e.Status != Failure {
+				return nil
+			}
+			return m.pending.Explain(trace.forWhy(), i).Err
+		}
+	}
+	return nil
+}
+
 // Cause explains one event.
 type Cause struct {
 	Node    *NodeInfo // what the event happened to

@@ -35,6 +35,7 @@ func (m *Instance) Reset() error {
 func (m *Instance) renew(p *Program) {
 	m.Blackboard()
 	m.code, m.words = p.code[m.code.mode](), make([]int64, p.words)
+	m.explainIfAsked()
 	m.interrupted = nil
 	if m.outside != nil {
 		m.outside.cleaned = nil

@@ -136,6 +136,8 @@ func (s *stepper) Start(job *Job)  { s.world.Launched(job.Node) }
 func (s *stepper) Cancel(job *Job) { s.world.Cancelled(job.Node) }
 func (s *stepper) read(Tick) any   { return nil }
 
+func (s *stepper) writeProgress(Tick, any, any) {}
+
 var errJobFailed = errors.New("it failed")
 
 func (s *stepper) write(t Tick, outputs any, _ bool) {

@@ -2,9 +2,11 @@ package bough
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
@@ -20,6 +22,12 @@ func Repeat(times int, child *Node) *Node { return repeatDef.New(child).With("nu
 // RetryUntilSuccessful runs its child until it succeeds, or has failed the given number of times.
 func RetryUntilSuccessful(attempts int, child *Node) *Node {
 	return retryDef.New(child).With("num_attempts", attempts)
+}
+
+// RetryWithBackoff is a [RetryUntilSuccessful] that waits before each new try: for wait, and
+// then twice as long each time, up to a minute. It gives up at once on a [Permanent] error.
+func RetryWithBackoff(attempts int, wait time.Duration, child *Node) *Node {
+	return backoffDef.New(child).With("num_attempts", attempts).With("msec", inMillis(wait))
 }
 
 // KeepRunningUntilFailure starts its child again on the next tick whenever it succeeds.
@@ -38,6 +46,10 @@ var (
 		OnSuccess: facts.Success, OnFailure: facts.Failure | facts.Running, Instead: facts.Failure,
 		While: facts.Failure, Ports: facts.Ports{Rounds: "num_attempts"},
 	})
+	backoffDef = extension(builtinDecorator("RetryWithBackoff", &backoff{}, facts.Node{
+		OnSuccess: facts.Success, OnFailure: facts.Failure | facts.Running, Instead: facts.Failure | facts.Running,
+		While: facts.Failure,
+	}))
 	keepRunningDef = builtinDecorator("KeepRunningUntilFailure", keepRunning{}, facts.Node{
 		OnSuccess: facts.Running, OnFailure: facts.Failure, OnSkipped: facts.Running,
 	})
@@ -95,6 +107,87 @@ func (r *rounds) next(t Tick, child Result, limit int, goOn Status) Step {
 		t.TickAfter(0)
 	}
 	return Return(Running)
+}
+
+type backoff struct {
+	Attempts In[int]     `bt:"num_attempts,required" doc:"How many times to try; -1 for ever"`
+	First    millis      `bt:"msec" doc:"How long to wait before the second try, in milliseconds"`
+	Factor   In[float64] `bt:"factor" default:"2" doc:"How many times longer each wait is than the last"`
+	Longest  millis      `bt:"max_msec" default:"60000" doc:"The longest wait, in milliseconds, unless the first is longer"`
+
+	failures Counter
+	timer    Timer
+	cause    ChildError
+}
+
+func (b *backoff) Validate(int) error {
+	if factor, ok := b.Factor.Constant(); ok {
+		return checkFactor(factor)
+	}
+	return nil
+}
+
+func checkFactor(factor float64) error {
+	if factor >= 1 {
+		return nil
+	}
+	return fmt.Errorf("port factor: %v is less than 1", factor)
+}
+
+func (b *backoff) Tick(t Tick) Step {
+	if b.timer.Started(t) && !b.timer.Expired(t) {
+		return Return(Running)
+	}
+	b.timer.Stop(t)
+	if !t.ChildRunning(0) && !b.mayTry(t, b.failures.Get(t)) {
+		return Return(Failure)
+	}
+	return TickChild(0)
+}
+
+func (b *backoff) Next(t Tick, child Result) Step {
+	if child.Status != Failure {
+		return Return(child.Status)
+	}
+	failures := b.failures.Get(t) + 1
+	if !b.mayTry(t, failures) || b.isPermanent(t) {
+		return Return(Failure)
+	}
+	wait := b.waitAfter(t, failures)
+	// Endless tries are counted only while the waits grow, so that the states to verify stay finite.
+	if b.Attempts.Get(t) != Forever || b.waitAfter(t, failures+1) != wait {
+		b.failures.Set(t, failures)
+	}
+	b.timer.Start(t, wait)
+	return Return(Running)
+}
+
+func (b *backoff) mayTry(t Tick, failures int) bool {
+	limit := b.Attempts.Get(t)
+	return limit == Forever || failures < limit
+}
+
+func (b *backoff) waitAfter(t Tick, failures int) time.Duration {
+	first, factor := b.First.get(t), b.Factor.Get(t)
+	if err := checkFactor(factor); err != nil {
+		t.Abort(err)
+	}
+	if first == 0 {
+		return 0
+	}
+	grown := float64(first) * math.Pow(factor, float64(failures-1))
+	return time.Duration(min(grown, float64(max(b.Longest.get(t), first))))
+}
+
+// isPermanent leaves the answer to a scenario or the verifier if there is one, since their leaves have no errors.
+func (b *backoff) isPermanent(t Tick) bool {
+	const tryAgain, giveUp = 0, -1
+	if t.m.chooser != nil {
+		if choice, ok := t.m.chooser(t, []int{tryAgain, giveUp}); ok {
+			return choice == giveUp
+		}
+	}
+	return IsPermanent(b.cause.Get(t))
 }
 
 type keepRunning struct{}

@@ -1,7 +1,10 @@
 package bough_test
 
 import (
+	"errors"
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/bough/bough"
 )
@@ -71,4 +74,38 @@ func TestRunOnceMayRepeatTheResult(t *testing.T) {
 	expect(t, bough.RunOnce(act("A", "SF")).With("then_skip", false), "A:S -> SUCCESS", "-> SUCCESS")
 	expect(t, bough.RunOnce(act("A", "FS")).With("then_skip", false), "A:F -> FAILURE", "-> FAILURE")
 	expect(t, bough.RunOnce(act("A", "S")).With("then_skip", "{unset}"), "A:S -> SUCCESS", "-> SKIPPED")
+}
+
+func TestRetryWithBackoffWaitsLongerEachTime(t *testing.T) {
+	const try, wait = "Try:F -> RUNNING", "-> RUNNING"
+	expect(t, bough.RetryWithBackoff(3, period, act("Try", "F")), try, try, wait, "Try:F -> FAILURE", try)
+	expect(t, bough.RetryWithBackoff(bough.Forever, period, act("Try", "FFFFFFFFFFRS")).With("factor", 2.5).With("max_msec", 300),
+		try, try, wait, wait, try, wait, wait, try, wait, wait, "Try:R -> RUNNING", "Try:S -> SUCCESS")
+	expect(t, bough.RetryWithBackoff(0, period, act("Try", "F")), "-> FAILURE")
+	expectRefused(t, bough.RetryWithBackoff(2, period, act("Try", "F")).With("factor", 0.5), "0.5 is less than 1")
+}
+
+func TestRetryWithBackoffGivesUpOnThePermanentErrorThatFailedItsChild(t *testing.T) {
+	fails := func(err error) *bough.Node { return bough.Do("Book", func(*world) error { return err }) }
+	lost, busy := fails(fmt.Errorf("booking: %w", bough.Permanent(errors.New("no such room")))), fails(errors.New("busy"))
+	for i, c := range []struct {
+		child *bough.Node
+		want  bough.Status
+	}{
+		{lost, bough.Failure},
+		{busy, bough.Running},
+		{bough.Sequence(bough.ForceSuccess(busy), bough.Timeout(time.Hour, lost)), bough.Failure},
+		{bough.Sequence(bough.ForceSuccess(lost), bough.AlwaysFailure()), bough.Running},
+		{bough.Parallel(bough.SuccessAll, bough.FailureOne, lost, bough.AlwaysSuccess()), bough.Failure},
+		{bough.TryCatch(lost, bough.AlwaysSuccess()), bough.Failure},
+	} {
+		_, m := start(t, bough.RetryWithBackoff(5, time.Hour, c.child))
+		if got := must(m.Tick()); got != c.want {
+			t.Errorf("child %d: got %v, want %v", i+1, got, c.want)
+		}
+	}
+	w, m := start(t, bough.AlwaysSuccess())
+	check(t, m.Swap(compile(t, bough.RetryWithBackoff(5, time.Hour, bough.TryCatch(lost, act("Tidy", "RS")))).Program))
+	w.expect(t, m, "Tidy:R -> RUNNING", "Tidy:S -> FAILURE")
+	mentions(t, must(m.WhyFailed()).Err, "no such room")
 }

@@ -85,7 +85,7 @@ func (m millis) check(value board.Millis) error {
 
 func (m *millis) describe(spec *fieldSpec) {
 	m.port.describe(spec)
-	spec.Type, spec.required = reflect.TypeFor[float64](), true // as palettes know it
+	spec.Type, spec.required = reflect.TypeFor[float64](), spec.Default == "" // as palettes know it
 }
 
 func (m *millis) bind(b *binder, n *node, spec fieldSpec) {
@@ -95,7 +95,9 @@ func (m *millis) bind(b *binder, n *node, spec fieldSpec) {
 	if err := m.check(value); err != nil {
 		b.fail(n, "%w", err)
 	}
-	n.length = durationOf(value)
+	if spec.required {
+		n.length = durationOf(value)
+	}
 }
 
 // elapsed starts the timer unless it is set, and reports whether it has expired.

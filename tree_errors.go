@@ -1,6 +1,7 @@
 package bough
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -81,3 +82,22 @@ func (p *PanicError) Unwrap() error {
 	err, _ := p.Value.(error)
 	return err
 }
+
+// Permanent marks an error as one that another try cannot mend, so that
+// [RetryWithBackoff] gives up on it. Its text stays the same, and nil stays nil.
+func Permanent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return permanentError{err}
+}
+
+// IsPermanent reports whether [Permanent] has marked err, or an error that it wraps.
+func IsPermanent(err error) bool {
+	_, is := errors.AsType[permanentError](err)
+	return is
+}
+
+type permanentError struct{ error }
+
+func (p permanentError) Unwrap() error { return p.error }

@@ -9,7 +9,7 @@ import (
 )
 
 func chooses(n *bough.Node) bool {
-	return n.Def == bough.RandomFallback().Def || n.Def == bough.UtilityFallback().Def
+	return n.Def == bough.RandomFallback().Def || n.Def == bough.UtilityFallback().Def || n.Def == bough.RetryWithBackoff(0, 0, nil).Def
 }
 
 // assignChoices gives each node its queue. Nodes that one key finds share it.
@@ -22,7 +22,7 @@ func (c *casting[A]) assignChoices(program *bough.Program) {
 	for _, key := range keys {
 		queues[key] = new(c.scenario.Choices[key])
 		if choosers.find(key) == nil {
-			c.lacks(place{"choices", key}, "the tree has no RandomFallback or UtilityFallback %q%s", key, choosers.hint(key))
+			c.lacks(place{"choices", key}, "the tree has no RandomFallback, UtilityFallback or RetryWithBackoff %q%s", key, choosers.hint(key))
 		}
 	}
 	c.choices = map[*bough.NodeInfo]*[]int{}
