@@ -9,6 +9,7 @@
 package btview
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"sync"
@@ -49,10 +50,10 @@ func New(options ...Option) *Viewer {
 	v.handler = viewer.New(viewer.Source{
 		Scene: v.scene,
 		Commands: map[string]func(viewer.Request) (any, error){
-			"pause":  v.debug(func(d *debugger, _ viewer.Request) { d.pause() }),
-			"resume": v.debug(func(d *debugger, _ viewer.Request) { d.resume() }),
-			"step":   v.debug(func(d *debugger, _ viewer.Request) { d.step() }),
-			"break":  v.debug(func(d *debugger, q viewer.Request) { d.setBreak(q.Place, q.On) }),
+			"pause":  v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.pause) }),
+			"resume": v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.resume) }),
+			"step":   v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.step) }),
+			"break":  v.debug(func(d *debugger, q viewer.Request) error { return d.breaks.set(q.Node, q.On) }),
 		},
 	}, v.access)
 	return v
@@ -64,24 +65,24 @@ func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) { v.handler.S
 func (v *Viewer) scene(choice string) viewer.Scene {
 	scene := viewer.Scene{Mode: viewer.Live}
 	for _, w := range v.watches() {
+		choice = cmp.Or(choice, w.name)
 		scene.Choices = append(scene.Choices, w.name)
-	}
-	if choice == "" && len(scene.Choices) > 0 {
-		choice = scene.Choices[0]
-	}
-	if w := v.find(choice); w != nil {
-		scene.Runs, scene.Version = []viewer.Run{w.run()}, int(w.recorder.End())
+		if w.name == choice {
+			scene.Runs, scene.Version = []viewer.Run{w.run()}, int(w.recorder.End())
+		}
+		if w.debugger != nil {
+			w.debugger.addTo(&scene, w.name, w.name == choice)
+		}
 	}
 	return scene
 }
 
-func (v *Viewer) debug(act func(*debugger, viewer.Request)) func(viewer.Request) (any, error) {
+func (v *Viewer) debug(act func(*debugger, viewer.Request) error) func(viewer.Request) (any, error) {
 	return func(q viewer.Request) (any, error) {
 		w := v.find(q.Run)
 		if w == nil || w.debugger == nil {
 			return nil, fmt.Errorf("the program does not allow %q to be paused", q.Run)
 		}
-		act(w.debugger, q)
-		return nil, nil
+		return nil, act(w.debugger, q)
 	}
 }

@@ -3,6 +3,7 @@ package btview_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
@@ -73,6 +74,7 @@ type state struct {
 	Runs    []struct {
 		Last   int
 		Paused bool
+		Health struct{ Word string }
 	}
 }
 
@@ -81,6 +83,70 @@ func stateOf(t *testing.T, viewer http.Handler) (s state) {
 		t.Fatal(err)
 	}
 	return s
+}
+
+func keyOf(t *testing.T, viewer http.Handler, place int) string {
+	var places []struct{ Key string }
+	if err := json.NewDecoder(call(viewer, "tree", `{"run": "robot"}`).Body).Decode(&places); err != nil {
+		t.Fatal(err)
+	}
+	return places[place].Key
+}
+
+func TestACommandThatWaitsTooLongIsDropped(t *testing.T) {
+	for blocked, word := range map[time.Duration]string{time.Second: "waiting", time.Minute: "stuck"} {
+		synctest.Test(t, func(t *testing.T) {
+			viewer, r := btview.New(), newRobot(t)
+			runner := bough.NewRunner(r.Instance)
+			viewer.Watch("robot", r.Instance, btview.Debug(runner))
+			runner.Post(func(*bough.Instance) error {
+				time.Sleep(blocked + time.Millisecond)
+				return nil
+			})
+			run(t, runner)
+			call(viewer, "pause", `{"run": "robot"}`)
+			time.Sleep(blocked)
+			if got, step := stateOf(t, viewer).Runs[0], call(viewer, "step", `{"run": "robot"}`); got.Health.Word != word || step.Code == http.StatusOK {
+				t.Errorf("after %v it is %+v, and a step gives %d", blocked, got, step.Code)
+			}
+			time.Sleep(time.Second)
+			if got := stateOf(t, viewer).Runs[0]; got.Paused != (word == "waiting") || got.Health.Word != "" {
+				t.Errorf("after %v it goes on as %+v", blocked, got)
+			}
+		})
+	}
+}
+
+func TestACommandThatArrivesLateIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		viewer, r := btview.New(), newRobot(t)
+		runner := bough.NewRunner(r.Instance)
+		viewer.Watch("robot", r.Instance, btview.Debug(runner))
+		run(t, runner)
+		time.Sleep(time.Minute)
+		got := call(viewer, "pause", `{"run": "robot", "until": 2500}`)
+		synctest.Wait()
+		if got.Code == http.StatusOK || r.IsPaused() {
+			t.Errorf("it gives %d, and paused is %t", got.Code, r.IsPaused())
+		}
+	})
+}
+
+func TestSilenceIsTold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		viewer, r := btview.New(), newRobot(t)
+		viewer.Watch("robot", r.Instance)
+		var words []string
+		for _, act := range []func(){func() { r.tick(1) }, func() { r.Halt() }, func() { r.tick(1); r.Pause() }} {
+			act()
+			words = append(words, stateOf(t, viewer).Runs[0].Health.Word)
+			time.Sleep(time.Minute)
+			words = append(words, stateOf(t, viewer).Runs[0].Health.Word)
+		}
+		if want := []string{"", "quiet", "", "ended", "", ""}; !slices.Equal(words, want) {
+			t.Errorf("got %q, want %q", words, want)
+		}
+	})
 }
 
 func TestInstancesComeAndGo(t *testing.T) {
@@ -160,7 +226,7 @@ func TestAPauseOutlastsThePageAndStopEndsOnlyThePagesOwn(t *testing.T) {
 				runner.Pause()
 			}
 			for _, command := range c.commands {
-				call(viewer, command, `{"run": "robot", "place": 1, "on": true}`)
+				call(viewer, command, fmt.Sprintf(`{"run": "robot", "node": %q, "on": true}`, keyOf(t, viewer, 1)))
 			}
 			time.Sleep(time.Hour)
 			if !stateOf(t, viewer).Runs[0].Paused {
@@ -207,8 +273,8 @@ func TestThePageReadsWhileTheInstanceTicks(t *testing.T) {
 	})
 	for range 30 {
 		last := stateOf(t, viewer).Runs[0].Last
-		request, _ := json.Marshal(map[string]any{"run": "robot", "tick": last, "from": last - 20, "count": 40, "place": 4})
-		for _, name := range []string{"frame", "lanes", "why", "seek", "tree"} {
+		request, _ := json.Marshal(map[string]any{"run": "robot", "tick": last, "from": last - 20, "count": 40, "node": keyOf(t, viewer, 4), "want": "change"})
+		for _, name := range []string{"frame", "timeline", "totals", "node", "seek", "tree"} {
 			if got := call(viewer, name, string(request)); got.Code != http.StatusOK {
 				t.Fatalf("%s: %s", name, got.Body)
 			}

@@ -33,6 +33,8 @@ type watch struct {
 	recorder *btrecord.Recorder
 	debugger *debugger // nil unless the program allows it
 	stopped  atomic.Bool
+	keys     viewer.Keys
+	pulse    pulse
 }
 
 // Watch shows an instance under a name, which gets a number if it is taken. Like
@@ -100,9 +102,10 @@ func (v *Viewer) watches() []*watch {
 }
 
 func (w *watch) run() viewer.Run {
-	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program), Paused: w.instance.IsPaused()}
+	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program), Keys: &w.keys, Paused: w.instance.IsPaused()}
+	run.Health = w.health(run)
 	if w.debugger != nil {
-		run.Debugger = w.debugger.state()
+		run.Debugger = &viewer.Debugger{Breaks: w.debugger.breaks.keys(), Off: w.debugger.refusal() != nil}
 	}
 	return run
 }

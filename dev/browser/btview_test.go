@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -23,9 +22,6 @@ type robot struct {
 
 func newRobot(t *testing.T) *robot {
 	r := &robot{t: t}
-	forever := func(id string) *bough.Node {
-		return bough.Poll(id, func(any) bough.Status { return bough.Running }, nil)
-	}
 	emergency := bough.If("IsEmergency", func(any) bool { return r.alarm.Load() })
 	tree, err := bough.Compile[any](bough.ReactiveFallback(bough.ReactiveSequence(emergency, forever("Stop")), forever("Drive")))
 	if err != nil {
@@ -54,6 +50,7 @@ func open(t *testing.T, handler http.Handler) *Page {
 }
 
 func TestALivePreemptionAppearsAndScrubbingGoesBack(t *testing.T) {
+	t.Parallel()
 	viewer, r := btview.New(), newRobot(t)
 	viewer.Watch("robot", r.Instance)
 	page := open(t, viewer)
@@ -81,19 +78,20 @@ func TestALivePreemptionAppearsAndScrubbingGoesBack(t *testing.T) {
 	page.Shows("#blackboard .value", "80")
 	r.tick(2)
 	page.Shows("#total", "of 6")
-	page.Until("document.body.dataset.tick", "2")
+	page.At(2)
 
 	page.Press("]")
-	page.Until("document.body.dataset.tick", "4")
+	page.At(4)
 	page.Press(kb.ArrowLeft)
-	page.Until("document.body.dataset.tick", "3")
+	page.At(3)
 	page.Press(kb.End)
-	page.Until("document.body.dataset.tick", "6")
+	page.At(6)
 	r.tick(1)
-	page.Until("document.body.dataset.tick", "7")
+	page.At(7)
 }
 
 func TestThePageReconnectsAfterARestart(t *testing.T) {
+	t.Parallel()
 	var program atomic.Pointer[btview.Viewer]
 	start := func(ticks int, alarm bool) {
 		viewer, first, second := btview.New(), newRobot(t), newRobot(t)
@@ -115,7 +113,7 @@ func TestThePageReconnectsAfterARestart(t *testing.T) {
 	page.Shows("#choices option", "first", "second")
 	page.Set("#choices", "second")
 	page.Marks("running", "Drive")
-	page.Shows("#dropped:not([hidden])", "5 dropped")
+	page.Shows("#kept, #dropped:not([hidden])", "kept from 6")
 
 	program.Store(nil)
 	page.Until(`document.querySelector("#offline").hidden`, "false")
@@ -127,12 +125,9 @@ func TestThePageReconnectsAfterARestart(t *testing.T) {
 }
 
 func TestBreakingSteppingAndResuming(t *testing.T) {
+	t.Parallel()
 	viewer, r := btview.New(), newRobot(t)
-	runner := bough.NewRunner(r.Instance)
-	viewer.Watch("robot", r.Instance, btview.Debug(runner))
-	var running sync.WaitGroup
-	running.Go(func() { runner.Run(t.Context()) })
-	t.Cleanup(running.Wait)
+	runner := debug(t, viewer, "robot", r.Instance)
 	page := open(t, viewer)
 	page.Marks("running", "Drive")
 	page.Click(`.node[data-place="3"]`)
@@ -153,6 +148,7 @@ func TestBreakingSteppingAndResuming(t *testing.T) {
 }
 
 func TestFoldingSearchingAndPanning(t *testing.T) {
+	t.Parallel()
 	viewer, r := btview.New(), newRobot(t)
 	viewer.Watch("robot", r.Instance)
 	page := open(t, viewer)
@@ -173,6 +169,7 @@ func TestFoldingSearchingAndPanning(t *testing.T) {
 }
 
 func TestHostileNamesStayText(t *testing.T) {
+	t.Parallel()
 	const name = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>\'&amp;` + "\x1b[31m"
 	const shown = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>\'&amp;\x1b[31m`
 	tree, err := bough.Compile[any](bough.Do(name, func(any) error { return errors.New(name) }))

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bufio"
+	"errors"
 	"log"
 	"os"
 	"os/exec"
@@ -21,7 +22,7 @@ const viewedTree = `<root BTCPP_format="4"><BehaviorTree ID="Main">
 
 func writeViewed(t *testing.T, dir, name, text string) string {
 	path := filepath.Join(dir, name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -41,6 +42,7 @@ func TestMain(m *testing.M) {
 	}
 	command = filepath.Join(dir, "bough")
 	m.Run()
+	closeChromium()
 }
 
 // callBough runs a command line to its end.
@@ -74,10 +76,11 @@ func startView(t *testing.T, args ...string) string {
 }
 
 func TestAPlaygroundRunSavesAndReplays(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	tree, saved := writeViewed(t, dir, "patrol.xml", viewedTree), filepath.Join(dir, "patrol.played.yaml")
 	page := Open(t, startView(t, tree))
-	page.Shows("#inputs li", "Alarm", "Stop", "Drive")
+	page.Shows("#inputs .link", "Alarm", "Stop", "Drive")
 	page.Click("#play-tick")
 	page.Marks("running", "Drive")
 	page.Click(`[aria-label="Alarm: success"]`)
@@ -103,13 +106,14 @@ func TestAPlaygroundRunSavesAndReplays(t *testing.T) {
 }
 
 func TestThePlaygroundFollowsItsFile(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	page := Open(t, startView(t, writeViewed(t, dir, "patrol.xml", viewedTree)))
 	page.Shows(".node.action .label", "Stop", "Drive")
 
 	const hostile = `<script>"\&amp;`
 	writeViewed(t, dir, "patrol.xml", strings.ReplaceAll(viewedTree, `"Drive"`, `"&lt;script>&quot;\&amp;amp;"`))
-	page.Shows(".node.action .label, #inputs li", "Stop", hostile, "Alarm", "Stop", hostile)
+	page.Shows(".node.action .label, #inputs .link", "Stop", hostile, "Alarm", "Stop", hostile)
 
 	writeViewed(t, dir, "patrol.xml", strings.ReplaceAll(viewedTree, `<Action ID="Drive"/>`, "<Inverter/>"))
 	page.Shows(".node:has(.problem .error) .label", "Inverter")
@@ -117,6 +121,7 @@ func TestThePlaygroundFollowsItsFile(t *testing.T) {
 }
 
 func TestADiffCounterexampleSideBySide(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	plain := writeViewed(t, dir, "plain.xml", strings.ReplaceAll(viewedTree, "ReactiveFallback", "Fallback"))
 	reactive, run := writeViewed(t, dir, "reactive.xml", viewedTree), filepath.Join(dir, "run.yaml")

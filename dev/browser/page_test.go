@@ -1,85 +1,43 @@
 package browser
 
 import (
-	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience is long, since it matters only when a test fails or the machine is very busy.
-const patience = 90 * time.Second
+var patience = flag.Duration("patience", 90*time.Second, "how long to wait for the page")
 
 // Page is one tab. Its methods end the test when they fail.
 type Page struct {
 	t   *testing.T
-	ctx context.Context
-
-	mu      sync.Mutex
-	console []string
+	tab tab
 }
 
-// Open starts Chromium at an address, or skips the test if there is none on PATH.
-// The test fails if the page throws an exception or breaks its content security policy.
-func Open(t *testing.T, address string) *Page {
-	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(find(t)),
-		chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(closeBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	p := &Page{t: t, ctx: ctx}
-	p.check("starting Chromium", chromedp.Do(ctx))
-	p.watchConsole()
-	p.do("opening "+address, chromedp.Navigate(address))
-	return p
+// tab is what the tests need of a browser.
+type tab interface {
+	eval(expression string) (string, error)
+	click(x, y float64) error
+	// press types keys, with the special ones as in package kb.
+	press(keys string) error
 }
 
-func find(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+func lookFor(t *testing.T, names ...string) string {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	t.Skip("this test drives a browser: put chromium on PATH to run it")
+	t.Skipf("this test drives a browser: put %s on PATH to run it", names[0])
 	return ""
-}
-
-func (p *Page) watchConsole() {
-	messages := chromedp.Console(p.ctx)
-	go func() {
-		for m, err := range messages {
-			if err != nil {
-				return
-			}
-			p.mu.Lock()
-			p.console = append(p.console, fmt.Sprintf("%s: %s", m.Type, m.Text))
-			p.mu.Unlock()
-		}
-	}()
-	p.t.Cleanup(func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.t.Failed() || slices.ContainsFunc(p.console, isFault) {
-			p.t.Errorf("the page's console:\n%s", strings.Join(p.console, "\n"))
-		}
-	})
-}
-
-func isFault(line string) bool {
-	return strings.HasPrefix(line, string(chromedp.ConsoleException)) || strings.Contains(line, "Content Security Policy")
 }
 
 func (p *Page) check(doing string, err error) {
@@ -89,19 +47,10 @@ func (p *Page) check(doing string, err error) {
 	}
 }
 
-func (p *Page) do(doing string, action chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	p.check(doing, chromedp.Do(ctx, action))
-}
-
 // Eval returns the value of a JavaScript expression as text.
 func (p *Page) Eval(expression string) string {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	value, err := p.tab.eval("String(" + expression + ")")
 	p.check(expression, err)
 	return value
 }
@@ -109,7 +58,7 @@ func (p *Page) Eval(expression string) string {
 // Until waits for a JavaScript expression to have a value.
 func (p *Page) Until(expression, want string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(*patience); ; time.Sleep(20 * time.Millisecond) {
 		if got := p.Eval(expression); got == want {
 			return
 		} else if time.Now().After(deadline) {
@@ -142,19 +91,53 @@ func (p *Page) Click(selector string) {
 	var x, y float64
 	_, err := fmt.Sscanf(p.Eval("aim"), "%g,%g", &x, &y)
 	p.check("finding "+selector, err)
-	p.do("clicking "+selector, chromedp.MouseClickXY(x, y))
-}
-
-// Drag moves the mouse with its button held.
-func (p *Page) Drag(fromX, fromY, toX, toY float64) {
-	p.t.Helper()
-	p.do("dragging", chromedp.DragAndDropXY(fromX, fromY, toX, toY))
+	p.check("clicking "+selector, p.tab.click(x, y))
 }
 
 // Press types keys, with the special ones as in package kb.
 func (p *Page) Press(keys string) {
 	p.t.Helper()
-	p.do("typing "+keys, chromedp.KeyEvent(keys))
+	p.check("typing "+keys, p.tab.press(keys))
+}
+
+// Type clicks in a field, and types in place of what it holds.
+func (p *Page) Type(selector, keys string) {
+	p.t.Helper()
+	p.Click(selector)
+	p.Eval("document.activeElement.select()")
+	p.Press(keys)
+}
+
+// At waits until a tick is drawn.
+func (p *Page) At(tick int) {
+	p.t.Helper()
+	p.Until("document.body?.dataset.tick", strconv.Itoa(tick))
+}
+
+// Holds waits until the text of an element has some words in it.
+func (p *Page) Holds(selector, words string) {
+	p.t.Helper()
+	p.Until(fmt.Sprintf(`(text => text?.includes(%[2]s) ? %[2]s : text)(document.querySelector(%[1]s)?.textContent)`, quote(selector), quote(words)), words)
+}
+
+// Counts waits until a selector finds so many elements.
+func (p *Page) Counts(selector string, want int) {
+	p.t.Helper()
+	p.Until(fmt.Sprintf("document.querySelectorAll(%s).length", quote(selector)), strconv.Itoa(want))
+}
+
+// Sees waits until an element lies wholly within another on the screen.
+func (p *Page) Sees(selector, frame string) {
+	p.t.Helper()
+	p.Until(fmt.Sprintf(`(([e, f]) => !!e && e.left >= f.left && e.right <= f.right && e.top >= f.top && e.bottom <= f.bottom + 1)(
+		[%s, %s].map(s => document.querySelector(s)?.getBoundingClientRect()))`, quote(selector), quote(frame)), "true")
+}
+
+// Find selects the best match of a search, and leaves the field.
+func (p *Page) Find(name string) {
+	p.t.Helper()
+	p.Counts(".pane:first-of-type .tree", 1)
+	p.Type("#search", name+kb.Escape)
 }
 
 // Set gives an input or a list a value, as dragging or choosing would.
@@ -162,22 +145,6 @@ func (p *Page) Set(selector, value string) {
 	p.t.Helper()
 	p.Eval(fmt.Sprintf(`["input", "change"].map(type => Object.assign(document.querySelector(%s), {value: %s}).dispatchEvent(new Event(type)))`,
 		quote(selector), quote(value)))
-}
-
-// Download clicks an element, and waits for the file that it saves to be at path.
-func (p *Page) Download(selector, path string) {
-	p.t.Helper()
-	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: filepath.Dir(path),
-	})
-	p.check("allowing downloads", err)
-	p.Click(selector)
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-			return
-		}
-	}
-	p.t.Fatalf("%s was not downloaded", path)
 }
 
 func quote(s string) string {

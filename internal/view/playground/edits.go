@@ -1,57 +1,124 @@
 package playground
 
 import (
-	"errors"
 	"maps"
-	"strings"
+	"slices"
+	"time"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/load"
 )
 
 // edits are what the page has changed in the scenario. They outlast changes to the trees.
+// They are never changed in place, so that earlier ones can be gone back to.
 type edits struct {
-	ticks  int
-	leaves map[sideKey]bttest.Leaf
-	writes map[int]map[string]any
+	ticks int    // how many to play; zero for as the scenario says
+	steps []step // in order, for the ticks that have any
 }
 
-// sideKey is an input of one tree. A choice reaches every tree, but each keeps the past that it had.
-type sideKey struct {
-	side int
-	key  string
+// step is what was chosen for one tick.
+type step struct {
+	tick    int
+	choices map[nodeID]choice
+	// conditions has the answers by label too, for places that the condition is given later.
+	conditions map[string]bough.Status
+	// scripts replace those that count calls, which a choice cannot be added to.
+	scripts map[nodeID]bttest.Leaf
+	writes  map[string]write
+	period  time.Duration // unless zero, from this tick on
+	wait    time.Duration // unless zero, in place of the period for this tick
 }
 
-// add makes tick the last one.
-func (e *edits) add(tick int, scripts map[sideKey]bttest.Leaf, writes map[string]any) {
-	if e.ticks == 0 {
-		e.leaves, e.writes = map[sideKey]bttest.Leaf{}, map[int]map[string]any{}
-	}
-	e.ticks = tick
-	maps.Copy(e.leaves, scripts)
-	maps.DeleteFunc(e.writes, func(at int, _ map[string]any) bool { return at >= tick })
-	if len(writes) > 0 {
-		e.writes[tick] = writes
-	}
+// choice holds until the next for its leaf.
+type choice struct {
+	status  bough.Status
+	outputs map[string]string // as they were typed; an empty one is taken back
 }
 
-// over returns a scenario's writes with the edited ones on top.
-func (e *edits) over(given map[int]map[string]any) map[int]map[string]any {
-	all := map[int]map[string]any{}
-	maps.Copy(all, given)
-	for tick, writes := range e.writes {
-		all[tick] = map[string]any{}
-		maps.Copy(all[tick], given[tick])
-		maps.Copy(all[tick], writes)
+// stepAt returns a copy of a tick's step, to add to.
+func (e edits) stepAt(tick int) step {
+	s := step{tick: tick, choices: map[nodeID]choice{}, conditions: map[string]bough.Status{}, scripts: map[nodeID]bttest.Leaf{}, writes: map[string]write{}}
+	if at := slices.IndexFunc(e.steps, func(s step) bool { return s.tick == tick }); at >= 0 {
+		old := e.steps[at]
+		maps.Copy(s.choices, old.choices)
+		maps.Copy(s.conditions, old.conditions)
+		maps.Copy(s.scripts, old.scripts)
+		maps.Copy(s.writes, old.writes)
+		s.period = old.period
 	}
-	return all
+	return s
 }
 
-// parseWrites reads entries as a scenario spells them, such as "battery: 20, mode: dock".
-func parseWrites(text string) (map[string]any, error) {
-	s, err := bttest.Parse("", []byte("blackboard: {"+text+"}"))
-	// Without its space, "a:1" is one key with no value.
-	if err != nil || len(s.Blackboard) > strings.Count(text, ": ") {
-		return nil, errors.New(`write entries as YAML, such as battery: 20, goal: "{x}"`)
+// upTo drops the steps after a tick.
+func (e edits) upTo(tick int) edits {
+	return edits{tick, slices.DeleteFunc(slices.Clone(e.steps), func(s step) bool { return s.tick > tick })}
+}
+
+// endingIn makes a step the last, and plays count ticks from it on.
+func (e edits) endingIn(s step, count int) edits {
+	e = e.upTo(s.tick - 1)
+	e.ticks += count
+	if len(s.choices)+len(s.writes) > 0 || s.period+s.wait > 0 {
+		e.steps = append(e.steps, s)
 	}
-	return s.Blackboard, nil
+	return e
+}
+
+// part is what a leaf plays.
+type part struct {
+	bttest.Leaf
+	edited  bool
+	outputs map[string]string // the chosen ones that hold at the end
+}
+
+func (e edits) partOf(l *leaf) part {
+	p := part{Leaf: l.given, outputs: map[string]string{}}
+	for _, s := range e.steps {
+		if script, ok := s.scripts[l.id]; ok {
+			p.Leaf, p.edited = script, true
+		}
+		if c, ok := s.choices[l.id]; ok {
+			p.hold(l, s.tick, c)
+		} else if status, ok := s.conditions[l.Label()]; ok && l.Node.IsCondition() {
+			p.hold(l, s.tick, choice{status: status})
+		}
+	}
+	return p
+}
+
+// hold leaves the ticks before one as they are, and gives a choice from then on.
+func (p *part) hold(l *leaf, tick int, c choice) {
+	if len(p.Runs) > 0 { // the leaf came after the choice, so it has no past to keep
+		p.Ticks = [][]bttest.Result{p.Runs[0][:1]}
+	}
+	maps.Copy(p.outputs, c.outputs)
+	result := bttest.Result{Status: c.status}
+	for _, o := range l.outputs {
+		if text := p.outputs[o.port]; text != "" && c.status == bough.Success {
+			if result.Outputs == nil {
+				result.Outputs = map[string]any{}
+			}
+			result.Outputs[o.port] = parseValue(text)
+		}
+	}
+	ticks := make([][]bttest.Result, tick)
+	for i := range tick - 1 {
+		ticks[i] = load.Nth(p.Ticks, i)
+	}
+	ticks[tick-1] = []bttest.Result{result}
+	p.Ticks, p.Runs, p.edited = ticks, nil, true
+}
+
+// resultAt returns the first result of a tick, or zero if that depends on the run.
+func (p part) resultAt(tick int) bough.Status {
+	if len(p.Runs) > 0 {
+		return 0
+	}
+	return load.Nth(p.Ticks, tick-1)[0].Status
+}
+
+// countsCalls reports whether a result depends on how often the leaf was called before.
+func (p part) countsCalls() bool {
+	return len(p.Runs) > 0 || slices.ContainsFunc(p.Ticks, func(calls []bttest.Result) bool { return len(calls) > 1 })
 }

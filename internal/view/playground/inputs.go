@@ -1,92 +1,154 @@
 package playground
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
-	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/analysis/identity"
 	"github.com/bough/bough/internal/plain"
-	"github.com/bough/bough/internal/view/calls"
+	"github.com/bough/bough/internal/view/render"
 	"github.com/bough/bough/internal/view/viewer"
 )
 
-type inputState struct {
-	Key       string `json:"key"`
-	Label     string `json:"label"`
-	Condition bool   `json:"condition"`
-	// Result is empty if it depends on the run.
-	Result string `json:"result"`
+// row is the leaves that one switch of the page sets: all with a label, or those at one
+// of its places. Two trees share their rows.
+type row struct {
+	key     string
+	leaves  []*leaf
+	isPlace bool
+	places  int // how many rows follow for its places
 }
 
-// inputs lists what each leaf would return on the tick after q.Tick.
-func (p *playground) inputs(q viewer.Request) (any, error) {
-	states := []inputState{}
-	for _, in := range p.inputsFor(p.trees[0]) {
-		state := inputState{Key: in.key, Label: plain.Text(in.key), Condition: in.condition}
-		if len(in.script.Runs) == 0 {
-			state.Result = strings.ToLower(load.Nth(in.script.Ticks, int(max(q.Tick, 0)))[0].Status.String())
-		}
-		states = append(states, state)
-	}
-	return states, nil
-}
-
-// branch returns scripts that do what they did up to a tick, and from then on give the results.
-func (p *playground) branch(after int, results map[string]string) (map[sideKey]bttest.Leaf, error) {
-	scripts := map[sideKey]bttest.Leaf{}
+func (p *playground) rows() (rows []row) {
+	var all []*leaf
 	for _, t := range p.trees {
-		for _, in := range p.inputsFor(t) {
-			result, chosen := results[in.key]
-			if !chosen {
+		all = append(all, t.leaves...)
+	}
+	partners := p.partners()
+	for _, group := range byLabel(all) {
+		var places []row
+		rowOf := map[*bough.NodeInfo]int{}
+		for _, l := range group {
+			if at, paired := rowOf[partners[l.NodeInfo]]; paired {
+				places[at].leaves = append(places[at].leaves, l)
 				continue
 			}
-			var status bough.Status
-			if err := status.UnmarshalText([]byte(result)); err != nil {
-				return nil, fmt.Errorf("%s: %w", in.key, err)
-			}
-			ticks := append(past(in, after), []bttest.Result{{Status: status}})
-			scripts[sideKey{t.side, in.key}] = bttest.Leaf{Ticks: ticks, Outputs: in.script.Outputs}
+			rowOf[l.NodeInfo] = len(places)
+			places = append(places, row{key: fmt.Sprintf("%s %d/%s", l.Label(), l.id.side, l.id.key), leaves: []*leaf{l}, isPlace: true})
 		}
+		if !slices.ContainsFunc(group, func(l *leaf) bool { return l.aside != "" }) || len(places) == 1 {
+			places = nil
+		}
+		rows = append(append(rows, row{key: group[0].Label(), leaves: group, places: len(places)}), places...)
 	}
-	return scripts, nil
+	return rows
 }
 
-// past returns an input's results for each of the first ticks.
-func past(in input, count int) [][]bttest.Result {
-	if len(in.script.Runs) > 0 {
-		return pastOfRuns(in, count)
+// partners gives the nodes of the second tree their places in the first.
+func (p *playground) partners() map[*bough.NodeInfo]*bough.NodeInfo {
+	partners := map[*bough.NodeInfo]*bough.NodeInfo{}
+	if len(p.trees) < 2 || p.trees[0].program == nil || p.trees[1].program == nil {
+		return partners
 	}
-	ticks := make([][]bttest.Result, count)
-	for i := range ticks {
-		ticks[i] = load.Nth(in.script.Ticks, i)
+	first, second, keys := p.trees[0].program, p.trees[1].program, &p.keys[0]
+	for i, at := range identity.Match(keys.Nodes(render.OfProgram(second)), keys.Nodes(render.OfProgram(first))) {
+		if at != identity.None {
+			partners[second.Nodes()[i]] = first.Nodes()[at]
+		}
 	}
-	return ticks
+	return partners
 }
 
-// pastOfRuns plays the tree to see on which ticks a script by runs gave its results.
-func pastOfRuns(in input, count int) [][]bttest.Result {
-	ticks := slices.Repeat([][]bttest.Result{in.script.Runs[0][:1]}, count)
-	player, err := bttest.NewPlayer(in.tree.root, in.tree.played)
-	if err != nil {
-		return ticks
+// inputs is what the next tick is played with, unless the page changes it.
+type inputs struct {
+	Tick   int        `json:"tick"`
+	Rows   []rowState `json:"rows"`
+	Writes []written  `json:"writes"`
+	// Entries are the keys that may be written.
+	Entries []string `json:"entries"`
+	Period  string   `json:"period"`
+	// Timer is how many milliseconds the first timer has left, or zero.
+	Timer   float64 `json:"timer"`
+	CanUndo bool    `json:"canUndo"`
+}
+
+type rowState struct {
+	Key       string         `json:"key"`
+	Label     string         `json:"label"`
+	Aside     string         `json:"aside"`
+	IsPlace   bool           `json:"isPlace"`
+	Places    int            `json:"places"`
+	Nodes     []identity.Key `json:"nodes"`
+	Condition bool           `json:"condition"`
+	// Result is empty if it depends on the run, or if the leaves differ.
+	Result  string        `json:"result"`
+	Outputs []outputState `json:"outputs"`
+}
+
+type outputState struct {
+	Port     string `json:"port"`
+	Declared bool   `json:"declared"`
+	Value    string `json:"value"`
+}
+
+type written struct {
+	Key  string `json:"key"`
+	Text string `json:"text"`
+}
+
+func (p *playground) inputs(q viewer.Request) (any, error) {
+	tick := p.tickAfter(int(min(max(q.Tick, 0), maxTicks)))
+	edits := p.edits.upTo(tick)
+	in := inputs{
+		Tick: tick, Rows: []rowState{}, Writes: []written{}, Entries: []string{}, CanUndo: len(p.earlier) > 0,
+		Period: cmp.Or(edits.periodAt(p.trees[0].given, tick), bttest.DefaultPeriod).String(), Timer: p.timerAfter(tick-1).Seconds() * 1000,
 	}
-	var reader calls.Reader
-	script, cursors := load.Script[bttest.Result]{Runs: in.script.Runs}, make([]load.Cursor, len(in.places))
-	for i := range min(count, in.tree.sound) {
-		trace, _ := player.Tick()
-		var results []bttest.Result
-		for _, call := range reader.Read(trace) {
-			leaf, ours := slices.BinarySearch(in.places, call.Node.Index)
-			if ours && (call.Kind == bough.Start || call.Kind == bough.Resume) {
-				results = append(results, script.Next(&cursors[leaf], i+1, call.Kind == bough.Start))
-			}
-		}
-		if results != nil {
-			ticks[i] = results
+	for _, r := range p.rows() {
+		in.Rows = append(in.Rows, r.state(edits, tick))
+	}
+	writes := edits.stepAt(tick).writes
+	for _, key := range slices.Sorted(maps.Keys(writes)) {
+		value, _ := json.Marshal(writes[key].value)
+		in.Writes = append(in.Writes, written{key, plain.Text(fmt.Sprintf("%s: %s", key, value))})
+	}
+	for _, t := range p.trees {
+		for _, e := range t.entries {
+			in.Entries = append(in.Entries, e.key)
 		}
 	}
-	return ticks
+	in.Entries = slices.Compact(slices.Sorted(slices.Values(in.Entries)))
+	in.Entries = append([]string{}, in.Entries[:min(len(in.Entries), 500)]...)
+	return in, nil
+}
+
+func (r row) state(e edits, tick int) rowState {
+	first := r.leaves[0]
+	state := rowState{Key: r.key, Label: plain.Text(first.Label()), IsPlace: r.isPlace, Places: r.places, Condition: true, Outputs: []outputState{}}
+	part := e.partOf(first)
+	result := part.resultAt(tick)
+	for _, l := range r.leaves {
+		state.Nodes = append(state.Nodes, l.id.key)
+		state.Condition = state.Condition && l.Node.IsCondition()
+		if e.partOf(l).resultAt(tick) != result {
+			result = 0
+		}
+	}
+	if result != 0 {
+		state.Result = strings.ToLower(result.String())
+	}
+	if r.isPlace {
+		state.Aside = first.aside
+	}
+	if r.places == 0 {
+		for _, o := range first.outputs {
+			state.Outputs = append(state.Outputs, outputState{o.port, o.declared, part.outputs[o.port]})
+		}
+	}
+	return state
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
@@ -23,20 +24,28 @@ type tree struct {
 	name     string
 	settings load.Settings
 	given    *bttest.Scenario // the scenario, or its variant for this tree
-	root     *bough.Node      // nil if it does not load
+	doc      *btxml.Document
+	root     *bough.Node // nil if it does not load
 	written  render.Tree
 	findings []check.Finding
 
+	// From its survey:
+	fault         error // why it cannot be played
+	program       *bough.Program
+	labels, paths map[string]bool
+	leaves        []*leaf
+	entries       []entry
+
 	// From the last replay:
 	played  *bttest.Scenario // given, with the edits
-	keys    map[string]bool
-	inputs  []input
-	passing []string // the IDs of the unknown nodes that pass through
-	sound   int      // how many ticks had no error; -1 if it cannot be played
+	timers  []time.Duration  // how long the first had left after each tick; zero for none
+	passing []string         // the IDs of the unknown nodes that pass through
+	sound   int              // how many ticks had no error; -1 if it cannot be played
 }
 
 // load reads every file. If one cannot be read, the playground keeps what it had.
 func (p *playground) load() error {
+	p.retry = retry{}
 	given, err := p.readScenario()
 	if err != nil {
 		return err
@@ -57,7 +66,12 @@ func (p *playground) load() error {
 	}
 	nameApart(trees)
 	if !reflect.DeepEqual(given, p.given) {
-		p.edits = edits{} // they were made to another scenario
+		p.edits, p.earlier = edits{}, nil // they were made to another scenario
+	}
+	for _, t := range trees {
+		if t.root != nil {
+			t.fault = p.survey(t)
+		}
 	}
 	p.given, p.trees = given, trees
 	return nil
@@ -88,19 +102,21 @@ func (p *playground) readTree(side int, path string, given *bttest.Scenario) (*t
 	loader := load.Loader{Settings: settings}
 	doc, err := loader.Read()
 	if err != nil {
+		p.retry.add(loader, err)
 		return nil, err
 	}
 	main, err := doc.Main()
 	if err != nil {
+		p.retry.add(loader, err)
 		return nil, err
 	}
 	root, err := loader.Resolve(doc)
 	if err != nil { // the findings say why
-		p.watcher.add(filepath.Dir(settings.Tree)) // where a missing include may arrive
+		p.retry.add(loader, err)
 	}
 	checked, findings := check.Tree(doc, main, check.Config{Registry: load.Registry(), Settings: settings})
 	given = scenario.Loaded(given, settings.For(root))
-	t := &tree{side: side, settings: settings, given: given, root: root, written: render.Of("", cmp.Or(root, checked)), findings: findings}
+	t := &tree{side: side, settings: settings, given: given, doc: doc, root: root, written: render.Of("", cmp.Or(root, checked)), findings: findings}
 	p.watchParts(doc, t)
 	return t, nil
 }

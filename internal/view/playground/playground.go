@@ -4,8 +4,6 @@
 package playground
 
 import (
-	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/bough/bough/bttest"
@@ -35,14 +33,20 @@ type playground struct {
 	trees   []*tree
 	// unreadable is why what is shown is older than the files.
 	unreadable error
+	retry      retry
+	keys       []viewer.Keys // by side
 	edits      edits
+	earlier    []edits // for undo
 	scene      viewer.Scene
 }
 
 // Open reads the files and plays the scenario. It fails only if one cannot be read:
 // what is wrong inside a tree is shown on the page.
 func Open(files Files) (viewer.Source, error) {
-	p := &playground{files: files, watcher: watcher{}}
+	p := &playground{files: files, watcher: watcher{}, keys: make([]viewer.Keys, max(len(files.Trees), 1))}
+	for side := range p.keys {
+		p.keys[side].FollowsRenames = true
+	}
 	if err := p.load(); err != nil {
 		return viewer.Source{}, err
 	}
@@ -52,6 +56,7 @@ func Open(files Files) (viewer.Source, error) {
 		Commands: map[string]func(viewer.Request) (any, error){
 			"inputs":   p.locked(p.inputs),
 			"tick":     p.locked(p.tick),
+			"undo":     p.locked(p.undo),
 			"reset":    p.locked(p.reset),
 			"scenario": p.locked(p.save),
 		},
@@ -69,47 +74,13 @@ func (p *playground) locked(command func(viewer.Request) (any, error)) func(view
 func (p *playground) current(string) viewer.Scene {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.watcher.changed() {
-		p.unreadable = p.load()
-		p.replay()
-	}
+	p.refresh()
 	return p.scene
 }
 
-// tick plays the tick after q.Tick with the given results and writes, and drops any later ones.
-func (p *playground) tick(q viewer.Request) (any, error) {
-	if q.Tick < 0 || q.Tick >= maxTicks {
-		return nil, fmt.Errorf("the playground plays ticks 1 to %d", maxTicks)
+func (p *playground) refresh() {
+	if p.watcher.changed() || p.retry.differs() {
+		p.unreadable = p.load()
+		p.replay()
 	}
-	after := int(q.Tick)
-	if !p.anyReaches(after) {
-		return nil, errors.New("the tree cannot go on: fix its errors, or go back to an earlier tick")
-	}
-	writes, err := parseWrites(q.Write)
-	if err != nil {
-		return nil, err
-	}
-	scripts, err := p.branch(after, q.Results)
-	if err != nil {
-		return nil, err
-	}
-	p.edits.add(after+1, scripts, writes)
-	p.replay()
-	return nil, nil
-}
-
-// anyReaches reports whether a tree plays that many ticks without an error.
-func (p *playground) anyReaches(ticks int) bool {
-	for _, t := range p.trees {
-		if t.sound >= ticks {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *playground) reset(viewer.Request) (any, error) {
-	p.edits = edits{}
-	p.replay()
-	return nil, nil
 }

@@ -1,7 +1,9 @@
 package playground
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,9 +89,26 @@ func (f fixture) plays(run int, want string) {
 	}
 }
 
+func (f fixture) rows(after int64) []rowState {
+	return f.do("inputs", viewer.Request{Tick: after}).(inputs).Rows
+}
+
+// hasRows requires the switches after a tick. Those of places go by their asides.
+func (f fixture) hasRows(after int64, want string) {
+	f.Helper()
+	var got []string
+	for _, r := range f.rows(after) {
+		got = append(got, cmp.Or(r.Aside, r.Label)+"="+r.Result)
+	}
+	if strings.Join(got, " ") != want {
+		f.Errorf("the rows are %q, want %q", got, want)
+	}
+}
+
 func (f fixture) hasProblem(want string, places ...int) {
 	f.Helper()
 	problems := f.Scene("").Problems
+	problems = slices.DeleteFunc(slices.Clone(problems), func(p viewer.Problem) bool { return p.Severity != "error" })
 	if len(problems) != 1 || !strings.Contains(problems[0].Where+": "+problems[0].Text, want) || !slices.Equal(problems[0].Places, places) {
 		f.Errorf("got %+v, want %q at %v", problems, want, places)
 	}
@@ -120,10 +139,7 @@ func TestTickingBranchingAndResetting(t *testing.T) {
 	f.tick(1, "Alarm", "success")
 	f.tick(2)
 	f.plays(0, "Drive Stop Stop")
-	want := []inputState{{"Alarm", "Alarm", true, "success"}, {"Stop", "Stop", false, "running"}, {"Drive", "Drive", false, "running"}}
-	if got := f.do("inputs", viewer.Request{Tick: 3}).([]inputState); !slices.Equal(got, want) {
-		t.Errorf("got %v", got)
-	}
+	f.hasRows(3, "Alarm=success Stop=running Drive=running")
 	f.tick(1, "Alarm", "failure", "Drive", "failure")
 	f.plays(0, "Drive FAILURE")
 	if s := f.save("a.xml", "."); s.Ticks != 2 || s.Expect.Status != bough.Failure {
@@ -154,7 +170,7 @@ func TestAChoiceReachesOneLeaf(t *testing.T) {
 		"a.xml", treeFile(`<Fallback><Go/><Go name="again"/><Wait/><Wait/></Fallback>`),
 		"s.yaml", "leaves: {Go: R, 'Fallback/Wait[1]': F}\nticks: 1")
 	f.tick(1, "Go", "failure")
-	f.tick(2, "again", "failure", "Fallback/Wait[1]", "running")
+	f.tick(2, "again", "failure", f.rows(2)[3].Key, "running")
 	f.plays(0, "Go again Wait")
 }
 
@@ -162,13 +178,10 @@ func TestWrites(t *testing.T) {
 	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(`<ScriptCondition code="n > 1"/>`))
 	f.tick(0)
 	f.hasProblem("a.xml:1", 0)
-	if _, err := f.Commands["tick"](viewer.Request{Tick: 1}); err == nil {
-		t.Error("it ticks on past an error")
-	}
-	f.do("tick", viewer.Request{Tick: 0, Write: "n: 1"})
+	f.do("tick", viewer.Request{Tick: 1, Write: "n: 1"}) // which plays tick 1 again
 	f.do("tick", viewer.Request{Tick: 1, Write: "n: 2, m: two"})
 	f.plays(0, "FAILURE SUCCESS")
-	for _, q := range []viewer.Request{{Write: "n=3"}, {Write: "n:3"}, {Write: "n: [3"}, {Tick: -1}, {Tick: 3}} {
+	for _, q := range []viewer.Request{{Write: "n=3"}, {Write: "n:3"}, {Write: "n: [3"}, {Tick: -1}, {Tick: 4}, {Period: "5"}, {Period: "-1s"}, {ToTimer: true}, {Count: maxTicks + 1}} {
 		if _, err := f.Commands["tick"](q); err == nil {
 			t.Errorf("%+v is taken", q)
 		}
@@ -280,4 +293,74 @@ func TestAnUnknownDecoratorIsNamedAndSavedAsPassingThrough(t *testing.T) {
 	f.write("bough.yaml", "nodes: {Gate: Inverter}")
 	f.write("a.xml", treeFile(`<Gate><AlwaysSuccess/></Gate>`))
 	f.plays(0, "FAILURE")
+}
+
+// leafEvents returns what each leaf did on each tick of the first run.
+func (f fixture) leafEvents() (ticks []string) {
+	recording := f.Scene("").Runs[0].Recording
+	for frame := range recording.Scan(recording.Range()) {
+		ticks = append(ticks, fmt.Sprint(frame.Time.UnixMilli(), frame.Events))
+	}
+	return ticks
+}
+
+func TestNoChoiceChangesThePastAndEveryRunSaves(t *testing.T) {
+	const tree = `<ReactiveFallback><Sequence><Condition ID="Near"/><Go to="a"/><Condition ID="Near"/></Sequence>
+<Timeout msec="450"><Sequence><Go to="b"/><Sleep name="Go" msec="100"/><Go to="c"/></Sequence></Timeout></ReactiveFallback>`
+	const scenario = `{tree: a.xml, ticks: 6, leaves: {Near: [F, [S, F], [F, S], S, F], Go: {runs: [[R, S], [S], [R, F], [F], [R, R, S]]}}}`
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		f := open(t, []Files{{Scenario: "s.yaml"}, {Trees: []string{"a.xml"}}}[seed%4/3], "a.xml", treeFile(tree), "s.yaml", scenario)
+		for range 8 {
+			before := f.leafEvents()
+			after := r.IntN(len(before) + 1)
+			row := f.rows(int64(after))[r.IntN(len(f.rows(0)))]
+			result := []string{"success", "failure", "running"}[r.IntN(3)]
+			if row.Condition && result == "running" {
+				continue
+			}
+			q := viewer.Request{Tick: int64(after), Count: r.Int64N(4), Results: map[string]string{row.Key: result}, Period: []string{"", "", "70ms"}[r.IntN(3)]}
+			f.do("tick", q)
+			if got := f.leafEvents(); !slices.Equal(got[:after], before[:after]) {
+				t.Fatalf("seed %d: %+v changes the past from\n%q to\n%q", seed, q, before, got)
+			}
+			if at := slices.IndexFunc(f.rows(int64(after)), func(s rowState) bool { return s.Key == row.Key }); f.rows(int64(after))[at].Result != result {
+				t.Fatalf("seed %d: %+v is not what its row shows", seed, q)
+			}
+		}
+		f.save("a.xml", ".")
+	}
+}
+
+func TestTwoTreesShareTheSwitchOfAPlace(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml", "b.xml"}},
+		"a.xml", treeFile(`<Sequence><Go to="a"/><Go to="b"/><Stop/></Sequence>`), "b.xml", treeFile(`<Sequence><Go to="b"/><Beep/></Sequence>`))
+	f.hasRows(0, "Go=running to: a=running to: b=running Stop=running Beep=running")
+	f.tick(0, f.rows(0)[2].Key, "success")
+	f.plays(0, "Go")
+	f.plays(1, "Beep")
+}
+
+func TestAConditionsNewPlaceHasItsAnswers(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile(guarded))
+	f.tick(0)
+	f.tick(1, "Alarm", "success")
+	f.write("a.xml", treeFile(`<ReactiveSequence><Condition ID="Alarm"/>`+guarded+`</ReactiveSequence>`))
+	f.plays(0, "FAILURE Stop")
+}
+
+func TestWritesFollowTheirSubtree(t *testing.T) {
+	text := func(name string) string {
+		return `<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main"><Sequence name="` + name + `">
+<SubTree ID="Dock"/><SubTree ID="Dock"/></Sequence></BehaviorTree>
+<BehaviorTree ID="Dock"><Fallback><ScriptCondition code="n > 1"/><Charge/></Fallback></BehaviorTree></root>`
+	}
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", text("Old"))
+	f.do("tick", viewer.Request{Write: "n: 5"})
+	f.do("tick", viewer.Request{Tick: 1, Write: "Old/Dock[2]/n: 0"})
+	f.write("a.xml", text("Renamed"))
+	f.plays(0, "SUCCESS Charge")
+	f.save("a.xml", ".")
+	f.do("tick", viewer.Request{Tick: 1, Unwrite: []string{"Old/Dock[2]/n"}})
+	f.plays(0, "SUCCESS SUCCESS")
 }

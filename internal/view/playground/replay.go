@@ -28,37 +28,30 @@ func (p *playground) replay() {
 		scene.Differs = playTogether(takes)
 	}
 	scene.Problems = problemsOf("", render.Tree{}, findingsOf(p.unreadable, nil))
+	if p.unreadable != nil {
+		scene.Problems = append(scene.Problems, viewer.Problem{Severity: "warning", Text: "What is shown is from before this change."})
+	}
 	for _, t := range takes {
 		shown := t.written
 		if t.player != nil {
 			shown = render.OfProgram(t.player.Instance().Program())
 		}
-		scene.Runs = append(scene.Runs, viewer.Run{Name: t.name, Recording: t.recorder.Recording(), Tree: shown})
+		scene.Runs = append(scene.Runs, viewer.Run{Name: t.name, Recording: t.recorder.Recording(), Tree: shown, Keys: &p.keys[t.side]})
 		scene.Problems = append(scene.Problems, problemsOf(t.name, shown, findingsOf(t.err, append(t.passingNotes(), t.findings...)))...)
 	}
 	p.scene = scene
 }
 
-// cast finds the trees' inputs, and gives each tree its scenario and a player.
+// cast gives each tree its scenario and a player.
 func (p *playground) cast() (takes []*take) {
-	for _, t := range p.trees {
-		next := &take{tree: t, recorder: btrecord.NewRecorder(maxTicks)}
-		takes = append(takes, next)
-		t.inputs, t.sound = nil, -1
-		if t.root == nil {
+	for _, tree := range p.trees {
+		t := &take{tree: tree, recorder: btrecord.NewRecorder(maxTicks), err: tree.fault}
+		takes = append(takes, t)
+		t.sound, t.timers = -1, nil
+		if t.program == nil {
 			continue
 		}
-		var program *bough.Program
-		program, next.err = t.survey()
-		if next.err == nil {
-			t.inputs = p.findInputs(t, program)
-		}
-	}
-	for _, t := range takes {
-		if t.root == nil || t.err != nil {
-			continue
-		}
-		t.played = p.compose(t.tree)
+		t.played = p.compose(tree)
 		t.player, t.err = bttest.NewPlayer(t.root, t.played, bough.WithListener(t.recorder.Record))
 		if t.err == nil {
 			t.sound, t.passing = 0, t.player.Passing()
@@ -99,6 +92,8 @@ func (t *take) tick() []deed {
 		return nil
 	}
 	t.sound++
+	wait, _ := t.player.Instance().NextTick()
+	t.timers = append(t.timers, wait)
 	deeds := []deed{{status: trace.Status}}
 	for _, call := range t.reader.Read(trace) {
 		if n := call.Node.Node; call.OfLeaf() && n.IsAction() && !n.Def.Builtin {

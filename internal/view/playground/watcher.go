@@ -1,6 +1,12 @@
 package playground
 
-import "os"
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/bough/bough/internal/load"
+)
 
 // watcher notices changes to files when it is asked. Editors that save by renaming
 // another file into place are seen like any other.
@@ -35,4 +41,31 @@ func (w watcher) changed() (changed bool) {
 		}
 	}
 	return changed
+}
+
+// retry notices when a tree that did not load fares otherwise. What it lacks, such as an
+// include or a subtree in a lib folder, may arrive anywhere, so there is no file to watch.
+type retry struct {
+	loaders []load.Loader
+	faults  []string
+	due     time.Time
+}
+
+func (r *retry) add(loader load.Loader, fault error) {
+	r.loaders, r.faults = append(r.loaders, loader), append(r.faults, fault.Error())
+}
+
+// differs loads the trees again, but spends at most a tenth of the time on that.
+func (r *retry) differs() bool {
+	began := time.Now()
+	if began.Before(r.due) {
+		return false
+	}
+	for i, loader := range r.loaders {
+		if _, err := loader.Load(); fmt.Sprint(err) != r.faults[i] {
+			return true
+		}
+	}
+	r.due = began.Add(10 * time.Since(began))
+	return false
 }

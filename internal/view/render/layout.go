@@ -14,7 +14,7 @@ type View struct {
 	Direction Direction
 	// Folded are the places with nothing drawn beneath them.
 	Folded map[int]bool
-	// Compact leaves out all but the nodes' labels.
+	// Compact leaves out all but the nodes' labels, and a port that tells namesakes apart.
 	Compact bool
 }
 
@@ -42,13 +42,17 @@ type layout struct {
 	direction     Direction
 	boxes         []*box // parents before their children
 	width, height int
-	rows          []int // the tallest parent at each depth
+	rows          []int    // the tallest parent at each depth
+	telling       []string // in a compact view, the one port that each place shows, if any
 }
 
 func layOut(tree Tree, view View) *layout {
 	l := &layout{}
 	if len(tree.Places) == 0 {
 		return l
+	}
+	if view.Compact {
+		l.telling = tree.tellingPorts()
 	}
 	l.add(tree, 0, view)
 	if view.Direction != Right {
@@ -65,6 +69,9 @@ func (l *layout) add(tree Tree, at int, view View) *box {
 	b := &box{face: faceOf(place.Node), place: at}
 	if view.Compact {
 		b.details = nil
+		if port := l.telling[at]; port != "" {
+			b.details = []string{port}
+		}
 	}
 	b.w, b.h = b.size()
 	l.boxes = append(l.boxes, b)

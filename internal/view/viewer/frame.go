@@ -1,21 +1,19 @@
 package viewer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
-	"github.com/bough/bough/internal/plain"
 )
 
 // frame is a run just after one tick, and after anything done before the next.
 type frame struct {
 	Tree       string   `json:"tree"`
 	Dropped    bool     `json:"dropped"`
-	Time       string   `json:"time"`
+	Time       *millis  `json:"time"`
 	Marks      []mark   `json:"marks"`
 	Headlines  []reason `json:"headlines"`
 	Blackboard []entry  `json:"blackboard"`
@@ -24,17 +22,8 @@ type frame struct {
 type mark struct {
 	Place  int    `json:"place"`
 	Status string `json:"status"`
-	// Halted stays set if the node started again.
-	Halted bool `json:"halted"`
-}
-
-type entry struct {
-	// Owner heads the entries that are not the root's: "Globals", or the path of a subtree.
-	Owner  string `json:"owner"`
-	Name   string `json:"name"`
-	Value  string `json:"value"`
-	Was    string `json:"was"`
-	Change string `json:"change"`
+	// Also is how an earlier run in the tick went wrong, if the node then started again.
+	Also []string `json:"also,omitempty"`
 }
 
 func (r Run) frame(tick int64) frame {
@@ -45,30 +34,9 @@ func (r Run) frame(tick int64) frame {
 		f.Dropped = 0 < tick && tick < last
 		return f
 	}
-	f.Time = timeText(frames[0].Time)
-	f.Marks, f.Headlines = orEmpty(marks(frames)), orEmpty(r.headlines(frames))
-	for _, e := range frames[0].Blackboard {
-		f.Blackboard = append(f.Blackboard, entryOf("", e))
-	}
-	for _, e := range frames[0].Globals {
-		f.Blackboard = append(f.Blackboard, entryOf("Globals", e))
-	}
-	for _, e := range subtreeEntries(frames[0]) {
-		f.Blackboard = append(f.Blackboard, entryOf(e.SubTree.Path(), e))
-	}
+	f.Time = new(timeOf(frames[0].Time))
+	f.Marks, f.Headlines, f.Blackboard = orEmpty(marks(frames)), orEmpty(r.headlines(frames)), orEmpty(blackboard(frames))
 	return f
-}
-
-// subtreeEntries leaves out, of a long list, the subtrees that did not run in the frame.
-func subtreeEntries(f *btrecord.Frame) []btrecord.Entry {
-	const few = 200
-	if len(f.SubTrees) <= few {
-		return f.SubTrees
-	}
-	return slices.DeleteFunc(f.SubTrees, func(e btrecord.Entry) bool {
-		state := f.Nodes[e.SubTree.Index]
-		return !state.Running && (state.End == 0 || state.Ended != f.Index)
-	})
 }
 
 // framesOf returns the frame of a tick, and of what was done to its tree before the next:
@@ -92,21 +60,36 @@ func (r Run) framesOf(tick int64) (frames []*btrecord.Frame) {
 // marks has the nodes that run after some frames, and those that ended in them.
 func marks(frames []*btrecord.Frame) (marks []mark) {
 	states := frames[len(frames)-1].Nodes
-	halted := make([]bool, len(states))
+	mishaps := map[int][]string{}
 	for _, f := range frames {
 		for _, e := range f.Trace.Events {
-			halted[e.Node] = halted[e.Node] || e.Kind == bough.Halt
+			place := int(e.Node)
+			if (e.Kind == bough.Halt || isFailure(e)) && !slices.Contains(mishaps[place], statusOf(e)) {
+				mishaps[place] = append(mishaps[place], statusOf(e))
+			}
 		}
 	}
 	for place, state := range states {
-		switch {
-		case state.Running:
-			marks = append(marks, mark{place, "running", halted[place]})
-		case state.End != 0 && state.Ended >= frames[0].Index:
-			marks = append(marks, mark{place, statusOf(bough.Event{Kind: state.End, Status: state.Status}), halted[place]})
+		if tookPart(state, frames[0]) {
+			status := statusAfter(state)
+			marks = append(marks, mark{place, status, slices.DeleteFunc(mishaps[place], func(s string) bool { return s == status })})
 		}
 	}
 	return marks
+}
+
+// tookPart reports whether a node runs, or has ended in a frame or since.
+func tookPart(state btrecord.NodeState, since *btrecord.Frame) bool {
+	return state.Running || state.End != 0 && state.Ended >= since.Index
+}
+
+func isFailure(e bough.Event) bool { return e.Status == bough.Failure || e.Kind == bough.Abort }
+
+func statusAfter(state btrecord.NodeState) string {
+	if state.Running {
+		return "running"
+	}
+	return statusOf(bough.Event{Kind: state.End, Status: state.Status})
 }
 
 // statusOf names the state that an event leaves its node in.
@@ -122,33 +105,9 @@ func statusOf(e bough.Event) string {
 	return strings.ToLower(e.Status.String())
 }
 
-// timeText writes a virtual clock, which begins at the epoch, as the time since then.
-func timeText(t time.Time) string {
-	if t.Year() == 1970 {
-		return fmt.Sprintf("%.3f s", t.Sub(time.Unix(0, 0)).Seconds())
-	}
-	return t.Format("Jan 2 15:04:05.000 MST")
-}
+// millis is a time since the Unix epoch, or a length of time. The page writes it in its reader's zone.
+type millis float64
 
-func entryOf(owner string, e btrecord.Entry) entry {
-	shown := entry{Owner: plain.Text(owner), Name: plain.Text(e.Name), Value: valueText(e.Value), Was: valueText(e.Before)}
-	switch {
-	case !e.Changed:
-	case e.Before == nil:
-		shown.Change = "added"
-	case e.Value == nil:
-		shown.Change = "removed"
-	default:
-		shown.Change = "changed"
-	}
-	return shown
-}
+func timeOf(t time.Time) millis { return millis(t.UnixMicro()) / 1000 }
 
-func valueText(value any) string {
-	const most = 1000
-	text := plain.Clip(btrecord.Entry{Value: value}.Text(), most)
-	if _, isText := value.(string); isText {
-		text = `"` + text + `"`
-	}
-	return plain.Text(text)
-}
+func lengthOf(d time.Duration) millis { return millis(d) / millis(time.Millisecond) }

@@ -4,6 +4,7 @@ package viewer
 
 import (
 	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/analysis/identity"
 	"github.com/bough/bough/internal/view/render"
 )
 
@@ -18,20 +19,31 @@ type Source struct {
 
 // Request is a call from the page. Each call uses a few of the fields.
 type Request struct {
-	Run   string
-	Tick  int64
-	From  int64
-	Count int64
-	Place int
-	Back  bool
-	On    bool
+	Run  string
+	Tick int64
+	Node identity.Key
+	On   bool
+	// Until, unless zero, is the last moment to do a command, by the call "clock".
+	Until int64
+
+	Want Happening
+	Back bool
+
+	From    int64
+	Count   int64
+	Columns int
+	ByTime  bool
 
 	Direction render.Direction
 	Folded    []int
 	Compact   bool
 
 	Results map[string]string
+	Outputs map[string]map[string]string
 	Write   string
+	Unwrite []string
+	Period  string
+	ToTimer bool
 }
 
 // Mode is the kind of source.
@@ -55,6 +67,10 @@ type Scene struct {
 	// Differs is the first tick at which the runs differ, or 0.
 	Differs  int64
 	Problems []Problem
+	// Stopped names the other choices that the page has paused.
+	Stopped []string
+	// Breaks counts the breaks of all the choices.
+	Breaks int
 }
 
 // Run is one instance's ticks.
@@ -62,15 +78,26 @@ type Run struct {
 	Name      string
 	Recording *btrecord.Recording
 	// Tree is shown while there are no ticks.
-	Tree   render.Tree
+	Tree render.Tree
+	// Keys may be nil, unless the source's commands take keys.
+	Keys   *Keys
 	Paused bool
+	Health Health
 	// Debugger is nil unless the page may pause the run.
 	Debugger *Debugger
 }
 
 // Debugger is the state of a run that may be paused.
 type Debugger struct {
-	Breaks []int `json:"breaks"`
+	Breaks []identity.Key `json:"breaks"`
+	// Off says that the run takes no command now.
+	Off bool `json:"off"`
+}
+
+// Health is why a live run is not ticking. It is zero if there is nothing to tell.
+type Health struct {
+	Word string `json:"word"` // in place of "live"
+	Text string `json:"text"`
 }
 
 // Problem is something wrong with a run's file.
@@ -100,6 +127,8 @@ type state struct {
 	Version  int        `json:"version"`
 	Differs  int64      `json:"differs"`
 	Problems []Problem  `json:"problems"`
+	Stopped  []string   `json:"stopped"`
+	Breaks   int        `json:"breaks"`
 }
 
 type runState struct {
@@ -108,6 +137,7 @@ type runState struct {
 	Last     int64     `json:"last"`
 	Dropped  int64     `json:"dropped"`
 	Paused   bool      `json:"paused"`
+	Health   Health    `json:"health"`
 	Debugger *Debugger `json:"debugger,omitempty"`
 }
 
@@ -118,9 +148,9 @@ func (s Scene) state(boot string) state {
 		if s.Mode == Playground {
 			first = 0 // from where the first tick can be played again
 		}
-		runs[i] = runState{run.Name, first, last, run.Recording.Dropped(), run.Paused, run.Debugger}
+		runs[i] = runState{run.Name, first, last, run.dropped(), run.Paused, run.Health, run.Debugger}
 	}
-	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems)}
+	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems), orEmpty(s.Stopped), s.Breaks}
 }
 
 // ticks returns the first and last ticks that are held, or zeros.
@@ -131,6 +161,9 @@ func (r Run) ticks() (first, last int64) {
 	}
 	return r.Recording.Frame(held.From).Trace.Tick, r.Recording.Frame(held.To).Trace.Tick
 }
+
+// dropped counts the frames that were lost, and not the old ones that a recorder lets go.
+func (r Run) dropped() int64 { return r.Recording.Dropped() - r.Recording.Range().From }
 
 // orEmpty makes a nil slice an empty array in JSON.
 func orEmpty[T any](list []T) []T {

@@ -2,59 +2,56 @@ package viewer
 
 import (
 	"slices"
-	"sort"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/view/render"
 )
 
-// seek returns the nearest tick after, or before, the given one at which a node starts
-// or ends; if place is negative, at which an action is halted. It returns -1 for none.
-func (r Run) seek(tick int64, place int, back bool) int64 {
-	happens := r.hasHalt
-	if place >= 0 {
-		happens = r.changeOf(place, tick)
-	}
-	// Bisect for the shortest reach from the tick that holds such a frame.
-	held := r.Recording.Range()
-	edge := r.Recording.IndexOfTick(tick + 1)
-	room := held.To - edge
-	reach := func(n int) (btrecord.Range, int64) {
-		return btrecord.Range{From: edge, To: edge + int64(n) + 1}, edge + int64(n)
-	}
-	if back {
-		edge = r.Recording.IndexOfTick(tick)
-		room = edge - held.From
-		reach = func(n int) (btrecord.Range, int64) {
-			return btrecord.Range{From: edge - int64(n) - 1, To: edge}, edge - int64(n) - 1
+// Happening is a kind of event to look for.
+type Happening string
+
+var happenings = map[Happening]func(bough.Event) bool{
+	"change":  func(e bough.Event) bool { return e.Kind != bough.Resume },
+	"halt":    func(e bough.Event) bool { return e.Kind == bough.Halt },
+	"failure": isFailure,
+}
+
+// seek returns the nearest tick after q.Tick, or before it, at which q.Want happens to
+// q.Node, or with none to any action. It returns -1 if there is none.
+func (r Run) seek(q Request) int64 {
+	held, wanted := r.Recording.Range(), r.testFor(q)
+	if !q.Back {
+		for f := range r.Recording.Scan(btrecord.Range{From: r.Recording.IndexOfTick(q.Tick + 1), To: held.To}) {
+			if wanted(f) {
+				return f.Tick
+			}
 		}
-	}
-	n := sort.Search(int(room), func(n int) bool {
-		within, _ := reach(n)
-		return happens(within)
-	})
-	if n == int(room) {
 		return -1
 	}
-	_, index := reach(n)
-	return r.Recording.Frame(index).Trace.Tick
-}
-
-func (r Run) hasHalt(within btrecord.Range) bool {
-	return slices.ContainsFunc(r.Recording.Timeline(within, 1), func(lane btrecord.Lane) bool {
-		return slices.ContainsFunc(lane.Spans, func(s btrecord.Span) bool { return s.Halted > 0 })
-	})
-}
-
-// changeOf returns a test of whether a node of a tick's tree starts or ends in a range.
-// Another tree counts as a change.
-func (r Run) changeOf(place int, tick int64) func(btrecord.Range) bool {
-	origin := r.Recording.Frame(r.Recording.IndexOfTick(tick))
-	return func(within btrecord.Range) bool {
-		f := r.Recording.Frame(within.To - 1)
-		if f.Trace.Program != origin.Trace.Program || place >= len(f.Nodes) {
-			return true
+	// Frames can only be read forward, so it goes back by stretches, each twice the last.
+	found := int64(-1)
+	for to, length := r.Recording.IndexOfTick(q.Tick), int64(4096); found < 0 && to > held.From; to, length = to-length, 2*length {
+		for f := range r.Recording.Scan(btrecord.Range{From: to - length, To: to}) {
+			if wanted(f) {
+				found = f.Tick
+			}
 		}
-		state := f.Nodes[place]
-		return state.Running && state.Started >= within.From || state.End != 0 && state.Ended >= within.From
+	}
+	return found
+}
+
+func (r Run) testFor(q Request) func(btrecord.Glance) bool {
+	happens := happenings[q.Want]
+	var program *bough.Program
+	var meant []bool // by node
+	return func(f btrecord.Glance) bool {
+		if f.Program != program {
+			program, meant = f.Program, make([]bool, len(f.Program.Nodes()))
+			for i, key := range r.Keys.Of(render.OfProgram(program)) {
+				meant[i] = key == q.Node || q.Node == "" && program.Nodes()[i].Node.IsAction()
+			}
+		}
+		return happens != nil && slices.ContainsFunc(f.Events, func(e bough.Event) bool { return meant[e.Node] && happens(e) })
 	}
 }

@@ -1,14 +1,17 @@
 package viewer
 
 import (
+	"cmp"
 	"crypto/rand"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/bough/bough/internal/view/render"
 )
@@ -28,24 +31,27 @@ const maxRequest = 8 << 20
 
 // queries are the calls about one run, whatever its source.
 var queries = map[string]func(Run, Request) any{
-	"tree":    func(r Run, q Request) any { return describe(r.treeAt(q.Tick)) },
-	"picture": Run.picture,
-	"frame":   func(r Run, q Request) any { return r.frame(q.Tick) },
-	"why":     func(r Run, q Request) any { return orEmpty(r.why(q.Tick, q.Place)) },
-	"lanes":   func(r Run, q Request) any { return orEmpty(r.lanes(q.Tick, q.From, q.Count)) },
-	"seek":    func(r Run, q Request) any { return r.seek(q.Tick, q.Place, q.Back) },
+	"tree":     func(r Run, q Request) any { return r.describe(r.treeAt(q.Tick)) },
+	"picture":  Run.picture,
+	"frame":    func(r Run, q Request) any { return r.frame(q.Tick) },
+	"node":     func(r Run, q Request) any { return r.inspect(q.Tick, q.Node) },
+	"timeline": func(r Run, q Request) any { return r.timeline(q) },
+	"totals":   func(r Run, _ Request) any { return orEmpty(r.totals()) },
+	"seek":     func(r Run, q Request) any { return r.seek(q) },
 }
 
 type server struct {
 	source Source
 	access Access
 	boot   string
+	began  time.Time
+	keys   Keys // for runs that bring none
 }
 
 // New returns the handler of a source's page. It goes by the last part of a
 // request's path alone, so it works under any prefix.
 func New(source Source, access Access) http.Handler {
-	return &server{source: source, access: access, boot: rand.Text()}
+	return &server{source: source, access: access, boot: rand.Text(), began: time.Now()}
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -109,6 +115,14 @@ func (s *server) call(name string, body io.Reader) (any, error) {
 	if err := json.NewDecoder(body).Decode(&request); err != nil {
 		return nil, err
 	}
+	// A frozen program reads its requests when it thaws, long after the page gave up on them.
+	now := time.Since(s.began).Milliseconds()
+	if request.Until != 0 && now > request.Until {
+		return nil, errors.New("the command came too late, and was not done")
+	}
+	if name == "clock" {
+		return now, nil
+	}
 	if command := s.source.Commands[name]; command != nil {
 		return command(request)
 	}
@@ -122,6 +136,7 @@ func (s *server) call(name string, body io.Reader) (any, error) {
 	}
 	for _, run := range scene.Runs {
 		if run.Name == request.Run {
+			run.Keys = cmp.Or(run.Keys, &s.keys)
 			return query(run, request), nil
 		}
 	}

@@ -30,7 +30,7 @@ func (r Run) picture(q Request) any {
 }
 
 type place struct {
-	Label  string      `json:"label"`
+	name
 	ID     string      `json:"id"`
 	Role   render.Role `json:"role"`
 	Parent int         `json:"parent"`
@@ -39,14 +39,15 @@ type place struct {
 	Ports  [][2]string `json:"ports"`
 }
 
-func describe(tree render.Tree) []place {
+func (r Run) describe(tree render.Tree) []place {
+	names := r.names(tree)
 	places := make([]place, len(tree.Places))
 	for i, p := range tree.Places {
 		n, ports := p.Node, [][2]string{}
 		for _, port := range render.Ports(n) {
 			ports = append(ports, [2]string{plain.Text(port.Name), plain.Text(port.Value)})
 		}
-		places[i] = place{plain.Text(n.Label()), plain.Text(n.ID), render.RoleOf(n), p.Parent, p.End, Where(n.Pos), ports}
+		places[i] = place{names[i], plain.Text(n.ID), render.RoleOf(n), p.Parent, p.End, Where(n.Pos), ports}
 	}
 	return places
 }

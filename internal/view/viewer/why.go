@@ -17,11 +17,19 @@ type reason struct {
 	// Place is the node that it happened to, and Because the one that brought it about; -1 for none.
 	Place   int `json:"place"`
 	Because int `json:"because"`
+	// Time is when it happened. Took is the length of the run that it ends, or that still goes on.
+	Time *millis `json:"time,omitempty"`
+	Took *millis `json:"took,omitempty"`
+}
+
+// remark is a reason that points at no node.
+func remark(tick int64, status, text string) reason {
+	return reason{Tick: tick, Status: status, Text: text, Place: -1, Because: -1}
 }
 
 func (r Run) explain(f *btrecord.Frame, event int) reason {
 	cause := f.Trace.Why(event)
-	told := reason{f.Trace.Tick, statusOf(f.Trace.Events[event]), plain.Text(cause.Text), cause.Node.Index, -1}
+	told := reason{Tick: f.Trace.Tick, Status: statusOf(f.Trace.Events[event]), Text: plain.Text(cause.Text), Place: cause.Node.Index, Because: -1}
 	if cause.Because == nil {
 		return told
 	}
@@ -67,36 +75,14 @@ func lastFailure(trace *bough.Trace, n *bough.NodeInfo) int {
 	return -1
 }
 
-// why explains a node's latest start and end by a tick, in order.
-func (r Run) why(tick int64, place int) (reasons []reason) {
-	const most = 4
-	frames := r.framesOf(tick)
-	if len(frames) == 0 || place < 0 || place >= len(frames[0].Nodes) {
-		return nil
-	}
-	state := frames[len(frames)-1].Nodes[place]
-	for _, index := range slices.Compact([]int64{min(state.Started, state.Ended), max(state.Started, state.Ended)}) {
-		f := r.Recording.Frame(index)
-		if f.Index != index || f.Trace.Program != frames[0].Trace.Program {
-			continue
-		}
-		for i, e := range f.Trace.Events {
-			if int(e.Node) == place && e.Kind != bough.Resume {
-				reasons = append(reasons, r.explain(f, i))
-			}
-		}
-	}
-	return reasons[max(0, len(reasons)-most):]
-}
-
 // headlines tells what a person would ask about first: errors, halts, and the tree's failure.
 func (r Run) headlines(frames []*btrecord.Frame) (lines []reason) {
 	for _, f := range frames {
 		switch trace := f.Trace; {
 		case trace.Err != nil:
-			lines = append(lines, reason{trace.Tick, "error", plain.Text(trace.Err.Error()), -1, -1})
+			lines = append(lines, remark(trace.Tick, "error", plain.Text(trace.Err.Error())))
 		case trace.Between && slices.Contains(trace.Events, bough.Event{Node: 0, Kind: bough.Halt}):
-			lines = append(lines, reason{trace.Tick, "halted", "The tree was halted after this tick", -1, -1})
+			lines = append(lines, remark(trace.Tick, "halted", "The tree was halted after this tick"))
 		default:
 			lines = append(lines, r.tickHeadlines(f)...)
 		}
@@ -118,7 +104,7 @@ func (r Run) tickHeadlines(f *btrecord.Frame) (lines []reason) {
 		}
 	}
 	if halts > mostHalts {
-		lines = append(lines, reason{trace.Tick, "halted", fmt.Sprintf("%d actions were halted in all", halts), -1, -1})
+		lines = append(lines, remark(trace.Tick, "halted", fmt.Sprintf("%d actions were halted in all", halts)))
 	}
 	return lines
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
@@ -22,13 +23,13 @@ func randomTree(r *rand.Rand, depth int) *bough.Node {
 	return []*bough.Node{bough.Sequence(a, b), bough.Fallback(a, b), bough.TryCatch(a, b), bough.ParallelAll(1, a, b), bough.Inverter(a)}[r.IntN(5)]
 }
 
-func watched(t *testing.T, root *bough.Node) (*bough.Instance, *btrecord.Recorder) {
+func watched(t *testing.T, root *bough.Node, options ...bough.Option) (*bough.Instance, *btrecord.Recorder) {
 	tree, err := bough.Compile[any](root)
 	if err != nil {
 		t.Fatal(err)
 	}
 	recorder := btrecord.NewRecorder(100)
-	return tree.New(nil, bough.Explain(), bough.WithListener(recorder.Record)), recorder
+	return tree.New(nil, append(options, bough.Explain(), bough.WithListener(recorder.Record))...), recorder
 }
 
 func TestThePageSaysWhatWhyFailedSays(t *testing.T) {
@@ -41,7 +42,7 @@ func TestThePageSaysWhatWhyFailedSays(t *testing.T) {
 			}
 			want, _ := m.WhyFailed()
 			lines := Run{Recording: recorder.Recording()}.frame(tick).Headlines
-			if !slices.Contains(lines, reason{tick, "failure", want.Text, 0, want.Because.Index}) {
+			if !slices.Contains(lines, reason{Tick: tick, Status: "failure", Text: want.Text, Because: want.Because.Index}) {
 				t.Fatalf("seed %d, tick %d: got %+v, want %s", seed, tick, lines, want)
 			}
 			late += strings.Count(want.Text, "earlier tick")
@@ -66,7 +67,7 @@ func TestAHaltedActionsPanicIsAHeadline(t *testing.T) {
 }
 
 func TestCleanupAfterTheLastTickIsShownToItsEnd(t *testing.T) {
-	const carry, release = 1, 2
+	const release = 2
 	polls := 0
 	m, recorder := watched(t, bough.TryCatch(
 		bough.Poll("Carry", func(any) bough.Status { return bough.Running }, nil),
@@ -77,7 +78,7 @@ func TestCleanupAfterTheLastTickIsShownToItsEnd(t *testing.T) {
 			}
 			return bough.Success
 		}, nil),
-	).With("catch_on_halt", true))
+	).With("catch_on_halt", true), bough.WithClock(func() time.Time { return time.Unix(0, 0) }))
 	m.Tick()
 	m.Halt()
 	for range 20 {
@@ -85,16 +86,13 @@ func TestCleanupAfterTheLastTickIsShownToItsEnd(t *testing.T) {
 	}
 	run := Run{Recording: recorder.Recording()}
 	f := run.frame(1)
-	if want := []mark{{0, "halted", true}, {carry, "halted", true}, {release, "success", false}}; !slices.Equal(f.Marks, want) {
+	if fmt.Sprint(f.Marks) != "[{0 halted []} {1 halted []} {2 success []}]" {
 		t.Errorf("the marks are %+v", f.Marks)
 	}
-	if want := []reason{{1, "halted", "The tree was halted after this tick", -1, -1}}; !slices.Equal(f.Headlines, want) {
+	if want := []reason{remark(1, "halted", "The tree was halted after this tick")}; !slices.Equal(f.Headlines, want) {
 		t.Errorf("the headlines are %+v", f.Headlines)
 	}
-	want := []reason{{1, "running", "Release started because TryCatch was halted", release, 0}, {1, "success", "Release succeeded", release, release}}
-	if got := run.why(1, release); !slices.Equal(got, want) {
-		t.Errorf("the reasons are %+v", got)
-	}
+	same(t, said(run, 1, release), "1: Release started because TryCatch was halted", "1: Release succeeded (0 ms)")
 }
 
 func TestEntriesAreListedByOwner(t *testing.T) {
@@ -104,7 +102,7 @@ func TestEntriesAreListedByOwner(t *testing.T) {
 	}
 	recorder := btrecord.NewRecorder(1)
 	tree.New(nil, bough.WithGlobals(bough.NewBlackboard()), bough.WithListener(recorder.Record)).Tick()
-	want := []entry{{"", "n", "1", "", "added"}, {"Globals", "n", "3", "", "added"}, {"Sequence/Sub", "n", "2", "", "added"}}
+	want := []entry{{"", "n", "1", "", "added", false}, {"Globals", "n", "3", "", "added", false}, {"Sequence/Sub", "n", "2", "", "added", false}}
 	if got := (Run{Recording: recorder.Recording()}).frame(1).Blackboard; !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
@@ -118,3 +116,28 @@ func TestOfManySubtreesOnlyThoseThatRanAreListed(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestPortsShowTheEntriesThatTheyMean(t *testing.T) {
+	drive := bough.Action("Drive", anyPorts{}).With("to", "{goal}").With("speed", "{=}").With("far", "{far}").With("at", "{nowhere}").With("plain", "1")
+	call := bough.SubTree("Go", drive.SkipIf("goal == 'x' || speed > 9")).With("goal", "dock").With("speed", "{pace}").With("far", "{@goal}")
+	root := bough.Sequence(bough.Script("goal := 'kitchen'; pace := 2; @goal := 'moon'"), call)
+	m, recorder := watched(t, root, bough.WithGlobals(bough.NewBlackboard()))
+	if _, err := m.Tick(); err != nil {
+		t.Fatal(err)
+	}
+	run := Run{Recording: recorder.Recording()}
+	values := func(place int) (texts []string) {
+		for _, port := range run.inspect(1, run.keyAt(1, place)).Ports {
+			for _, e := range port.Entries {
+				texts = append(texts, port.Name+":"+e.Name+"="+e.Value)
+			}
+		}
+		return texts
+	}
+	same(t, values(3), `to:="dock"`, "speed:=2", `far:="moon"`, "at:=", `_skipIf:goal="dock"`, "_skipIf:speed=2")
+	same(t, values(2), "speed:=2", `far:="moon"`)
+}
+
+type anyPorts struct{ Ports bough.AnyPorts }
+
+func (anyPorts) Tick(bough.Tick, any) bough.Status { return bough.Running }

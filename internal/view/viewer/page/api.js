@@ -5,17 +5,35 @@ import { find } from "./dom.js";
 /**
  * @param {string} name
  * @param {object} request
+ * @param {number} patience in milliseconds
  * @returns {Promise<any>}
  */
-export async function ask(name, request) {
+export async function ask(name, request, patience = 120_000) {
   const response = await fetch(`${name}.api`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(request),
-    signal: AbortSignal.timeout(30_000),
+    signal: AbortSignal.timeout(patience),
+  }).catch((cause) => {
+    throw new Error("The program does not answer.", { cause });
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
+}
+
+/**
+ * Wraps a task so that it is done again only for another key.
+ * @template T
+ * @returns {(key: unknown, task: () => Promise<T>) => Promise<T>}
+ */
+export function remember() {
+  /** @type {{key: string, result: T} | undefined} */
+  let last;
+  return async (data, task) => {
+    const key = JSON.stringify(data);
+    if (last?.key !== key) last = { key, result: await task() };
+    return last.result;
+  };
 }
 
 /**

@@ -4,8 +4,8 @@ import { clamp } from "./dom.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-// Below this scale labels cannot be read.
-const legible = 0.6;
+// Below this scale labels are under 11 pixels high.
+const legible = 0.85;
 // The room that the headlines take at the top, and the buttons at the bottom.
 const above = 44;
 const below = 28;
@@ -43,7 +43,7 @@ export class Camera {
    * @param {{width: number, height: number}} size
    */
   open(size) {
-    this.#frame(size, this.fitsLegibly(size) ? this.#fitting(size) : clamp(this.frame.clientWidth / size.width, legible, 0.85));
+    this.#frame(size, Math.max(this.#fitting(size), legible));
     this.moved = false;
   }
 
@@ -82,6 +82,14 @@ export class Camera {
     this.x = clientWidth / 2 - (box.x + box.width / 2) * this.scale;
     this.y = clientHeight / 2 - (box.y + box.height / 2) * this.scale;
     this.pan(0, 0);
+  }
+
+  /**
+   * How far a part of the picture is from the middle of the frame.
+   * @param {Box} box
+   */
+  distance(box) {
+    return Math.hypot(this.x + box.x * this.scale - this.frame.clientWidth / 2, this.y + box.y * this.scale - this.frame.clientHeight / 2);
   }
 
   /**

@@ -1,38 +1,49 @@
 // Pause, step and break, for a live instance whose program allows them.
 
-import { button, find } from "./dom.js";
-import { command } from "./sync.js";
-import { view } from "./view.js";
+import { ask, tell } from "./api.js";
+import { find, setDisabled } from "./dom.js";
+import { livePatience, sync } from "./sync.js";
+import { selection, view } from "./view.js";
 
-/** @import { Pane } from "./pane.js" */
+/** @import { Run } from "./types.js" */
 
 const debugged = () => view.state.runs.find((run) => run.debugger);
 
-find("#pause").onclick = () => {
-  const run = debugged();
-  if (run) command(run.paused ? "resume" : "pause", { run: run.name });
-};
+/**
+ * Has the program do something at once or not at all.
+ * @param {string} name
+ * @param {object} request
+ */
+async function command(name, request = {}) {
+  const run = debugged()?.name;
+  const now = await ask("clock", {}, livePatience);
+  await ask(name, { run, until: now + livePatience, ...request }, livePatience);
+  await sync();
+}
 
-find("#step").onclick = () => {
-  const run = debugged();
-  if (run) command("step", { run: run.name });
-};
-
-export function drawDebugger() {
-  const run = debugged();
-  find("#debugger").hidden = !run;
-  find("#pause").textContent = run?.paused ? "Resume" : "Pause";
-  for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((place) => [place, "break"]));
+/** @param {string} name */
+function control(name) {
+  view.following = true;
+  command(name).catch(tell);
 }
 
 /**
- * The button that sets or clears a node's breakpoint; nothing if the program allows none.
- * @param {Pane} pane
- * @param {number} place
+ * @param {Run | undefined} run
+ * @param {string} key
  */
-export function breakButton({ run }, place) {
-  if (!run.debugger) return "";
-  const on = run.debugger.breaks.includes(place);
-  const attributes = { id: "break", "aria-pressed": String(on), title: "Pause after a tick in which this node starts (B)" };
-  return button(attributes, () => command("break", { run: run.name, place, on: !on }), "Break here");
+const breaksAt = (run, key) => run?.debugger?.breaks.includes(key) ?? false;
+
+find("#pause").onclick = () => control(debugged()?.paused ? "resume" : "pause");
+find("#step").onclick = () => control("step");
+find("#break").onclick = () => command("break", { node: view.chosen.key, on: !breaksAt(debugged(), view.chosen.key) }).catch(tell);
+find("#clear-breaks").onclick = () => command("break").catch(tell);
+
+export function drawDebugger() {
+  const run = debugged();
+  find("#debugger").hidden = find("#break").hidden = !run;
+  find("#clear-breaks").hidden = !run?.debugger?.breaks.length;
+  find("#pause").textContent = run?.paused ? "Resume" : "Pause";
+  find("#break").ariaPressed = String(breaksAt(run, selection()?.key ?? ""));
+  for (const id of ["#pause", "#step"]) setDisabled(find(id), run?.debugger?.off ?? false);
+  for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((key) => [pane.placeOf(key), "break"]));
 }

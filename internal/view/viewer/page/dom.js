@@ -72,6 +72,18 @@ export function icon(status) {
   return svg("svg", { class: "icon", viewBox: "0 0 18 18", role: "img", "aria-label": status }, badge(status, 9, 9, 18));
 }
 
+/**
+ * A node's label, with the words that tell it from its namesakes.
+ * @param {{label: string, aside: string}} node
+ */
+export const named = ({ label, aside }) => aside ? [label, " ", html("span", { class: "aside" }, aside)] : [label];
+
+/**
+ * @param {Element} control
+ * @param {boolean} disabled
+ */
+export const setDisabled = (control, disabled) => control.toggleAttribute("disabled", disabled);
+
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 

@@ -1,17 +1,23 @@
-// The selected node: what it is, and why it did what it did.
+// The selected node: where and what it is, what its ports held, and why it did what it did.
 
 import { ask, tell } from "./api.js";
-import { breakButton } from "./debugger.js";
 import { button, count, find, html, icon, redraw } from "./dom.js";
-import { goTo, seek, view, visit } from "./view.js";
+import { valueOf } from "./entries.js";
+import { lengthText, timeText } from "./time.js";
+import { goTo, seek, selection, view, visit } from "./view.js";
 
 /** @import { Pane } from "./pane.js" */
-/** @import { Place, Reason } from "./types.js" */
+/** @import { Port, Reason } from "./types.js" */
+
+find("#earlier").onclick = () => seek("change", true, selection()).catch(tell);
+find("#later").onclick = () => seek("change", false, selection()).catch(tell);
+find("#earlier-failure").onclick = () => seek("failure", true, selection()).catch(tell);
+find("#later-failure").onclick = () => seek("failure", false, selection()).catch(tell);
 
 export async function drawInspector() {
-  const { selected, tick } = view;
-  /** @type {Reason[]} */
-  const reasons = selected ? await ask("why", { run: selected.pane.run.name, tick, place: selected.place }) : [];
+  const selected = selection();
+  /** @type {{reasons: Reason[], ports: Port[] | null}} */
+  const { reasons, ports } = selected ? await ask("node", { run: selected.pane.run.name, tick: view.tick, node: selected.key }) : { reasons: [] };
   for (const pane of view.panes) {
     const mine = pane === selected?.pane;
     const cause = reasons.at(-1)?.because ?? -1;
@@ -19,30 +25,45 @@ export async function drawInspector() {
     pane.picture?.ring("cause", mine && cause !== selected.place ? cause : -1);
   }
 
-  const panel = find("#inspector");
-  if (!selected) {
-    return redraw(panel, "", () => [html("h2", {}, "Why"), html("p", { class: "quiet" }, "Click a node to see why it started, failed or was halted.")]);
-  }
-  const { pane, place } = selected;
-  redraw(panel, [pane.run.name, pane.loaded, place, pane.run.debugger?.breaks], () => [
-    html("h2", {}, "Why"),
-    ...describe(pane.places[place]),
-    html("ul", { id: "reasons" }),
-    html("div", { class: "actions" },
-      button({ title: "Its previous start or end ([)" }, () => seek(true).catch(tell), "Earlier"),
-      button({ title: "Its next start or end (])" }, () => seek(false).catch(tell), "Later"),
-      breakButton(pane, place)),
-  ]);
-  redraw(find("#reasons"), reasons, () => reasons.length > 0
+  find("#no-node").hidden = selected !== undefined;
+  find("#node").hidden = selected === undefined;
+  if (!selected) return;
+  const { pane } = selected;
+  const place = pane.placeOf(selected.key); // the tree may have changed meanwhile
+  if (place < 0) return;
+  const rows = ports ?? pane.places[place].ports.map(([name, text]) => ({ name, text, entries: [] }));
+  const node = [pane.run.name, pane.loaded, place];
+  redraw(find("#about"), node, () => describe(pane, place));
+  redraw(find("#ports"), rows, () => rows.map(portRow));
+  redraw(find("#reasons"), [node, reasons.map((reason) => ({ ...reason, took: 0 }))], () => reasons.length > 0
     ? reasons.map((reason) => explain(pane, place, reason))
-    : [html("li", { class: "quiet" }, "Nothing is recorded of it up to this tick.")]);
+    : [html("li", { class: "quiet" }, pane.frame?.dropped ? "This tick was dropped." : "It has not run up to this tick.")]);
+  // These change on every tick of a run, and the links beside them must stay put to be clicked.
+  document.querySelectorAll("#reasons .took").forEach((element, i) => (element.textContent = tookText(reasons[i])));
 }
 
-/** @param {Place} node */
-function describe(node) {
+/**
+ * @param {Pane} pane
+ * @param {number} place
+ */
+function describe(pane, place) {
+  const node = pane.places[place];
+  const path = pane.ancestors(place).map((at) => button({ class: "link" }, () => visit(pane, at), pane.places[at].label));
   const facts = [node.id === node.label ? "" : node.id, node.role, node.where].filter(Boolean);
-  const ports = node.ports.map(([name, value]) => html("tr", {}, html("th", {}, name), html("td", {}, value)));
-  return [html("h3", { class: "name" }, node.label), html("p", { class: "quiet" }, facts.join(" · ")), html("table", {}, ...ports)];
+  return [html("nav", { id: "path", "aria-label": "Path" }, ...path), html("h3", { class: "name" }, node.label), html("p", { class: "quiet" }, facts.join(" · "))];
+}
+
+/** @param {Port} port */
+function portRow({ name, text, entries }) {
+  const values = entries.map((entry) =>
+    html("div", { "data-change": entry.change, title: entry.owner }, `${entry.name} = `, ...valueOf(entry, "not set")));
+  return html("tr", {}, html("th", {}, name), html("td", {}, text, ...values));
+}
+
+/** @param {Reason} reason */
+function tookText({ status, took }) {
+  if (took === undefined) return "";
+  return status === "running" ? `running for ${lengthText(took)}` : `after ${lengthText(took)}`;
 }
 
 /**
@@ -50,10 +71,12 @@ function describe(node) {
  * @param {number} place
  * @param {Reason} reason
  */
-function explain(pane, place, { tick, status, text, because }) {
-  const links = [button({ class: "link" }, () => goTo(tick), `tick ${count(tick)}`)];
-  if (because !== place && pane.places[because]) {
-    links.push(button({ class: "link" }, () => visit(pane, because), `show ${pane.places[because].label}`));
-  }
-  return html("li", {}, icon(status), html("div", {}, html("p", {}, text), ...links));
+function explain(pane, place, { tick, status, text, because, time }) {
+  const details = [
+    time === undefined ? "" : html("time", { class: "quiet", title: timeText(time) }, timeText(time, "exact")),
+    html("span", { class: "took quiet" }),
+    tick > 0 ? button({ class: "link" }, () => goTo(tick), `tick ${count(tick)}`) : "",
+    because !== place && pane.places[because] ? button({ class: "link" }, () => visit(pane, because), `show ${pane.places[because].label}`) : "",
+  ];
+  return html("li", {}, icon(status), html("div", {}, html("p", {}, text), html("div", { class: "details" }, ...details)));
 }

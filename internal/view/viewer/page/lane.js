@@ -3,39 +3,41 @@
 import { badge, svg } from "./dom.js";
 
 const middle = 11;
+const badgeWidth = 12;
 
 /**
- * How each letter ends a run. "H" is a halt with a new start in the same tick.
+ * How each letter ends a run, the gravest last. A capital says that a new run began as well.
  * @type {Record<string, string>}
  */
-const endings = { s: "success", f: "failure", h: "halted", H: "halted", k: "skipped", e: "error" };
+export const endings = { k: "skipped", s: "success", h: "halted", f: "failure", e: "error" };
 
 /**
  * Where badges do not fit, endings differ in their top and height.
  * @type {Record<string, [number, number]>}
  */
-const slivers = { success: [3, 8], failure: [11, 8], halted: [1, 20], skipped: [10, 2], error: [1, 20] };
+const slivers = { success: [7, 8], failure: [1, 20], halted: [4, 14], skipped: [10, 2], error: [1, 20] };
 
 /**
  * @param {string} cells
- * @param {number} cell the width of a tick
+ * @param {number} cell the width of one
  */
 export function drawCells(cells, cell) {
+  const letters = cells.toLowerCase();
   const shapes = [];
-  for (const { 0: gap, index } of cells.matchAll(/\?+/g)) {
-    shapes.push(svg("rect", { class: "gap", x: index * cell, width: gap.length * cell, height: 2 * middle }, svg("title", {}, "dropped")));
-  }
-  for (const { 0: run, index } of cells.matchAll(/[rH]+/g)) {
+  for (const { 0: run, index } of cells.matchAll(/[rA-Z]+/g)) {
     // A tick is the middle of its cell, so one action's bar begins where the other's ends.
     const length = run.length - (cells[index + run.length] in endings ? 0 : 0.5);
     shapes.push(svg("rect", { class: "bar", x: (index + 0.5) * cell - 4, y: middle - 4, width: length * cell + 4, height: 8, rx: 4 }));
   }
-  for (const { 0: letters, index } of cells.matchAll(cell >= 12 ? /[sfhHke]/g : /([sfhHke])\1*/g)) {
-    const status = endings[letters[0]];
-    const [y, height] = slivers[status];
-    shapes.push(cell >= 12
-      ? badge(status, (index + 0.5) * cell, middle, Math.min(15, cell - 1))
-      : svg("rect", { class: `badge ${status}`, x: index * cell, y, width: Math.max(2, letters.length * cell), height }));
+  const near = Math.ceil(badgeWidth / cell) - 1;
+  for (const [letter, status] of Object.entries(endings)) {
+    for (const { 0: stretch, index } of letters.matchAll(new RegExp(near > 0 ? `${letter}+` : letter, "g"))) {
+      const isAlone = letters.slice(Math.max(0, index - near), index + near + 1).replace(/[r ]/g, "").length === 1;
+      const [y, height] = slivers[status];
+      shapes.push(isAlone
+        ? badge(status, (index + 0.5) * cell, middle, near > 0 ? badgeWidth + 1 : Math.min(15, cell - 1))
+        : svg("rect", { class: `badge ${status}`, x: index * cell, y, width: stretch.length * cell, height }));
+    }
   }
   return shapes;
 }

@@ -1,17 +1,26 @@
 // Starts the page.
 
+import { drawAddress, readAddress } from "./address.js";
 import { drawDebugger } from "./debugger.js";
 import { drawFrames } from "./frames.js";
 import { drawHeader } from "./header.js";
+import { drawInputs } from "./inputs.js";
 import { drawInspector } from "./inspector.js";
 import "./keys.js";
-import { drawPlayground } from "./playground.js";
+import "./playground.js";
 import { drawProblems } from "./problems.js";
 import { drawSearch } from "./search.js";
-import { keepInSync } from "./sync.js";
+import { keepInSync, sync } from "./sync.js";
 import { drawTimeline } from "./timeline.js";
+import { drawTotals } from "./totals.js";
 import { drawTransport } from "./transport.js";
 import { onChange } from "./view.js";
 
-[drawHeader, drawTransport, drawFrames, drawTimeline, drawInspector, drawPlayground, drawProblems, drawDebugger, drawSearch].forEach(onChange);
+[drawHeader, drawTransport, drawFrames, drawTimeline, drawTotals, drawInspector, drawInputs, drawProblems, drawDebugger, drawSearch, drawAddress].forEach(onChange);
+
+addEventListener("hashchange", () => {
+  readAddress();
+  sync();
+});
+readAddress();
 keepInSync();

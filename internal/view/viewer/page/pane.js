@@ -13,8 +13,10 @@ const mostShown = 1500;
 export class Pane {
   /** @type {Place[]} */
   places = [];
-  /** @type {Set<number>} */
-  folded = new Set();
+  /** @type {Map<string, number>} by key */
+  #placeOf = new Map();
+  /** @type {Map<string, boolean>} whether each node that was ever shown is folded, by key */
+  #folds = new Map();
   /** @type {Picture | undefined} */
   picture;
   /** @type {Frame | undefined} */
@@ -24,6 +26,8 @@ export class Pane {
   /** The fingerprint of the tree that is drawn. */
   loaded = "";
   tick = 0;
+  /** The last time that a frame had. */
+  time = 0;
 
   #content = svg("g");
   #canvas = svg("svg", { class: "bough" }, this.#content);
@@ -33,7 +37,7 @@ export class Pane {
 
   /**
    * @param {Run} run
-   * @param {{select(pane: Pane, place: number): void, visit(pane: Pane, place: number): void, redrawn(): void}} on
+   * @param {Pick<typeof import("./view.js"), "select" | "selection" | "visit"> & {redrawn(): void}} on
    */
   constructor(run, on) {
     this.run = run;
@@ -59,36 +63,102 @@ export class Pane {
     if (this.picture) this.camera.fit(this.picture);
   }
 
+  /** @param {string} key */
+  placeOf(key) {
+    return this.#placeOf.get(key) ?? -1;
+  }
+
+  /**
+   * The nodes above one, from the root down.
+   * @param {number} place
+   */
+  ancestors(place) {
+    const found = [];
+    for (let at = this.places[place].parent; at >= 0; at = this.places[at].parent) found.push(at);
+    return found.reverse();
+  }
+
+  /**
+   * Whether a node is another, or lies beneath it.
+   * @param {number} outer
+   * @param {number} place
+   */
+  contains(outer, place) {
+    return outer <= place && place < this.places[outer].end;
+  }
+
   async #turn() {
     this.direction = this.picture?.growsRight ? "down" : "right";
-    this.camera.open(await this.#draw());
+    await this.#rearrange();
   }
 
   async #togglePorts() {
     this.compact = !this.compact;
-    this.camera.open(await this.#draw());
+    await this.#rearrange();
   }
 
-  /** Fetches the tree. Folds and the camera stay if it has the shape that it had. */
+  /** Draws the tree another way, and keeps in view what the user was looking at. */
+  async #rearrange() {
+    const anchor = this.#anchor();
+    await this.#draw();
+    this.#returnTo(anchor);
+    const selected = this.on.selection();
+    const box = selected?.pane === this && this.picture?.box(this.shown(selected.place));
+    if (box) this.camera.reveal(box);
+  }
+
+  /** The selected node, or else the one nearest the middle, with where it is. */
+  #anchor() {
+    const { picture, camera } = this;
+    const selected = this.on.selection();
+    if (!picture || !camera.moved) return undefined;
+    const places = selected?.pane === this ? [this.shown(selected.place)] : [...picture.nodes.keys()];
+    const boxes = places.flatMap((place) => {
+      const box = picture.box(place);
+      return box ? [{ key: this.places[place]?.key, ...box }] : [];
+    });
+    return boxes.sort((a, b) => camera.distance(a) - camera.distance(b)).at(0);
+  }
+
+  /**
+   * Puts a node back where it was on the screen. Without one, it frames the picture anew.
+   * @param {{key: string, x: number, y: number} | undefined} anchor
+   */
+  #returnTo(anchor) {
+    const box = anchor && this.picture?.box(this.placeOf(anchor.key));
+    if (box) this.camera.pan((anchor.x - box.x) * this.camera.scale, (anchor.y - box.y) * this.camera.scale);
+    else if (this.picture) this.camera.open(this.picture);
+  }
+
+  /** Fetches the tree. The nodes that it had before keep their folds. */
   async #load() {
     /** @type {Place[]} */
     const places = await ask("tree", { run: this.run.name, tick: this.tick });
-    const sameShape = places.length === this.places.length && places.every((place, i) => place.end === this.places[i].end);
+    const anchor = this.#anchor();
+    const deep = deepParents(places);
     this.places = places;
-    if (!sameShape) this.folded = deepParents(places);
-    let picture = await this.#draw();
+    this.#placeOf = new Map(places.map(({ key }, place) => [key, place]));
+    places.forEach(({ key }, place) => this.#folds.set(key, this.#folds.get(key) ?? deep.has(place)));
+    const picture = await this.#draw();
     if (!this.loaded && !this.camera.fitsLegibly(picture)) {
       this.compact = true;
-      picture = await this.#draw();
+      await this.#draw();
     }
-    if (!sameShape || !this.camera.moved) this.camera.open(picture);
+    this.#returnTo(anchor);
+  }
+
+  /** @param {number} place */
+  #isFolded(place) {
+    return this.#folds.get(this.places[place]?.key) ?? false;
   }
 
   async #draw() {
-    const picture = await Picture.load(this.run.name, this.tick, this);
+    const { direction, compact } = this;
+    const folded = [...this.places.keys()].filter((place) => this.#isFolded(place));
+    const picture = await Picture.load(this.run.name, this.tick, { direction, folded, compact });
     for (const place of picture.nodes.keys()) {
       const beneath = (this.places[place]?.end ?? 0) - place - 1;
-      if (beneath > 0) picture.addHandle(place, this.folded.has(place) ? beneath : 0);
+      if (beneath > 0) picture.addHandle(place, this.#isFolded(place) ? beneath : 0);
     }
     picture.paint(this.frame?.marks ?? []);
     this.#content.replaceChildren(picture.element);
@@ -105,6 +175,7 @@ export class Pane {
   async show(tick, frame) {
     this.tick = tick;
     this.frame = frame;
+    this.time = frame.time ?? this.time;
     if (this.loaded !== frame.tree) await this.#load();
     this.loaded = frame.tree;
     this.picture?.paint(frame.marks);
@@ -126,10 +197,11 @@ export class Pane {
   async fold(place) {
     const before = this.picture?.box(place);
     if (!before || this.places[place].end === place + 1) return;
-    if (!this.folded.delete(place)) this.folded.add(place);
+    const { key } = this.places[place];
+    this.#folds.set(key, !this.#isFolded(place));
     this.direction = this.picture?.growsRight ? "right" : "down";
-    const after = (await this.#draw()).box(place) ?? before;
-    this.camera.pan((before.x - after.x) * this.camera.scale, (before.y - after.y) * this.camera.scale);
+    await this.#draw();
+    this.#returnTo({ key, ...before });
   }
 
   /**
@@ -137,9 +209,9 @@ export class Pane {
    * @param {number} place
    */
   async reveal(place) {
-    const folds = this.folded.size;
-    for (let at = this.places[place].parent; at >= 0; at = this.places[at].parent) this.folded.delete(at);
-    if (this.folded.size < folds) await this.#draw();
+    const folded = this.ancestors(place).filter((at) => this.#isFolded(at));
+    for (const at of folded) this.#folds.set(this.places[at].key, false);
+    if (folded.length > 0) await this.#draw();
     const box = this.picture?.box(place);
     if (box) this.camera.reveal(box);
   }

@@ -9,10 +9,10 @@ export class Picture {
   /**
    * @param {string} run
    * @param {number} tick
-   * @param {{direction: string, folded: Set<number>, compact: boolean}} look an empty direction is what suits the tree
+   * @param {{direction: string, folded: number[], compact: boolean}} look an empty direction is what suits the tree
    */
-  static async load(run, tick, { direction, folded, compact }) {
-    const text = await ask("picture", { run, tick, direction, folded: [...folded], compact });
+  static async load(run, tick, look) {
+    const text = await ask("picture", { run, tick, ...look });
     const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     return new Picture(document.adoptNode(root));
   }
@@ -69,13 +69,11 @@ export class Picture {
   paint(marks) {
     for (const old of this.element.querySelectorAll("[data-status]")) old.removeAttribute("data-status");
     for (const old of this.element.querySelectorAll(".mark")) old.remove();
-    for (const { place, status, halted } of marks) {
+    for (const { place, status, also = [] } of marks) {
       const [node, edge, box] = [this.nodes.get(place), this.edges.get(place), this.box(place)];
       if (!node || !box) continue;
       node.dataset.status = status;
-      const mark = svg("g", { class: "mark" }, badge(status, box.width - 3, 1, 18));
-      if (halted && status !== "halted") mark.append(badge("halted", box.width - 24, 1, 18));
-      node.append(mark);
+      node.append(svg("g", { class: "mark" }, ...[status, ...also].map((each, i) => badge(each, box.width - 3 - 21 * i, 1, 18))));
       if (!edge) continue;
       edge.dataset.status = status;
       // Siblings' edges share a stretch, where the last one drawn wins.

@@ -1,73 +1,81 @@
 // Keeps the view in step with the server, through reloads and restarts.
 
-import { ask, coalesce, tell } from "./api.js";
-import { clamp, find } from "./dom.js";
+import { ask, coalesce } from "./api.js";
+import { clamp, count, find, setDisabled } from "./dom.js";
 import { Pane } from "./pane.js";
-import { changed, select, stale, view, visit } from "./view.js";
+import { begin, changed, select, selection, stale, view, visit } from "./view.js";
 
 /** @import { State } from "./types.js" */
 
 const pollMillis = 150;
+/** A live program that takes longer than this to answer is taken for frozen. */
+export const livePatience = 2500;
 let applied = "";
 
-export const sync = coalesce(async () => {
+const poll = coalesce(async () => {
   try {
     /** @type {State} */
-    const state = await ask("state", { run: view.choice });
+    const state = await ask("state", { run: view.choice }, view.state.boot && view.state.mode === "live" ? livePatience : undefined);
     const text = JSON.stringify(state);
-    if (text !== applied || stale) await apply(state);
+    if (text !== applied || stale) apply(state);
     applied = text;
-    find("#offline").hidden = true;
+    showOffline(false);
   } catch (error) {
     console.warn(error);
     applied = "";
-    find("#offline").hidden = false;
+    showOffline(true);
   }
 });
 
+/** Asks the server now, and draws the page again whatever it says. */
+export function sync() {
+  applied = "";
+  return poll();
+}
+
 export async function keepInSync() {
   for (;;) {
-    await sync();
+    await poll();
     await new Promise((resolve) => setTimeout(resolve, document.hidden ? 1000 : pollMillis));
   }
 }
 
 /**
- * Asks the server to do something, and follows the run to see what comes of it.
- * @param {string} name
- * @param {object} request
- * @returns {Promise<boolean>} whether it was done
+ * This does not wait for the other drawing, which may be waiting for the server.
+ * @param {boolean} offline
  */
-export async function command(name, request) {
-  try {
-    await ask(name, request);
-  } catch (error) {
-    tell(error);
-    return false;
-  }
-  view.following = true;
-  applied = "";
-  await sync();
-  return true;
+function showOffline(offline) {
+  find("#offline").hidden = !offline;
+  for (const controls of document.querySelectorAll(".commands")) setDisabled(controls, offline);
 }
 
 /** @param {State} state */
-async function apply(state) {
-  if (state.boot !== view.state.boot) view.following = state.mode !== "recording";
+function apply(state) {
+  const before = view.state;
   view.state = state;
-  if (state.mode === "live") view.choice ||= state.runs[0]?.name ?? "";
+  if (!before.boot && view.following) begin();
+  if (before.boot && state.boot !== before.boot && state.mode === "live") tellOfRestart(before);
+  if (state.choices.length > 0) view.choice ||= state.runs[0]?.name ?? "";
   arrangePanes(state);
   view.first = state.runs[0]?.first ?? 0;
   view.last = Math.max(view.first, ...state.runs.map((run) => run.last));
-  view.tick = view.following ? view.last : clamp(view.tick, view.first, view.last);
-  await changed();
+  view.tick = view.following ? view.last : clamp(view.wanted, view.first, view.last);
+  changed();
+}
+
+/** @param {State} before */
+function tellOfRestart({ breaks }) {
+  const cleared = breaks === 1 ? "its break" : `its ${count(breaks)} breaks`;
+  begin();
+  find("#restarted").hidden = false;
+  find("#restarted span").textContent = `The program restarted${breaks > 0 ? `, which cleared ${cleared}` : ""}.`;
 }
 
 /** @param {State} state */
 function arrangePanes(state) {
   const old = view.panes;
   view.panes = state.runs.map((run) => {
-    const pane = old.find((each) => each.run.name === run.name) ?? new Pane(run, { select, visit, redrawn: changed });
+    const pane = old.find((each) => each.run.name === run.name) ?? new Pane(run, { select, selection, visit, redrawn: changed });
     pane.run = run;
     return pane;
   });

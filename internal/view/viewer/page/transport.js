@@ -12,12 +12,13 @@ find("#previous").onclick = () => goTo(view.tick - 1);
 find("#next").onclick = () => goTo(view.tick + 1);
 find("#last").onclick = () => goTo(view.last);
 find("#differs").onclick = () => goTo(view.state.differs);
-find("#next-halt").onclick = () => seek(false, null).catch(tell);
+find("#next-halt").onclick = () => seek("halt", false).catch(tell);
+find("#next-failure").onclick = () => seek("failure", false).catch(tell);
 scrubber.oninput = () => goTo(scrubber.valueAsNumber);
-number.onchange = () => {
-  if (number.value) goTo(number.valueAsNumber);
-  number.blur();
-};
+number.onchange = () => number.value && goTo(number.valueAsNumber);
+number.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") number.blur();
+});
 
 export function drawTransport() {
   const { first, last, tick, following, state } = view;
@@ -25,6 +26,7 @@ export function drawTransport() {
   scrubber.valueAsNumber = tick;
   if (document.activeElement !== number) number.valueAsNumber = tick;
   find("#total").textContent = `of ${count(last)}`;
+  find("#kept").textContent = first > 1 ? `kept from ${count(first)}` : "";
   find("#last").ariaPressed = String(state.mode === "live" && following);
 
   const dropped = state.runs.reduce((sum, run) => sum + run.dropped, 0);

@@ -11,6 +11,8 @@
  * @property {number} version changes when ticks are played again
  * @property {number} differs the first tick at which two runs differ, or 0
  * @property {Problem[]} problems
+ * @property {string[]} stopped the other instances that the page has paused
+ * @property {number} breaks how many all the instances have
  */
 
 /**
@@ -20,7 +22,8 @@
  * @property {number} last
  * @property {number} dropped
  * @property {boolean} paused
- * @property {{breaks: number[]}} [debugger]
+ * @property {{word: string, text: string}} health why a live run is not ticking, or empty
+ * @property {{breaks: string[], off: boolean}} [debugger]
  */
 
 /**
@@ -35,7 +38,9 @@
 /**
  * A node at one place in a tree.
  * @typedef {object} Place
+ * @property {string} key lasts through edits and swaps, as its index does not
  * @property {string} label
+ * @property {string} aside tells it from others with that label
  * @property {string} id
  * @property {string} role
  * @property {number} parent
@@ -49,21 +54,61 @@
  * @typedef {object} Frame
  * @property {string} tree changes with the tree
  * @property {boolean} dropped
- * @property {string} time
- * @property {{place: number, status: Status, halted: boolean}[]} marks
+ * @property {number | null} time
+ * @property {{place: number, status: Status, also?: Status[]}[]} marks
  * @property {Reason[]} headlines
  * @property {Entry[]} blackboard
  */
 
-/** @typedef {{owner: string, name: string, value: string, was: string, change: "" | "added" | "changed" | "removed"}} Entry */
+/** @typedef {{owner: string, name: string, value: string, was: string, change: "" | "added" | "changed" | "removed", late: boolean}} Entry */
 
-/** @typedef {{tick: number, status: Status, text: string, place: number, because: number}} Reason */
+/** @typedef {{name: string, text: string, entries: Entry[]}} Port */
+
+/** @typedef {{tick: number, status: Status, text: string, place: number, because: number, time?: number, took?: number}} Reason */
+
+/** @typedef {Pick<Place, "key" | "label" | "aside">} Name */
 
 /**
- * An action's status on each tick of a window, as a letter for each.
- * @typedef {{place: number, label: string, cells: string}} Lane
+ * A window of ticks, cut into columns.
+ * @typedef {object} Timeline
+ * @property {number} columns
+ * @property {number[]} ticks the last one by the end of each column
+ * @property {number[] | null} times of the first and last columns, if they go by time
+ * @property {number[][]} gaps stretches of columns in which ticks were dropped
+ * @property {Lane[]} lanes
  */
 
-/** @typedef {{key: string, label: string, condition: boolean, result: Status | ""}} Input */
+/**
+ * What an action did, as a letter for each column.
+ * @typedef {Name & {cells: string}} Lane
+ */
+
+/** @typedef {Name & {runs: number, failures: number, halts: number, time: number, longest: number, longestTick: number}} Total */
+
+/**
+ * What the playground's next tick would be played with.
+ * @typedef {object} Inputs
+ * @property {number} tick
+ * @property {Input[]} rows
+ * @property {{key: string, text: string}[]} writes
+ * @property {string[]} entries those that may be written
+ * @property {string} period
+ * @property {number} timer how long the first timer has left, or 0
+ * @property {boolean} canUndo
+ */
+
+/**
+ * The leaves with one label, or one of their places.
+ * @typedef {object} Input
+ * @property {string} key
+ * @property {string} label
+ * @property {string} aside
+ * @property {boolean} isPlace
+ * @property {number} places how many rows follow for its places
+ * @property {string[]} nodes
+ * @property {boolean} condition
+ * @property {Status | ""} result
+ * @property {{port: string, declared: boolean, value: string}[]} outputs
+ */
 
 export {};

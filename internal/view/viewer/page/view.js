@@ -8,19 +8,32 @@ import { clamp } from "./dom.js";
 
 export const view = {
   /** @type {State} */
-  state: { boot: "", mode: "live", choices: [], runs: [], version: 0, differs: 0, problems: [] },
+  state: { boot: "", mode: "live", choices: [], runs: [], version: 0, differs: 0, problems: [], stopped: [], breaks: 0 },
   /** @type {Pane[]} */
   panes: [],
   /** The live instance that the user picked. */
-  choice: new URLSearchParams(location.hash.slice(1)).get("instance") ?? "",
+  choice: "",
   first: 0,
   last: 0,
   tick: 0,
-  /** Whether tick keeps up with last. */
+  /** The tick that the user went to. It is shown whenever the run has it. */
+  wanted: 0,
+  /** Whether tick keeps up with last instead. */
   following: true,
-  /** @type {{pane: Pane, place: number} | undefined} */
-  selected: undefined,
+  /** The node that the user chose. It is selected whenever the tree has it. */
+  chosen: { run: "", key: "" },
 };
+
+/** The selected node, if the tree that is shown has it. */
+export function selection() {
+  const { run, key } = view.chosen;
+  const pane = view.panes.find((each) => each.run.name === run) ?? view.panes[0];
+  const place = pane?.placeOf(key) ?? -1;
+  return place < 0 ? undefined : { pane, place, key };
+}
+
+/** Changes whenever the ticks that the server holds do. */
+export const version = () => [view.state.boot, view.state.version, view.first, view.last, view.panes.map(({ run }) => run.name)];
 
 /** @type {(() => void | Promise<void>)[]} */
 const drawers = [];
@@ -37,8 +50,7 @@ export function onChange(draw) {
 export let stale = false;
 
 export const changed = coalesce(async () => {
-  const { tick, selected } = view;
-  if (selected && !(view.panes.includes(selected.pane) && selected.pane.places[selected.place])) view.selected = undefined;
+  const { tick } = view;
   const results = await Promise.allSettled(drawers.map(async (draw) => draw()));
   const failed = results.find((result) => result.status === "rejected");
   stale = failed !== undefined;
@@ -48,24 +60,31 @@ export const changed = coalesce(async () => {
 
 /** @param {number} tick */
 export function goTo(tick) {
-  view.tick = clamp(Math.round(tick), view.first, view.last);
+  view.wanted = view.tick = clamp(Math.round(tick), view.first, view.last);
   view.following = tick >= view.last;
   changed();
 }
 
+/** Goes to where a run is best begun: the latest tick, or the start of a recording. */
+export function begin() {
+  view.following = view.state.mode !== "recording";
+  view.wanted = 0;
+}
+
 /**
- * Goes to the next or previous tick at which the selected node starts or ends, or
- * with none selected, at which anything is halted.
+ * Goes to the next or previous tick at which something happens to a node, or to any action.
+ * @param {"change" | "halt" | "failure"} want
  * @param {boolean} back
- * @param {typeof view.selected | null} selected
+ * @param {{pane: Pane, key: string}} [node]
  */
-export async function seek(back, selected = view.selected) {
-  const panes = selected ? [selected.pane] : view.panes;
+export async function seek(want, back, node, from = view.tick) {
+  const panes = node ? [node.pane] : view.panes;
   /** @type {number[]} */
-  const ticks = await Promise.all(panes.map(({ run }) => ask("seek", { run: run.name, tick: view.tick, place: selected?.place ?? -1, back })));
+  const ticks = await Promise.all(panes.map(({ run }) => ask("seek", { run: run.name, tick: from, node: node?.key, want, back })));
   const found = ticks.filter((tick) => tick >= 0);
-  if (found.length > 0) goTo(back ? Math.max(...found) : Math.min(...found));
-  else tell(`No ${back ? "earlier" : "later"} ${selected ? "start or end of this node" : "halt"}.`);
+  if (found.length > 0) return goTo(back ? Math.max(...found) : Math.min(...found));
+  const kept = back && view.first > 1 ? " in the ticks that are kept" : "";
+  tell(`No ${back ? "earlier" : "later"} ${want === "change" ? "start or end" : want}${node ? " of this node" : ""}${kept}.`);
 }
 
 /**
@@ -73,16 +92,17 @@ export async function seek(back, selected = view.selected) {
  * @param {number} place negative for none
  */
 export function select(pane, place) {
-  view.selected = place >= 0 ? { pane, place } : undefined;
+  view.chosen = { run: pane.run.name, key: pane.places[place]?.key ?? "" };
   changed();
 }
 
 /**
  * Selects a node and brings it into view.
  * @param {Pane} pane
- * @param {number} place
+ * @param {number} place negative if the tree does not have it
  */
 export function visit(pane, place) {
+  if (place < 0) return tell("The tree at this tick does not have that node.");
   select(pane, place);
   pane.reveal(place).catch(tell);
 }
