@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/chromedp/cdproto v0.162.7
 	github.com/chromedp/chromedp v0.25.0
+	github.com/coder/websocket v1.8.17
 )
 
 require github.com/mattn/go-runewidth v0.0.34 // indirect
