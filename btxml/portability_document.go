@@ -42,8 +42,8 @@ func (c *peerCheck) frame(f *file) {
 	if main := root.Get(mainAttr); main != trimmed(root, mainAttr) {
 		c.refuses(root, "the spaces around %s=%q", mainAttr, main)
 	}
-	if root.Has(mainAttr) && root.Get(mainAttr) == "" {
-		c.refuses(root, "an empty %s", mainAttr)
+	if root.Has(mainAttr) && root.Get(mainAttr) == "" && len(f.trees) > 1 {
+		c.refuses(root, "an empty %s in a file of several trees", mainAttr)
 	}
 	for e := range root.Named(includeTag) {
 		if e.Get("path") != trimmed(e, "path") {
