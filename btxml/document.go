@@ -60,6 +60,9 @@ func newDocument(files []*file, lib library, config config) *Document {
 		d.warnOfRelease(f)
 		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)
 	}
+	if len(lib.trees) > 0 {
+		d.warnOfRivals()
+	}
 	return d
 }
 
@@ -83,7 +86,7 @@ type Tree struct {
 }
 
 // Tree returns the tree with the given ID in the document or its lib folders, or nil.
-func (d *Document) Tree(id string) *Tree { return cmp.Or(d.trees[id], d.lib.trees[id]) }
+func (d *Document) Tree(id string) *Tree { return cmp.Or(d.trees[id], d.lib.first(id)) }
 
 func (d *Document) treeIDs() iter.Seq[string] {
 	return chain(maps.Keys(d.trees), maps.Keys(d.lib.trees))

@@ -14,8 +14,8 @@ import (
 // what is wrong with them matters only once a tree is looked for there. Once read
 // it does not change, and many documents may share it.
 type library struct {
-	trees          map[string]*Tree
-	rivals         map[string]*Tree // a second tree of the same ID that differs from the first
+	trees          map[string][]*Tree // by ID, the last of each file that has one
+	disputed       map[string]bool    // the IDs whose trees differ
 	models         map[modelKey]*Model
 	names          libFiles
 	files          map[string]*file // by name
@@ -45,7 +45,7 @@ func readLibrary(from source, dirs []string) (lib library, err error) {
 		return lib, nil
 	}
 	lib = library{
-		trees: map[string]*Tree{}, rivals: map[string]*Tree{}, models: map[modelKey]*Model{},
+		trees: map[string][]*Tree{}, disputed: map[string]bool{}, models: map[modelKey]*Model{},
 		names: libFiles{}, files: map[string]*file{},
 	}
 	names, err := lib.list(from, dirs)
@@ -86,12 +86,10 @@ func (l *library) add(f *file) {
 	f.siblings = map[string]*Tree{}
 	for _, tree := range f.trees {
 		f.siblings[tree.ID] = tree
-		switch first := l.trees[tree.ID]; {
-		case first == nil || first.file == f:
-			l.trees[tree.ID] = tree
-		case l.rivals[tree.ID] == nil && !first.xml.SameContent(tree.xml):
-			l.rivals[tree.ID] = tree
-		}
+	}
+	for id, tree := range f.siblings {
+		l.trees[id] = append(l.trees[id], tree)
+		l.disputed[id] = l.disputed[id] || !l.trees[id][0].xml.SameContent(tree.xml)
 	}
 	for _, model := range f.models {
 		l.models[model.key()] = joinModels(l.models[model.key()], model)
@@ -116,21 +114,4 @@ func joinModels(first, next *Model) *Model {
 	}
 	joined.disputed = first.disputed || len(joined.Ports) != len(first.Ports) || len(joined.Ports) != len(next.Ports)
 	return &joined
-}
-
-// includedBy returns the tree with an ID in the files that a lib file includes, at any depth, or nil.
-func (l *library) includedBy(from *file, id string) *Tree {
-	seen := map[*file]bool{nil: true}
-	for queue := []*file{from}; len(queue) > 0; queue = queue[1:] {
-		if tree := queue[0].siblings[id]; tree != nil {
-			return tree
-		}
-		for _, name := range slices.Backward(queue[0].includes) { // the later wins
-			if f := l.files[filepath.Clean(name)]; !seen[f] {
-				seen[f] = true
-				queue = append(queue, f)
-			}
-		}
-	}
-	return nil
 }

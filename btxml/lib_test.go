@@ -55,6 +55,21 @@ func TestRivalTreesStopOnlyAFileThatNeedsTheirID(t *testing.T) {
 	wantLines(t, err, `the trees "Grip" at lib/a/grip.xml:1 and lib/b/grip.xml:1 differ`)
 }
 
+func TestOfRivalTreesTheOneBesideItsCallerWins(t *testing.T) {
+	lib := files{
+		"main.xml":      v4(tree("Main", "<Sequence>"+call("Grip")+call("Grip")+"</Sequence>")),
+		"grip.xml":      v4(tree("Grip", "<New/>")),
+		"attic/old.xml": v4(tree("Grip", "<Old/>")),
+	}
+	doc := lib.read(t, btxml.Lib("."))
+	wantTree(t, doc, "Sequence[Grip[New] Grip[New]]")
+	wantLines(t, doc.Warnings, `main.xml:1: "Grip" is taken from this folder, at grip.xml:1, though the one at attic/old.xml:1 differs`)
+
+	lib["other.xml"] = v4(tree("Grip", "<Other/>"))
+	_, err := resolveMain(lib.read(t, btxml.Lib(".")), nil)
+	wantLines(t, err, "grip.xml:1 and other.xml:1 differ", "differ")
+}
+
 func TestPalettesThatDisagreeLeaveTheReleaseInDoubt(t *testing.T) {
 	doc := files{
 		"main.xml":    v4(tree("Main", "<RoundRobin><A/></RoundRobin>")),

@@ -104,7 +104,9 @@ func (c *peerCheck) spelling(e *xmldoc.Element) {
 		c.refuses(e, "a control character in a name")
 	}
 	for _, attr := range e.Attrs {
-		if isScriptAttr(attr.Name) && !slices.Contains(rankAttrs, attr.Name) && strings.TrimSpace(attr.Value) == "" {
+		isGuard := isScriptAttr(attr.Name) && !slices.Contains(rankAttrs, attr.Name)
+		isCode := nodeID(e) == "Script" && attr.Name == "code" && attr.Value != ""
+		if (isGuard || isCode) && strings.TrimSpace(attr.Value) == "" {
 			c.refuses(e, "an empty %s; remove it", attr.Name)
 		}
 	}

@@ -42,6 +42,7 @@ func ReadText(name, text string, options ...Option) (*Document, error) {
 	if err := r.parse(name, []byte(text)); err != nil {
 		return nil, err
 	}
+	r.files[0].isText = true
 	return r.document(lib, config), nil
 }
 
@@ -50,6 +51,7 @@ type file struct {
 	name     string
 	xml      *xmldoc.Document
 	version3 bool
+	isText   bool
 	trees    []*Tree
 	models   []*Model
 	unnamed  []*xmldoc.Element // the trees that were given an ID

@@ -177,21 +177,18 @@ func (r *resolver) call(n *bough.Node, from *file, depth int) {
 }
 
 func (r *resolver) find(n *bough.Node, from *file) *Tree {
-	if tree := cmp.Or(from.siblings[n.ID], r.trees[n.ID]); tree != nil {
-		return tree
-	}
-	tree := r.lib.trees[n.ID]
-	if tree == nil {
+	switch called := r.callee(n.ID, from); {
+	case called.Tree == nil:
 		r.missed = true
 		hint := cmp.Or(r.faults.hint(n.ID, r.treeIDs()), "; include its file, or name its folder as a lib")
 		r.faults.add(n.Pos, "%w %q%s", ErrUnknownTree, n.ID, hint)
-	} else if rival := r.lib.rivals[n.ID]; rival != nil {
-		if meant := r.lib.includedBy(from, n.ID); meant != nil {
-			return meant
-		}
-		r.faults.add(n.Pos, "the trees %q at %s and %s differ; include the file that is meant", n.ID, tree.Pos, rival.Pos)
+		return nil
+	case called.rival != nil:
+		r.faults.add(n.Pos, "the trees %q at %s and %s differ; include the file that is meant", n.ID, called.Pos, called.rival.Pos)
+		return called.Tree
+	default:
+		return called.Tree
 	}
-	return tree
 }
 
 // applyDefaults fills in the ports that a tree's model declares and a call leaves out.

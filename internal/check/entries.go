@@ -131,7 +131,8 @@ func (l *linter) gatherUse(b *blackboard, n *bough.Node, use analysis.Use) {
 	}
 	switch use.Access {
 	case analysis.Reads, analysis.ReadsScript:
-		if !use.InScript || !l.isEnum(use.Key) {
+		isSignal := use.Port.Name == analysis.Facts(n).Ports.Signal // which need never come
+		if !isSignal && (!use.InScript || !l.isEnum(use.Key)) {
 			b.add(use.Key, entry{reader: n})
 		}
 	case analysis.ReadsName:
