@@ -195,3 +195,25 @@ func BenchmarkWake(b *testing.B) {
 	b.ReportMetric(float64(delays[len(delays)/2]), "median-ns")
 	b.ReportMetric(float64(delays[len(delays)*99/100]), "p99-ns")
 }
+
+// BenchmarkWidePreemption times the one tick that halts a Parallel of goroutine actions and chooses another as wide.
+func BenchmarkWidePreemption(b *testing.B) {
+	wait := bough.Go("Wait", func(_ *dice, ctx context.Context) error { <-ctx.Done(); return nil })
+	for _, branches := range []int{1000, 16_000} {
+		b.Run(fmt.Sprint(branches), func(b *testing.B) {
+			wide := bough.ParallelAll(1, slices.Repeat([]*bough.Node{wait}, branches)...)
+			m := newDice(b, bough.ReactiveFallback(bough.ReactiveSequence(bough.ScriptCondition("x == 2"), wide), wide))
+			for b.Loop() {
+				b.StopTimer()
+				check(b, m.Reset())
+				check(b, m.Wait(b.Context()))
+				check(b, m.Blackboard().Set("x", 1))
+				must(m.Tick())
+				check(b, m.Blackboard().Set("x", 2))
+				b.StartTimer()
+				must(m.Tick())
+			}
+			check(b, m.Halt())
+		})
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/nav2"
 )
 
 func TestLoopConvertsItsListOnce(t *testing.T) {
@@ -67,4 +68,45 @@ func TestAWideRandomFallbackStillDrawsByWeight(t *testing.T) {
 	if heavierFirst < 270 || heavierFirst > 330 {
 		t.Errorf("the heavier child came first in %d of 400 runs, want about 300", heavierFirst)
 	}
+}
+
+// again is a user's control node that would never leave the tick.
+type again struct{}
+
+func (again) Tick(bough.Tick) bough.Step               { return bough.TickChild(0) }
+func (again) Next(bough.Tick, bough.Result) bough.Step { return bough.TickChild(0) }
+
+func TestEveryTickIsBounded(t *testing.T) {
+	var calls int
+	fails := bough.If("Fails", func(*world) bool { calls++; return false })
+	endless := func(child *bough.Node) *bough.Node { return bough.Decorator("Again", again{}).Over(child) }
+	for _, root := range []*bough.Node{
+		endless(fails),
+		endless(endless(endless(fails))),
+		nav2.RecoveryNode(999_999_999, fails, bough.AlwaysSuccess()),
+		nav2.RecoveryNode(9999, nav2.RecoveryNode(9999, nav2.RecoveryNode(9999, fails, bough.AlwaysSuccess()), bough.AlwaysSuccess()), bough.AlwaysSuccess()),
+	} {
+		_, m := start(t, root, bough.Explain())
+		for range 3 {
+			calls = 0
+			equal(t, must(m.Tick()), bough.Running)
+			equal(t, calls > 0 && calls <= bough.MaxRounds+1, true)
+			equal(t, wantsTickAtOnce(m), true)
+		}
+	}
+}
+
+func TestALoopThatWasPutOffGoesOnWhereItWas(t *testing.T) {
+	var tries, recoveries int
+	try := bough.If("Try", func(*world) bool { tries++; return false })
+	mend := bough.If("Mend", func(*world) bool { recoveries++; return true })
+	tree := compile(t, nav2.RecoveryNode(25_000, try, mend))
+	m := tree.New(nil)
+	for ticks := 1; must(m.Tick()) == bough.Running; ticks++ {
+		saved := must(m.Snapshot())
+		m = tree.New(nil)
+		check(t, m.Restore(saved))
+		equal(t, ticks < 3, true)
+	}
+	equal(t, [2]int{tries, recoveries}, [2]int{25_001, 25_000})
 }

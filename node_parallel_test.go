@@ -84,3 +84,24 @@ func TestParallelAllIsSkippedOnlyIfAllItsChildrenAre(t *testing.T) {
 	expect(t, bough.ParallelAll(1, act("A", "K"), act("B", "RRSK")),
 		"A:K B:R -> RUNNING", "A:K B:R -> RUNNING", "A:K B:S -> SUCCESS", "A:K B:K -> SKIPPED")
 }
+
+func TestParallelWithPoliciesRunsEachLongActionOnce(t *testing.T) {
+	expect(t, bough.Parallel(bough.SuccessAll, bough.FailureOne, is("Safe", "S"), act("Pay", "RS"), act("Pack", "RRRSR")),
+		"Safe:S Pay:R Pack:R -> RUNNING",
+		"Safe:S Pay:S Pack:R -> RUNNING",
+		"Safe:S Pack:R -> RUNNING",
+		"Safe:S Pack:S -> SUCCESS",
+		"Safe:S Pay:S Pack:R -> RUNNING")
+}
+
+func TestParallelWithPoliciesKeepsAFailureToo(t *testing.T) {
+	expect(t, bough.Parallel(bough.SuccessOne, bough.FailureAll, act("Left", "RFS"), act("Right", "RRRF")),
+		"Left:R Right:R -> RUNNING", "Left:F Right:R -> RUNNING", "Right:R -> RUNNING", "Right:F -> FAILURE")
+}
+
+func TestParallelWithPoliciesHearsEveryChildAndJudgesFailureFirst(t *testing.T) {
+	expect(t, bough.Parallel(bough.SuccessOne, bough.FailureOne, is("Safe", "SF"), act("Drive", "R")).With("success_policy", "SUCCESS_ALL"),
+		"Safe:S Drive:R -> RUNNING", "Safe:F Drive:R Drive:halt -> FAILURE")
+	expect(t, bough.Parallel(bough.SuccessOne, bough.FailureOne, act("Win", "S"), act("Lose", "F")), "Win:S Lose:F -> FAILURE")
+	expect(t, bough.Parallel(bough.SuccessAll, bough.FailureAll, act("Win", "S"), act("Lose", "F")), "Win:S Lose:F -> FAILURE")
+}

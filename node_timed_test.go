@@ -1,7 +1,9 @@
 package bough_test
 
 import (
+	"context"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/bough/bough"
@@ -68,4 +70,34 @@ func TestTheClockIsReadAtMostOnceATick(t *testing.T) {
 
 func countCalls[T any](count *int, fn func() T) func() T {
 	return func() T { *count++; return fn() }
+}
+
+func TestTimeoutTakesAResultThatIsAlreadyIn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var cause error
+		work := func(length time.Duration) *bough.Node {
+			return bough.Go("Work", func(_ any, ctx context.Context) error {
+				select {
+				case <-time.After(length):
+				case <-ctx.Done():
+					cause = context.Cause(ctx)
+				}
+				return nil
+			})
+		}
+		for want, child := range map[bough.Status]*bough.Node{
+			bough.Success: bough.Sequence(bough.ForceSuccess(work(time.Second))),
+			bough.Failure: bough.Sequence(work(time.Second), work(time.Hour)),
+		} {
+			m := must(bough.Compile[any](bough.Timeout(2*time.Second, child))).New(nil)
+			must(m.Tick())
+			time.Sleep(time.Minute) // the host was slow to tick again
+			equal(t, must(m.Tick()), want)
+			check(t, m.Wait(t.Context()))
+			equal(t, cause, nil) // the second step never began
+		}
+		m := must(bough.Compile[any](bough.Timeout(time.Second, work(time.Hour)))).New(nil)
+		equal(t, must(m.Run(t.Context())), bough.Failure)
+		equal(t, cause, context.DeadlineExceeded)
+	})
 }
