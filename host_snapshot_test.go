@@ -192,7 +192,7 @@ func TestSnapshotIsRefusedWithTheCause(t *testing.T) {
 }
 
 // sampleTree has every node that keeps state, each with some after two ticks.
-// Its snapshot in testdata must open in every release: change neither.
+// Its snapshots in testdata must open in every release: change none of them.
 func sampleTree() *bough.Node {
 	busy, long := func() *bough.Node { return act("Busy", "RRRS") }, 350*time.Millisecond
 	never, skipped := bough.AlwaysFailure(), bough.AlwaysSuccess().SkipIf("true")
@@ -222,16 +222,26 @@ func sampleTree() *bough.Node {
 	)
 }
 
-func TestSnapshotSampleOpens(t *testing.T) {
-	tree := compile(t, sampleTree())
-	var steady world
-	original := steady.start(tree)
-	steady.step(original)
-	steady.step(original)
-	moved := world{tick: steady.tick}
-	restored := moved.start(tree)
-	check(t, restored.Restore(must(os.ReadFile("testdata/snapshot-v1.txt"))))
-	for range 8 {
-		equal(t, moved.step(restored)+entry(restored, "sum"), steady.step(original)+entry(original, "sum"))
+func TestSnapshotSamplesOpen(t *testing.T) {
+	for _, c := range []struct {
+		file string
+		root *bough.Node
+	}{
+		{"snapshot-v1.txt", sampleTree()},
+		{"snapshot-v2.txt", sampleTree()},
+		{"snapshot-v2.txt", bough.Sequence(sampleTree().Named("Edited"))},
+	} {
+		tree := compile(t, c.root)
+		var steady world
+		original := steady.start(tree)
+		steady.step(original)
+		steady.step(original)
+		moved := world{tick: steady.tick}
+		restored := moved.start(tree)
+		check(t, restored.Restore(must(os.ReadFile("testdata/"+c.file))))
+		equal(t, dropped(restored), "")
+		for range 8 {
+			equal(t, moved.step(restored)+entry(restored, "sum"), steady.step(original)+entry(original, "sum"))
+		}
 	}
 }
