@@ -74,6 +74,9 @@ func (s *side) surveyPort(n *bough.NodeInfo, port string, use *use) {
 	switch {
 	case port == ports.Watches:
 		use.watched = true
+	case port == ports.Signal:
+		isOn := func(v board.Value) (bool, error) { return board.CodecOf[bool]().Decode(v) }
+		use.holds, use.tests = truth, append(use.tests, &script.Test{Holds: isOn})
 	case port == ports.Copies && !targetVaries:
 		use.flows = append(use.flows, flow{s.uses.of(entryAt(n, target)), true, n})
 	case ports.Cases != "" && !strings.HasPrefix(port, ports.Cases):
