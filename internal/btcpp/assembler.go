@@ -294,9 +294,8 @@ func (a *Assembler) closeSkipped(next *node) {
 
 // wasSkipped reports whether an open node that has returned can only have returned SKIPPED.
 func (n *node) wasSkipped() bool {
-	runsByItself := (n.facts.Instead | n.facts.OnSkipped).Has(facts.Running)
 	choseABranch := n.facts.Flow == facts.ByFirstChild && n.last != nil
-	return !n.isLeaf() && !n.isOpaque() && !runsByItself && n.runningChildren == 0 && (!n.heard || choseABranch)
+	return !n.isLeaf() && !n.isOpaque() && !n.mayRunAlone() && n.runningChildren == 0 && (!n.heard || choseABranch)
 }
 
 // catchUp makes a tick for what another thread did to a node, when no tick is left to find it.

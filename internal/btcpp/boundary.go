@@ -77,7 +77,7 @@ func (n *node) mayHaveReturned() bool {
 	case n.isLeaf() || n.isOpaque():
 		return true
 	case n.runningChildren == 0:
-		return n.yields() || !n.heardInThisTick() && (n.facts.Instead|n.facts.OnSkipped).Has(facts.Running)
+		return n.yields() || !n.heardInThisTick() && n.mayRunAlone()
 	case n.isReactive():
 		return n.busyChildren == 1 && (n.last == nil || n.last.running || n.goesOn())
 	case n.isParallel():

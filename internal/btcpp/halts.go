@@ -11,7 +11,10 @@ import (
 // A node that goes from RUNNING to IDLE was halted, and children are halted before their
 // parents. The highest node that a halt reached, its top, tells who asked for it.
 
-var errNoCause = errors.New("the log does not say why")
+var (
+	errNoCause    = errors.New("the log does not say why")
+	errCleanupCut = errors.New("a TryCatch that is being halted does not wait for its catch")
+)
 
 func ranOutOfTime(timeout *node) error { return fmt.Errorf("%s ran out of time", timeout.info.Label()) }
 
@@ -130,6 +133,7 @@ func (a *Assembler) findCause(c, next change) cause {
 	case switched, parent.isOpaque() && !top.hasWhile:
 		return cause{top: top}
 	case top.hasWhile && !parent.isOpaque():
+		a.passOn(top)
 		return cause{top: top, byWhile: true}
 	}
 	return cause{top: top, reason: errNoCause}
@@ -200,6 +204,9 @@ func (a *Assembler) emitOutOfTurn(c change, reason error) {
 		a.emit(n, bough.Finish, results[c.to])
 		n.setRunning(false)
 	default:
+		if c.isCleanup {
+			reason = errCleanupCut
+		}
 		if reason != nil {
 			a.trace.Reasons = append(a.trace.Reasons, bough.Reason{Event: len(a.trace.Events), Err: reason})
 		}

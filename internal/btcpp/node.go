@@ -47,7 +47,7 @@ func nodesOf(program *bough.Program) []node {
 	nodes := make([]node, len(program.Nodes()))
 	for i, info := range program.Nodes() {
 		n := &nodes[i]
-		n.info, n.facts, n.hasWhile = info, analysis.Facts(info.Node), has(info, "_while")
+		n.info, n.facts, n.hasWhile = info, factsOf(info.Node), has(info, "_while")
 		if info.Parent != nil {
 			n.parent = &nodes[info.Parent.Index]
 			n.rank = len(n.parent.children)
@@ -72,6 +72,18 @@ func nodesOf(program *bough.Program) []node {
 	return nodes
 }
 
+// factsOf narrows what a decorator may return without its child to what its port says.
+func factsOf(n *bough.Node) facts.Node {
+	known := analysis.Facts(n)
+	if known.Ports.Instead == "" {
+		return known
+	}
+	if status, isConstant := analysis.Constant[bough.Status](n, known.Ports.Instead); isConstant {
+		known.Instead = facts.Of(status)
+	}
+	return known
+}
+
 func has(n *bough.NodeInfo, attribute string) bool {
 	_, given := n.Node.Attr(attribute)
 	return given
@@ -90,6 +102,11 @@ func (n *node) isReactive() bool { return n.facts.Reactive && n.facts.Flow == fa
 func (n *node) isParallel() bool { return n.facts.Flow == facts.SideBySide }
 
 func (n *node) isTimeout() bool { return n.facts.CutsShort != 0 && !n.isParallel() }
+
+// mayRunAlone reports whether a parent may return RUNNING with nothing from a child in the log.
+func (n *node) mayRunAlone() bool {
+	return n.facts.Instead.Has(facts.Running) || n.facts.OnSkipped.Has(facts.Running) && n.children[0].maySkip
+}
 
 // goesOn reports whether the child that the node ticked last lets it go on to another, or to another round.
 func (n *node) goesOn() bool {
