@@ -104,6 +104,9 @@ func (a *Assembler) Close() {
 // Rest tells the assembler that nothing has happened for a while, up to a time. It puts
 // out the last tick, unless that is still under way.
 func (a *Assembler) Rest(now int64) {
+	if a.isHalting() {
+		return
+	}
 	a.applyResets(change{})
 	if !a.mayBeOver() {
 		return
@@ -239,7 +242,7 @@ func (a *Assembler) leave() {
 // resumeChildren ticks the running children that follow the last one ticked, up to a
 // rank. That changes no status, so the log does not show it.
 func (a *Assembler) resumeChildren(n *node, end int) {
-	if n.isOpaque() || len(n.lateHalts) > 0 {
+	if len(n.lateHalts) > 0 {
 		return
 	}
 	from := 0

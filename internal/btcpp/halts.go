@@ -53,6 +53,18 @@ func (a *Assembler) applyResets(next change) {
 	a.resets, a.cause = a.resets[:0], cause{}
 }
 
+// isHalting reports whether the last reset is a halt that must go on, as when the next action is slow to stop.
+func (a *Assembler) isHalting() bool {
+	if len(a.resets) == 0 {
+		return false
+	}
+	n := a.resets[len(a.resets)-1].node
+	if !n.running || n.parent == nil || n.hasWhile {
+		return false
+	}
+	return !n.parent.facts.Reactive && !n.parent.isTimeout() && !n.parent.isOpaque()
+}
+
 // withoutOwnReset drops the reset that some nodes, such as Nav2's RecoveryNode, give
 // themselves just before they return a result.
 func withoutOwnReset(resets []change, next change) []change {
@@ -105,6 +117,9 @@ func (a *Assembler) applyReset(c, next change) {
 func (a *Assembler) findCause(c, next change) cause {
 	if top := c.displacedBranch(); top != nil {
 		a.moveTo(top.parent)
+		if top.halted == nil { // the log breaks off before the halt has come up to it
+			return cause{top: top, reason: errNoCause}
+		}
 		return cause{top: top}
 	}
 	top := c.topOfHalt()

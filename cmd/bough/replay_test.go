@@ -1,0 +1,132 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const (
+	deliveryLog  = "../../examples/logs/delivery.btlog"
+	deliveryTree = "../../examples/logs/delivery.xml"
+	runsLog      = "../../internal/btcpp/testdata/runs.db3"
+)
+
+// expectBough runs a command line, and requires an exit code and some texts in what it prints.
+func expectBough(t *testing.T, code int, args []string, texts ...string) (stdout string) {
+	t.Helper()
+	stdout, stderr, got := callBough(t.Context(), args...)
+	if got != code {
+		t.Errorf("%q: exit code %d, want %d\n%s%s", args, got, code, stdout, stderr)
+	}
+	for _, text := range texts {
+		if !strings.Contains(stdout+stderr, text) {
+			t.Errorf("%q does not print %q:\n%s%s", args, text, stdout, stderr)
+		}
+	}
+	return stdout
+}
+
+func TestReplayPrintsARecordingAsItsRunDid(t *testing.T) {
+	recording := filepath.Join(t.TempDir(), "run.btrec")
+	for _, format := range []string{"jsonl", "text"} {
+		run := expectBough(t, 0, []string{"run", "testdata/replay.xml", "--ticks", "7", "--format", format, "--record", recording})
+		expectBough(t, 0, []string{"replay", recording, "--format", format}, run, "rounds")
+	}
+}
+
+func TestReplayPrintsEachRunOfADatabase(t *testing.T) {
+	expectBough(t, 1, []string{"replay", runsLog}, "run 1: ", "SUCCESS after 67 ticks", "run 3: ", "Drive was halted by Patience")
+	if out := expectBough(t, 0, []string{"replay", runsLog, "--run", "1", "--summary"}, "\nOutward/Timeout/Drive  "); strings.Contains(out, "after") {
+		t.Errorf("a summary has a trace:\n%s", out)
+	}
+	for line := range strings.Lines(expectBough(t, 1, []string{"replay", runsLog, "--format", "jsonl"})) {
+		if !json.Valid([]byte(line)) {
+			t.Fatalf("%q is no JSON", line)
+		}
+	}
+}
+
+func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
+	dir := t.TempDir()
+	tree, scenario := filepath.Join(dir, "delivery.xml"), filepath.Join(dir, "dock.yaml")
+	edit := func(from, to string, pairs ...string) {
+		text, _ := os.ReadFile(from)
+		os.WriteFile(to, []byte(strings.NewReplacer(pairs...).Replace(string(text))), 0o644)
+	}
+	edit(deliveryTree, tree)
+	save := []string{"replay", deliveryLog, "--save-scenario", scenario, "--tree", tree}
+	expectBough(t, 0, save, "The tree does what the robot did")
+	expectBough(t, 0, []string{"test", scenario})
+
+	edit(scenario, scenario, savedHeading, "", "status: FAILURE", "status: SUCCESS")
+	expectBough(t, 1, []string{"test", scenario})
+	expectBough(t, 2, save, "would replace")
+	const dock = `<SubTree ID="GoTo" place="dock"/>`
+	edit(tree, tree, dock, "<Fallback>"+dock+"<Park/></Fallback>")
+	expectBough(t, 0, []string{"test", scenario})
+
+	os.Remove(scenario)
+	expectBough(t, 1, save, "does not allow in tick 77 of the log", "on the robot: the tree returned FAILURE", "in the tree:  Park succeeded")
+	expectBough(t, 1, []string{"test", scenario})
+}
+
+func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
+	for want, args := range map[string][]string{
+		"neither a bough recording":        {"replay", deliveryTree},
+		"has no run 9":                     {"replay", runsLog, "--run", "9"},
+		"--tree goes with --save-scenario": {"replay", deliveryLog, "--tree", deliveryTree},
+		"there is no tick 900":             {"replay", deliveryLog, "--tick", "900", "--save-scenario", filepath.Join(t.TempDir(), "s.yaml")},
+		"give it alone":                    {"view", deliveryLog, deliveryTree},
+		"--connect takes HOST:PORT":        {"view", "--connect", "robot"},
+		"give --connect without a file":    {"view", deliveryLog, "--connect", "127.0.0.1:1667"},
+		"--record goes with --connect":     {"view", deliveryLog, "--record", "x.btrec"},
+	} {
+		expectBough(t, 2, args, want)
+	}
+}
+
+type pageState struct {
+	Choices []string
+	Runs    []struct{ Last int }
+}
+
+func stateOfPage(t *testing.T, address, run string) (state pageState) {
+	reply, err := http.Post(address+"state.api", "application/json", strings.NewReader(`{"run":"`+run+`"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	if err := json.NewDecoder(reply.Body).Decode(&state); err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
+
+func TestViewOffersTheRunsOfADatabaseLatestFirst(t *testing.T) {
+	address := startView(t, runsLog)
+	state := stateOfPage(t, address, "")
+	if len(state.Choices) != 3 || state.Runs[0].Last != 3 || stateOfPage(t, address, state.Choices[2]).Runs[0].Last != 67 {
+		t.Errorf("%+v", state)
+	}
+}
+
+func TestViewFollowsALogThatGrows(t *testing.T) {
+	whole, _ := os.ReadFile(deliveryLog)
+	path := filepath.Join(t.TempDir(), "robot.btlog")
+	os.WriteFile(path, whole[:len(whole)-1000], 0o644)
+	address := startView(t, path)
+	if last := stateOfPage(t, address, "").Runs[0].Last; last >= 77 {
+		t.Fatalf("the beginning has %d ticks", last)
+	}
+	os.WriteFile(path, whole, 0o644)
+	for deadline := time.Now().Add(time.Minute); stateOfPage(t, address, "").Runs[0].Last != 77; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the rest is not shown")
+		}
+	}
+}
