@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/bough/bough/internal/why"
 )
@@ -212,8 +213,8 @@ func (e *executable) appendEvents(events []Event, f footprint) []Event {
 	if f&isSingle != 0 {
 		return append(events, Event{Node: int32(low), Kind: EventKind(high)})
 	}
-	for at := chain(high); at != 0; at = e.links[at].rest {
-		event := e.links[at].event
+	for at, links := chain(high), e.links; at != 0; at = links[at].rest {
+		event := links[at].event
 		if event.Kind == startsOrResumes {
 			event.Kind = Start
 			if e.nodes[event.Node].marks.has(int64(low)) {
@@ -229,7 +230,7 @@ func (e *executable) appendEvents(events []Event, f footprint) []Event {
 // that the last one did, and then the events are there already.
 func (m *Instance) readTrail() *Trace {
 	trace := &m.trace
-	if len(m.reasons) == 0 && len(trace.Reasons) == 0 && m.readFor == m.code && slices.Equal(m.trail, m.read) {
+	if len(m.reasons) == 0 && len(trace.Reasons) == 0 && m.readFor == m.code && memoryOf(m.trail) == memoryOf(m.read) {
 		return trace
 	}
 	clear(trace.Reasons)
@@ -244,6 +245,11 @@ func (m *Instance) readTrail() *Trace {
 	}
 	m.read, m.readFor = append(m.read[:0], m.trail...), m.code
 	return trace
+}
+
+// memoryOf lets trails be compared many footprints at a time, which slices.Equal cannot do.
+func memoryOf(trail []footprint) string {
+	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(trail))), len(trail)*int(unsafe.Sizeof(trail[0])))
 }
 
 func (m *Instance) clearTrail() {
