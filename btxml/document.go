@@ -56,6 +56,9 @@ func newDocument(files []*file, lib library, config config) *Document {
 			d.Trees, d.Models = append(d.Trees, f.trees...), append(d.Models, f.models...)
 		}
 	}
+	for _, model := range config.models {
+		d.models[model.key()] = model
+	}
 	for _, f := range files {
 		d.warnOfRelease(f)
 		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)

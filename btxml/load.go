@@ -24,6 +24,7 @@ type config struct {
 	nav2     nav2.Release
 	verbatim bool
 	libs     []string
+	models   []*Model
 	library  *library // from ReadLib
 	compile  []bough.CompileOption
 }
@@ -42,6 +43,11 @@ func Main(id string) Option { return func(c *config) { c.main = id } }
 // Lib names folders whose files supply the subtrees and node models that a
 // file uses without including them.
 func Lib(dirs ...string) Option { return func(c *config) { c.libs = append(c.libs, dirs...) } }
+
+// Models declares nodes as a TreeNodesModel does, and wins over those of files.
+func Models(models ...*Model) Option {
+	return func(c *config) { c.models = append(c.models, models...) }
+}
 
 // Verbatim reads a file and its includes as BehaviorTree.CPP 4 does, which takes version 3's
 // nodes and attributes for version 4's and translates nothing.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/rosbind"
 )
 
 // ProjectFile is the name of a project's file.
@@ -32,6 +33,9 @@ type Project struct {
 	// World holds for every proof.
 	World  []Flag
 	Proofs []Proof
+
+	// ROS2 is nil if the file does not have that key.
+	ROS2 *rosbind.Bindings
 }
 
 // Proof is one item under "verify".

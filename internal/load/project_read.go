@@ -8,6 +8,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/rosbind"
 	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
@@ -52,15 +53,19 @@ func (r *projectReader) project(top *yaml.Node) *Project {
 				p.Exclude = append(p.Exclude, beside(r.File, name))
 			}
 		},
-		"complete": func(n *yaml.Node) { p.Complete = r.yesOrNo(n, "complete") },
-		"portable": func(n *yaml.Node) { p.Portable = r.yesOrNo(n, "portable") },
-		"strict":   func(n *yaml.Node) { p.Strict = r.yesOrNo(n, "strict") },
+		"complete": func(n *yaml.Node) { p.Complete = r.YesOrNo(n, "complete") },
+		"portable": func(n *yaml.Node) { p.Portable = r.YesOrNo(n, "portable") },
+		"strict":   func(n *yaml.Node) { p.Strict = r.YesOrNo(n, "strict") },
 		"inputs":   func(n *yaml.Node) { p.Inputs = append([]string{}, r.Texts(n, "an entry's name")...) },
 		"coverage": func(n *yaml.Node) { p.Coverage = r.percentage(n) },
+		"ros2":     func(n *yaml.Node) { p.ROS2 = rosbind.Read(&r.Reader, n) },
 		"verify":   func(n *yaml.Node) { p.Proofs = r.proofs(n) },
 	}
 	r.addFlags(keys, worldKeys, &p.World)
 	r.Fields(top, "the project file", keys)
+	if p.Inputs != nil {
+		p.Inputs = append(p.Inputs, p.topicEntries()...)
+	}
 	return p
 }
 
@@ -90,13 +95,6 @@ func (r *projectReader) standIns(n *yaml.Node) map[string]string {
 	nodes := map[string]string{}
 	r.Pairs(n, "nodes", func(key, value *yaml.Node) { nodes[key.Value] = ReadStandIn(&r.Reader, value) })
 	return nodes
-}
-
-func (r *projectReader) yesOrNo(n *yaml.Node, key string) (yes bool) {
-	if err := n.Decode(&yes); err != nil || yamldoc.IsNull(n) {
-		r.Fail(n, "%s must be true or false, not %s", key, yamldoc.Describe(n))
-	}
-	return yes
 }
 
 func (r *projectReader) percentage(n *yaml.Node) float64 {

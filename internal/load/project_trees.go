@@ -20,7 +20,7 @@ func (p *Project) Documents(settings Settings) (docs []Document, err error) {
 	}
 	var broken []error
 	for _, file := range p.treeFiles() {
-		doc, err := btxml.ReadFile(file, btxml.Nav2(settings.Nav2), lib)
+		doc, err := btxml.ReadFile(file, btxml.Nav2(settings.Nav2), lib, settings.boundModels())
 		switch {
 		case errors.Is(err, btxml.ErrNotTree):
 		case err != nil:

@@ -78,9 +78,9 @@ func Enums(values map[string]int) (options []bough.CompileOption) {
 	return options
 }
 
-// Options returns Main, Lib and Nav2 as btxml takes them.
+// Options returns Main, Lib, Nav2 and the project's own models as btxml takes them.
 func (s Settings) Options() []btxml.Option {
-	options := []btxml.Option{btxml.Lib(s.Lib...)}
+	options := []btxml.Option{btxml.Lib(s.Lib...), s.boundModels()}
 	if s.Main != "" {
 		options = append(options, btxml.Main(s.Main))
 	}

@@ -151,6 +151,14 @@ func (r *Reader) Text(n *yaml.Node, what string) string {
 	return n.Value
 }
 
+// YesOrNo reads true or false.
+func (r *Reader) YesOrNo(n *yaml.Node, key string) (yes bool) {
+	if err := n.Decode(&yes); err != nil || IsNull(n) {
+		r.Fail(n, "%s must be true or false, not %s", key, Describe(n))
+	}
+	return yes
+}
+
 // Number reads a whole number.
 func (r *Reader) Number(n *yaml.Node, what string, least int) int {
 	digits := strings.ReplaceAll(strings.TrimSpace(n.Value), "_", "")
