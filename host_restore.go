@@ -59,12 +59,17 @@ func (m *Instance) restore(data []byte, goOn bool) error {
 	if err != nil {
 		return err
 	}
-	if saved.Outline == nil && saved.Digest != m.code.firstDigest() {
+	isStranger := saved.Outline == nil && saved.Digest != m.code.firstDigest()
+	if isStranger && goOn {
 		return fmt.Errorf("%w: it is of version 1, which opens only in the tree that it was taken in", ErrSnapshotOtherTree)
 	}
 	m.equip()
 	r := m.newRestoration()
 	r.forgetEntries()
+	if isStranger {
+		saved.KeepOnlyRootEntries()
+		r.dropped = Errors{{Err: errors.New("the snapshot is of version 1 and of another tree, so all but the root's entries are dropped")}}
+	}
 	if err := r.read(saved, goOn); err != nil {
 		return err
 	}

@@ -194,6 +194,9 @@ func TestSwapTakesNoOtherWorkForDone(t *testing.T) {
 func TestASnapshotOfVersion1OpensOnlyInItsOwnTree(t *testing.T) {
 	_, m := start(t, bough.Sequence(sampleTree()))
 	mentions(t, m.Restore(must(os.ReadFile("testdata/snapshot-v1.txt"))), "version 1")
+	check(t, m.RestoreLasting(must(os.ReadFile("testdata/snapshot-v1.txt"))))
+	equal(t, entry(m, "word"), "dock")
+	equal(t, dropped(m), "the snapshot is of version 1 and of another tree, so all but the root's entries are dropped")
 	_, m = start(t, sampleTree())
 	check(t, m.RestoreLasting(must(os.ReadFile("testdata/snapshot-v1.txt"))))
 	equal(t, entry(m, "word"), "dock")

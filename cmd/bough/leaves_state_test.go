@@ -139,7 +139,6 @@ func TestLeavesStateRefused(t *testing.T) {
 		"my notes\n":                            "no saved run",
 		good[:len(good)-9]:                      "damaged",
 		strings.Replace(good, "first", "f!", 1): "damaged",
-		good:                                    "different tree",
 	} {
 		f.write("run.state", text)
 		r := f.startSaved().exits(2)

@@ -59,7 +59,7 @@ func (s *Session) giveUp(r request, answer <-chan *message) error {
 func (s *Session) do(action *bough.NodeInfo, ports map[string]any) (step, error) {
 	s.awaitOverdue()
 	result, err := s.call(requestFor("do", action, ports))
-	done := step{node: action.Index, result: result}
+	done := step{node: action.Index, result: result, sets: values{}}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err == nil && s.batch != nil {

@@ -32,6 +32,8 @@ type Config struct {
 	Report func(*bough.Trace) error
 	// State names a file to save the run in and to resume it from; it may be empty.
 	State string
+	// StartOver keeps only the entries and the lasting state of that file.
+	StartOver bool
 	// Note tells the user of a resumed run, or of a wait.
 	Note func(text string)
 	// Kill ends the program at once when it is closed.
@@ -169,7 +171,7 @@ func (s *Session) prepare(ctx context.Context) (err error) {
 		maps.Copy(entries, readings)
 	}
 	maps.Copy(entries, declared.Entries)
-	return s.state.begin(s.instance, entries, s.Note)
+	return s.state.begin(s.instance, entries, s.StartOver)
 }
 
 func (s *Session) run(ctx context.Context) (bough.Status, error) {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,6 +21,7 @@ type stateFile struct {
 	name   string // as the user gave it
 	path   string // where its links lead
 	lock   *flock.Flock
+	note   func(string)
 	onDisk []byte // nil if there is no file yet
 	savedRun
 
@@ -33,7 +33,7 @@ type stateFile struct {
 
 // openState locks and reads the file.
 func openState(ctx context.Context, name string, wait time.Duration, note func(string)) (*stateFile, error) {
-	f := &stateFile{name: name, savedRun: newSavedRun()}
+	f := &stateFile{name: name, note: note, savedRun: newSavedRun()}
 	if replace.IsStream(name) {
 		return nil, f.errorOf(errors.New("the state must be a regular file"))
 	}
@@ -44,7 +44,7 @@ func openState(ctx context.Context, name string, wait time.Duration, note func(s
 	if err := f.screen(); err != nil {
 		return nil, err
 	}
-	if err := f.awaitLock(ctx, wait, note); err != nil {
+	if err := f.awaitLock(ctx, wait); err != nil {
 		return nil, err
 	}
 	if err := f.read(); err != nil {
@@ -87,35 +87,17 @@ func (f *stateFile) read() error {
 	if err := f.unmarshal(text); err != nil {
 		return f.refusal(err)
 	}
-	f.onDisk, f.toReplay = text, slices.Clone(f.steps)
+	f.onDisk = text
 	return nil
-}
-
-// begin puts a new instance where the saved run was, if there is one, and gives it the declared entries.
-func (f *stateFile) begin(m *bough.Instance, declared values, note func(string)) error {
-	if f == nil {
-		return store(m, declared)
-	}
-	if f.onDisk != nil {
-		if err := m.Restore(f.snapshot); err != nil {
-			return f.refusal(err)
-		}
-		if f.status == bough.Running {
-			note(f.name + ": resuming the run")
-		} else {
-			note(fmt.Sprintf("%s: this run has finished with %v; delete the file to run again", f.name, f.status))
-		}
-	}
-	if err := f.declare(m, declared); err != nil {
-		return err
-	}
-	return f.capture(m, f.status) // for the steps of the first tick to be saved with
 }
 
 // outcome is Running unless the saved run has finished.
 func (f *stateFile) outcome() bough.Status {
 	if f == nil {
 		return bough.Running
+	}
+	if f.cancelled {
+		return bough.Failure
 	}
 	return f.status
 }
@@ -133,12 +115,7 @@ func (f *stateFile) saveTick(trace *bough.Trace) error {
 	if f == nil {
 		return nil
 	}
-	for _, event := range trace.Events {
-		if event.Kind != bough.Resume {
-			delete(f.results, int(event.Node))
-		}
-	}
-	f.steps, f.toReplay = nil, nil
+	f.forgetUsed(trace)
 	return f.save(trace.Instance(), trace.Status)
 }
 

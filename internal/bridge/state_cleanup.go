@@ -53,7 +53,7 @@ func readSnapshot(m *bough.Instance) (*snapshot.Instance, error) {
 
 func cleanupsUnderWay(saved *snapshot.Instance, tree *bough.Program) (branches []snapshot.Branch) {
 	for _, field := range saved.Fields {
-		if field.Name == "cleaning" {
+		if field.Name == snapshot.CleaningField {
 			branches = append(branches, snapshot.Branch{First: field.Node, End: tree.Nodes()[field.Node].End})
 		}
 	}

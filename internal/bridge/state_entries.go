@@ -13,7 +13,7 @@ import (
 
 // declare gives the declared values to the entries that the tree did not write last.
 func (f *stateFile) declare(m *bough.Instance, declared values) error {
-	f.declared, f.byTree = declared, maps.Clone(f.written)
+	f.byTree = maps.Clone(f.written)
 	if f.version == 1 { // which does not say who wrote what, so all that it holds stands
 		for name := range m.Blackboard().All() {
 			f.byTree[name] = true

@@ -15,10 +15,11 @@ import (
 
 // savedRun is what a state file holds. Its lines are described in docs/formats.md.
 type savedRun struct {
-	version  int
-	status   bough.Status
-	written  map[string]bool // the root entries that the tree wrote last, and not the program
-	snapshot []byte
+	version   int
+	status    bough.Status
+	cancelled bool            // by the operator
+	written   map[string]bool // the root entries that the tree wrote last, and not the program
+	snapshot  []byte
 
 	// What has happened since the snapshot was taken.
 	results map[int]*message // of actions, by node
@@ -67,6 +68,9 @@ func versionOf(text []byte) (version int, err error) {
 
 func (r *savedRun) marshal() ([]byte, error) {
 	body := fmt.Appendln(nil, r.status)
+	if r.cancelled {
+		body = append(body, "cancelled\n"...)
+	}
 	if len(r.written) > 0 {
 		names, _ := json.Marshal(slices.Sorted(maps.Keys(r.written))) // strings always encode
 		body = fmt.Appendf(body, "written %s\n", names)
@@ -121,6 +125,9 @@ func (r *savedRun) unmarshal(text []byte) (err error) {
 
 func (r *savedRun) readLine(line []byte) error {
 	switch word, rest, _ := bytes.Cut(line, []byte(" ")); string(word) {
+	case "cancelled":
+		r.cancelled = true
+		return nil
 	case "written":
 		var names []string
 		err := json.Unmarshal(rest, &names)
@@ -129,13 +136,9 @@ func (r *savedRun) readLine(line []byte) error {
 		}
 		return err
 	case "set":
-		sets := r.sets
-		if len(r.steps) > 0 {
-			sets = r.steps[len(r.steps)-1].sets
-		}
 		var entries values
 		err := json.Unmarshal(rest, &entries)
-		maps.Copy(sets, entries)
+		maps.Copy(r.latestSets(), entries)
 		return err
 	case "step":
 		node, result, err := readResult(rest)
@@ -146,6 +149,13 @@ func (r *savedRun) readLine(line []byte) error {
 		r.results[node] = result
 		return err
 	}
+}
+
+func (r *savedRun) latestSets() values {
+	if len(r.steps) == 0 {
+		return r.sets
+	}
+	return r.steps[len(r.steps)-1].sets
 }
 
 func readResult(line []byte) (node int, result *message, err error) {

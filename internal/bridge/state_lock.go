@@ -12,7 +12,7 @@ import (
 
 // awaitLock waits for FILE.lock, which the program of a killed run holds while it
 // brakes: the handover reaches across a restart.
-func (f *stateFile) awaitLock(ctx context.Context, wait time.Duration, note func(string)) error {
+func (f *stateFile) awaitLock(ctx context.Context, wait time.Duration) error {
 	f.lock = flock.New(f.path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	late := time.After(wait)
 	for try := 0; ; try++ {
@@ -24,7 +24,7 @@ func (f *stateFile) awaitLock(ctx context.Context, wait time.Duration, note func
 			return nil
 		}
 		if try == 0 {
-			note(f.name + ": waiting for another run to end")
+			f.note(f.name + ": waiting for another run to end")
 		}
 		select {
 		case <-time.After(20 * time.Millisecond):

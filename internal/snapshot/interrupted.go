@@ -43,3 +43,9 @@ func (s *Instance) LeaveOutCleanup() {
 	s.Running = nil
 	s.Fields = slices.DeleteFunc(s.Fields, func(f Field) bool { return f.Name == CleaningField })
 }
+
+// KeepOnlyRootEntries leaves out all that belongs to a node.
+func (s *Instance) KeepOnlyRootEntries() {
+	s.Running, s.Fields = nil, nil
+	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return e.Node != nil })
+}

@@ -20,6 +20,7 @@ func (f *Flags) Register(cmd *cobra.Command, prefix string) {
 	c, flags := &f.config, cmd.Flags()
 	flags.StringVar(&c.Command, "leaves", "", "run in real time, with the leaves served by the shell `COMMAND`")
 	flags.StringVar(&c.State, "state", "", prefix+"save the run in `FILE` as it goes, and resume from it")
+	flags.BoolVar(&c.StartOver, "start-over", false, "with --state, start the tree from its beginning, and keep only the saved entries and lasting state")
 	flags.DurationVar(&c.Period, "period", 100*time.Millisecond, prefix+"the longest time between ticks; 0 ticks only when something happens")
 	flags.DurationVar(&c.Grace, "grace", bough.DefaultGrace, prefix+"how long a halted action may take to end")
 	flags.DurationVar(&c.CheckTimeout, "check-timeout", time.Second, "with --leaves, how long a condition or an instant action may take to answer")
@@ -28,7 +29,7 @@ func (f *Flags) Register(cmd *cobra.Command, prefix string) {
 
 // Names lists the flags that [Flags.Register] adds beside --leaves.
 func (*Flags) Names() []string {
-	return []string{"state", "period", "grace", "check-timeout", "start-timeout"}
+	return []string{"state", "start-over", "period", "grace", "check-timeout", "start-timeout"}
 }
 
 // Config returns what the flags say, for the caller to add its Compile to.
@@ -39,6 +40,8 @@ func (f *Flags) Config(cmd *cobra.Command) (bridge.Config, error) {
 		return c, errors.New("--leaves needs a command")
 	case cmd.Flags().Changed("state") && c.State == "":
 		return c, errors.New("--state needs a file name")
+	case c.StartOver && c.State == "":
+		return c, errors.New("--start-over needs --state")
 	case c.Period < 0:
 		return c, errors.New("--period cannot be negative")
 	case min(c.Grace, c.CheckTimeout, c.StartTimeout) <= 0:
