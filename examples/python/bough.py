@@ -5,6 +5,7 @@ Copy this file next to your program. It needs Python 3.9 and nothing else.
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import signal
@@ -17,11 +18,16 @@ from collections.abc import Callable
 from typing import Any
 
 _encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
-_NEVER = threading.Event()  # what the tick waits for is never halted
+_NEVER = threading.Event()  # what the tick waits for is never halted or paused
+_NAP = 0.02  # seconds: how long progress waits, and a sleep may outlast a pause
 
 
 class Failure(Exception):
     """Raise it to fail a leaf with a reason. Any other exception ends the run."""
+
+
+class PermanentFailure(Failure):
+    """A failure that another try cannot mend, so that RetryWithBackoff gives up."""
 
 
 class Halted(BaseException):
@@ -31,15 +37,29 @@ class Halted(BaseException):
 class Call:
     """One run of an action, or one question to a condition."""
 
-    def __init__(self, request: dict[str, Any], halted: threading.Event = _NEVER) -> None:
+    def __init__(
+        self, request: dict[str, Any], publish: Callable[[dict[str, Any]], None] | None = None
+    ) -> None:
         self.name: str = request["name"]
         self.ports: dict[str, Any] = request["ports"]  # a literal comes as its text
         self.outputs: dict[str, Any] = {}
-        self.halted = halted
+        self.halted = threading.Event() if publish else _NEVER
+        self.paused = threading.Event() if publish else _NEVER  # by the operator
+        self._publish = publish or self.outputs.update
+
+    def progress(self, **outputs: Any) -> None:
+        """Write output ports while the action runs, at any rate. The tree sees the latest."""
+        self._publish(outputs)
 
     def sleep(self, seconds: float | None = None) -> None:
-        """Wait, by default for ever, and raise Halted if the action is halted."""
-        if self.halted.wait(seconds):
+        """Wait, by default for ever, and raise Halted if the action is halted.
+
+        It does not return while the run is paused.
+        """
+        self.halted.wait(seconds)
+        while self.paused.is_set() and not self.halted.is_set():
+            self.halted.wait(_NAP)
+        if self.halted.is_set():
             raise Halted
 
 
@@ -57,6 +77,8 @@ class Leaves:
         self._running: dict[int, tuple[Call, threading.Thread]] = {}
         self._entries: dict[str, Any] | None = {}  # None once declared
         self._lock = threading.RLock()
+        self._progress: dict[int, dict[str, Any]] = {}  # not yet sent
+        self._publishing = threading.Lock()
         self._reading = threading.Lock()
         self._asked: deque[dict[str, Any]] = deque()  # the tick waits for these; the first is in hand
         self._ended = False
@@ -113,7 +135,7 @@ class Leaves:
         with self._lock:
             self._send(
                 type="declare",
-                version=1,
+                version=2,
                 actions=list(self._actions),
                 instants=list(self._instants),
                 conditions=list(self._conditions),
@@ -159,14 +181,34 @@ class Leaves:
         elif kind == "ping":
             self._send(type="pong")
         elif kind == "start":
-            call, action = Call(request, threading.Event()), self._actions[request["leaf"]]
+            call = Call(request, functools.partial(self._publish, request["id"]))
+            action = self._actions[request["leaf"]]
             thread = threading.Thread(
                 target=self._answer, args=(request["id"], call, action), daemon=False
             )
             self._running[request["id"]] = call, thread
             thread.start()
-        elif kind == "halt" and (running := self._running.get(request["id"])):
-            running[0].halted.set()
+        elif running := self._running.get(request.get("id")):
+            if kind == "halt":
+                running[0].halted.set()
+            elif kind == "pause":
+                running[0].paused.set()
+            elif kind == "resume":
+                running[0].paused.clear()
+
+    def _publish(self, number: int, outputs: dict[str, Any]) -> None:
+        """Send progress soon, and only the latest, so that no answer has to queue behind it."""
+        copy = json.loads(_encode(outputs))  # which raises in the action, if JSON cannot hold them
+        with self._publishing:
+            if number not in self._progress:
+                self._progress[number] = {}
+                threading.Timer(_NAP, self._send_progress, [number]).start()
+            self._progress[number].update(copy)
+
+    def _send_progress(self, number: int) -> None:
+        with self._publishing:
+            if outputs := self._progress.pop(number, None):
+                self._send(type="progress", id=number, ports=outputs)
 
     def _halt_all(self) -> None:
         for call, _ in list(self._running.values()):
@@ -186,8 +228,12 @@ class Leaves:
                 result["status"] = "FAILURE" if leaf(call) is False else "SUCCESS"
             except (Failure, Halted) as failure:
                 result.update(status="FAILURE", reason=str(failure))
+                if isinstance(failure, PermanentFailure):
+                    result["permanent"] = True
             if call.outputs:
                 result["ports"] = call.outputs
+            if call.halted is not _NEVER:  # what the tick waits for must not wait for that lock
+                self._send_progress(number)
             self._send(type="result", id=number, **result)
         except BaseException as error:  # noqa: BLE001 - bough reports it
             traceback.print_exc()

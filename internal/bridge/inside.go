@@ -29,6 +29,11 @@ func (s *Session) startInside(job *bough.Job) {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
+	ctx = bough.WithPublisher(ctx, func(outputs any) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.noteProgress(job, outputs.(map[string]any))
+	})
 	s.inside[job], s.wanted[job] = cancel, 0
 	go func() {
 		defer cancel()
@@ -50,7 +55,7 @@ func runInside(ctx context.Context, job *bough.Job) (result *message) {
 	err := job.Node.Node.Def.Work.Run(ctx, nil, call)
 	result = &message{Status: succeeded, Ports: call.Outputs}
 	if err != nil {
-		result.Status, result.Reason = failed, err.Error()
+		result.Status, result.Reason, result.Permanent = failed, err.Error(), bough.IsPermanent(err)
 	}
 	return result
 }
@@ -59,7 +64,9 @@ func runInside(ctx context.Context, job *bough.Job) (result *message) {
 // One with a NaN is saved only by the tick that takes it.
 func (m *message) savable() bool {
 	if m.line == nil {
-		m.line, _ = json.Marshal(map[string]any{"type": "result", "status": m.Status, "ports": m.Ports, "reason": m.Reason})
+		m.line, _ = json.Marshal(map[string]any{
+			"type": "result", "status": m.Status, "ports": m.Ports, "reason": m.Reason, "permanent": m.Permanent,
+		})
 	}
 	return m.line != nil
 }

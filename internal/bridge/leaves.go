@@ -105,7 +105,7 @@ func conclude(t bough.Tick, ports bough.AnyPorts, result *message) bough.Status 
 	switch {
 	case result.Status == succeeded:
 		return bough.Success
-	case result.Reason != "":
+	case result.Reason != "" || result.Permanent:
 		return t.Fail(result.reason())
 	}
 	return bough.Failure

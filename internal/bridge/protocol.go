@@ -4,6 +4,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,12 +13,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/plain"
 )
 
 const (
-	version = 1
+	// version is the latest. A program that declares version 1 is not told of a pause.
+	version = 2
 	maxLine = 1 << 20
 )
 
@@ -40,10 +43,11 @@ type message struct {
 	Conditions []string `json:"conditions"`
 	Entries    values   `json:"entries"`
 
-	ID     int64  `json:"id"`
-	Status string `json:"status"`
-	Ports  values `json:"ports"`
-	Reason string `json:"reason"`
+	ID        int64  `json:"id"`
+	Status    string `json:"status"`
+	Ports     values `json:"ports"`
+	Reason    string `json:"reason"`
+	Permanent bool   `json:"permanent"`
 
 	line []byte
 }
@@ -57,11 +61,12 @@ const (
 
 // fields lists what each type of message may hold.
 var fields = map[string][]string{
-	"declare": {"type", "version", "actions", "instants", "conditions", "entries"},
-	"result":  {"type", "id", "status", "ports", "reason"},
-	"set":     {"type", "entries"},
-	"wake":    {"type"},
-	"pong":    {"type"},
+	"declare":  {"type", "version", "actions", "instants", "conditions", "entries"},
+	"result":   {"type", "id", "status", "ports", "reason", "permanent"},
+	"progress": {"type", "id", "ports"},
+	"set":      {"type", "entries"},
+	"wake":     {"type"},
+	"pong":     {"type"},
 }
 
 // parse reads a line. Its errors finish the sentence "the leaves program…".
@@ -95,8 +100,8 @@ func parseJSON(line []byte) (*message, error) {
 	}
 	m := message{line: bytes.Clone(line)}
 	err = json.Unmarshal(line, &m)
-	if m.Type == "declare" && m.Version != version {
-		return nil, fmt.Errorf(`must declare "version":%d, the protocol that this bough speaks, and wrote %s`, version, excerpt(line))
+	if m.Type == "declare" && (m.Version < 1 || m.Version > version) {
+		return nil, fmt.Errorf(`must declare "version":%d, or an earlier protocol that this bough speaks, and wrote %s`, version, excerpt(line))
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%q cannot hold a JSON %s", wrong.Field, wrong.Value)
@@ -124,6 +129,9 @@ func (m *message) validate(members []string) error {
 	if m.Type == "result" && m.Status != succeeded && m.Status != failed && m.Status != erred {
 		return errors.New("the status must be SUCCESS, FAILURE or ERROR; an action runs until its result comes")
 	}
+	if m.Permanent && m.Status != failed {
+		return errors.New("only a FAILURE can be permanent")
+	}
 	for _, id := range m.Conditions {
 		if slices.Contains(m.Actions, id) || slices.Contains(m.Instants, id) {
 			return fmt.Errorf("%q is both an action and a condition", id)
@@ -139,16 +147,15 @@ func (m *message) validate(members []string) error {
 
 // reason returns why a result is no success, or nil if it is one.
 func (m *message) reason() error {
-	switch {
-	case m.Status == succeeded:
+	if m.Status == succeeded {
 		return nil
-	case m.Reason == "":
-		return errNoReason
 	}
-	return errors.New(m.Reason)
+	err := errors.New(cmp.Or(m.Reason, "no reason given"))
+	if m.Permanent {
+		return bough.Permanent(err)
+	}
+	return err
 }
-
-var errNoReason = errors.New("no reason given")
 
 func excerpt(line []byte) string {
 	const most = 120

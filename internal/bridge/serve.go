@@ -50,6 +50,8 @@ func (s *Session) take(next received) {
 		s.runner.Wake()
 	case next.Type == "set":
 		maps.Copy(s.openBatch().writes, next.Entries)
+	case next.Type == "progress":
+		s.takeProgress(next.message)
 	default:
 		s.takeResult(next.message)
 	}
@@ -88,6 +90,7 @@ func (s *Session) takeResult(result *message) {
 }
 
 func (s *Session) deliver(job *bough.Job, result *message) {
+	s.giveProgressOf(job)
 	_, wanted := s.wanted[job]
 	switch {
 	case s.halted && (s.batch == nil || !wanted): // only running cleanup brings a trace to apply a batch in

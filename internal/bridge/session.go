@@ -60,13 +60,14 @@ type Session struct {
 	callLimit *time.Timer
 	overdue   <-chan *message // the result of an instant action that came too late
 
-	mu     sync.Mutex
-	lastID int64
-	calls  map[int64]chan *message
-	jobs   map[int64]*bough.Job
-	wanted map[*bough.Job]int64 // neither finished nor halted
-	inside map[*bough.Job]context.CancelFunc
-	batch  *batch
+	mu       sync.Mutex
+	lastID   int64
+	calls    map[int64]chan *message
+	jobs     map[int64]*bough.Job
+	wanted   map[*bough.Job]int64 // neither finished nor halted
+	inside   map[*bough.Job]context.CancelFunc
+	batch    *batch
+	progress progress
 
 	cause  error        // why the run is to end
 	fault  error        // the first thing that went wrong
@@ -221,11 +222,11 @@ func (s *Session) listen(trace *bough.Trace) {
 
 func (s *Session) saveTrace(trace *bough.Trace) error {
 	s.mu.Lock()
-	gone := s.gone != nil
+	gone, amidProgress := s.gone != nil, s.progress.flows()
 	s.mu.Unlock()
 	switch {
 	case !trace.Between && trace.Err == nil:
-		return s.state.saveTick(trace)
+		return s.state.saveTick(trace, amidProgress)
 	case gone:
 		return nil // no cleanup could be done, so the run stays where it was, as after a kill
 	}

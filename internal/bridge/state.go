@@ -18,11 +18,12 @@ import (
 
 // stateFile keeps a run on disk. A nil one keeps nothing.
 type stateFile struct {
-	name   string // as the user gave it
-	path   string // where its links lead
-	lock   *flock.Flock
-	note   func(string)
-	onDisk []byte // nil if there is no file yet
+	name      string // as the user gave it
+	path      string // where its links lead
+	lock      *flock.Flock
+	note      func(string)
+	onDisk    []byte // nil if there is no file yet
+	writtenAt time.Time
 	savedRun
 
 	toReplay []step // the saved steps that the resumed tick has yet to reach
@@ -111,11 +112,14 @@ func (f *stateFile) resultOf(action *bough.NodeInfo) *message {
 }
 
 // saveTick saves a tick that went well. One that met an error is lost, and the resumed run makes it again.
-func (f *stateFile) saveTick(trace *bough.Trace) error {
+func (f *stateFile) saveTick(trace *bough.Trace, amidProgress bool) error {
 	if f == nil {
 		return nil
 	}
 	f.forgetUsed(trace)
+	if amidProgress && f.canWait(trace) {
+		return f.capture(trace.Instance(), trace.Status)
+	}
 	return f.save(trace.Instance(), trace.Status)
 }
 
@@ -145,6 +149,7 @@ func (f *stateFile) write() error {
 	text, err := f.marshal()
 	if err == nil && !bytes.Equal(text, f.onDisk) {
 		err = replace.File(f.path, text, 0o600)
+		f.writtenAt = time.Now()
 	}
 	if err != nil {
 		return f.failure(err)
