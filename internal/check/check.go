@@ -50,6 +50,9 @@ type Config struct {
 	Portable bool
 	// Strict makes a warning fail its file.
 	Strict bool
+
+	// libLookalikes are those of the lib folders' models, which many documents share. It may be nil.
+	libLookalikes func() lookalikes
 }
 
 // forVersion4 reports whether the files must load in BehaviorTree.CPP 4.
@@ -78,7 +81,10 @@ func newChecker(doc *btxml.Document, config Config) *checker {
 		roles: map[string]role{}, working: map[*bough.Node]bool{},
 		silent: map[*bough.Node][]string{}, declarations: map[*btxml.Model]*declaration{},
 	}
-	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.knownIDs) })
+	c.nodeLookalikes = sync.OnceValue(func() lookalikes { return lookalikesOf(c.ownIDs) })
+	if c.libLookalikes == nil {
+		c.libLookalikes = lookalikesOfModels(doc)
+	}
 	return c
 }
 

@@ -78,6 +78,17 @@ func TestPaths(t *testing.T) {
 	}
 }
 
+func TestASlipFromALibsNodeIsFound(t *testing.T) {
+	writeFiles(t, map[string]string{
+		"lib/nodes.xml": inRoot(`<TreeNodesModel><Action ID="FollowPath"/></TreeNodesModel>`),
+		"t.xml":         inRoot(`<BehaviorTree><FolowPath/></BehaviorTree>`),
+	})
+	findings, _, err := Paths([]string{"t.xml"}, always(Config{Settings: load.Settings{Lib: []string{"lib"}}}))
+	if err != nil || len(findings) != 1 || !strings.Contains(findings[0].Message, `did you mean "FollowPath"`) {
+		t.Errorf("got %v and %v", findings, err)
+	}
+}
+
 func TestPortableToVersion3(t *testing.T) {
 	writeFiles(t, map[string]string{
 		"old.xml": `<root><BehaviorTree><SequenceStar><Plan path="route"/></SequenceStar></BehaviorTree>

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load/release"
 	"github.com/bough/bough/internal/plain"
@@ -21,24 +23,28 @@ var version3Nodes = map[string]string{
 // tags are the elements that give a node's ID in an attribute.
 var tags = lookalikesOf(slices.Values([]string{"Action", "Condition", "Control", "Decorator", "SubTree"}))
 
-// knownIDs yields the IDs of the nodes that are registered or declared.
-func (c *checker) knownIDs(yield func(string) bool) {
+// ownIDs yields the IDs of the nodes that are registered, or declared outside the lib folders.
+func (c *checker) ownIDs(yield func(string) bool) {
 	for id := range c.Registry.IDs() {
 		if !yield(id) {
 			return
 		}
 	}
-	for id := range c.doc.ModelIDs() {
-		if !yield(id) {
+	for _, model := range c.doc.Models {
+		if model.Kind != bough.KindSubTree && !yield(model.ID) {
 			return
 		}
 	}
 }
 
+func lookalikesOfModels(doc *btxml.Document) func() lookalikes {
+	return sync.OnceValue(func() lookalikes { return lookalikesOf(doc.ModelIDs()) })
+}
+
 // meantNode returns the known node that n's ID is likely a slip for, or "", and whether that is beyond doubt.
 func (c *checker) meantNode(n *bough.Node) (meant string, sure bool) {
 	isParent := len(n.Children) > 0
-	meant = c.nodeLookalikes().meant(n.ID)
+	meant = cmp.Or(c.nodeLookalikes().meant(n.ID), c.libLookalikes().meant(n.ID))
 	sure = c.Registry.Lookup(meant) != nil && (isParent || len(meant) >= distinctive)
 	if meant == "" && isParent && len(n.ID) >= distinctive {
 		// There are few control nodes, and their names are long, so two slips still tell.
@@ -91,7 +97,7 @@ func (l *linter) checkID(n *bough.Node) {
 		l.undeclared++
 		hint := ""
 		if l.undeclared <= mostHints {
-			hint = plain.Hint(n.ID, l.knownIDs)
+			hint = cmp.Or(plain.Hint(n.ID, l.doc.ModelIDs()), plain.Hint(n.ID, l.Registry.IDs()))
 		}
 		l.report(n, ruleUnknownNode, "no model declares %q%s", n.ID, hint)
 	}

@@ -45,6 +45,11 @@ func (s *setups) make(projectFile string) (made *setup, err error) {
 	if err != nil {
 		return nil, err
 	}
+	libAlone, err := btxml.ReadText("", "<root/>", lib)
+	if err != nil {
+		return nil, err
+	}
+	config.libLookalikes = lookalikesOfModels(libAlone)
 	options := append(config.Options(), lib)
 	if config.forVersion4() {
 		options = append(options, btxml.Verbatim())

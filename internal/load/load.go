@@ -82,7 +82,7 @@ func (l Loader) otherFaults(root *bough.Node) bough.Errors {
 	}
 	// What Resolve has reported is filled in: a call that found no tree, and a tree with
 	// several roots. So are the nodes that nothing defines.
-	root = root.Rewrite(standin.Fill)
 	root, unknown := WithStandIns(root, l.Nodes, func(*bough.Node) *bough.Def { return nil })
+	root = root.Rewrite(standin.Fill)
 	return fault.List(unknown, bough.Validate(root, append(Enums(l.Enums), l.Compile...)...))
 }

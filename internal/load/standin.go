@@ -71,20 +71,20 @@ func controlIDs() iter.Seq[string] {
 // replaces its Def. A leaf that is declared as a condition stays one.
 //
 // The nodes map the IDs of control nodes to those of known ones, as a scenario's
-// "nodes" does. The error is a [bough.Errors] that lists each control node left
-// unknown. The tree is returned even so, with a Sequence in those places, so
-// that the rest of it can be checked.
+// "nodes" does. The error is a [bough.Errors] that lists each stand-in that is not
+// known. The tree is returned even so, with a Sequence in those places, so that the
+// rest of it can be checked. An unknown control node with no stand-in keeps its nil Def.
 func WithStandIns(root *bough.Node, nodes map[string]string, leaf func(*bough.Node) *bough.Def) (*bough.Node, error) {
 	faults := map[string]*bough.Error{}
 	root = root.Rewrite(func(n *bough.Node) *bough.Node {
-		var err error
 		if IsLeaf(n) {
 			StandIn(n, leaf(n))
-		} else if n.Kind != bough.KindSubTree {
-			err = replaceControl(n, nodes[n.ID], faults[n.ID] != nil)
-		}
-		if err != nil {
-			faults[n.ID] = &bough.Error{Pos: n.Pos, Err: err}
+		} else if with := nodes[n.ID]; with != "" && IsControl(n) {
+			def, err := Control(with)
+			if err != nil && faults[n.ID] == nil {
+				faults[n.ID] = &bough.Error{Pos: n.Pos, Err: err}
+			}
+			standin.Become(n, cmp.Or(def, Registry().Lookup("Sequence")))
 		}
 		return n
 	})
@@ -105,20 +105,4 @@ func StandIn(n *bough.Node, def *bough.Def) {
 	if IsLeaf(n) && n.Kind != bough.KindCondition && n.Kind != bough.KindUnknown {
 		n.Kind = bough.KindAction
 	}
-}
-
-func replaceControl(n *bough.Node, with string, reported bool) (err error) {
-	var def *bough.Def
-	switch {
-	case with == "" && n.Def != nil:
-		return nil
-	case reported:
-	case with != "":
-		def, err = Control(with)
-	default:
-		err = fmt.Errorf("unknown control node %q (a scenario can give it a stand-in, as in nodes: {%s: Sequence})%s",
-			n.ID, n.ID, ControlHint(n.ID))
-	}
-	standin.Become(n, cmp.Or(def, Registry().Lookup("Sequence")))
-	return err
 }
