@@ -20,14 +20,22 @@ func (a *action) admitByFirstRules(m *Instance) (instead Status) {
 	if a.start == nil {
 		return 0
 	}
-	t := Tick{m, a.node}
-	m.takePlace(t.n, waiting)
-	if !a.isBlocked(m) {
-		m.words[t.n.place] = t.n.mark()
-		a.start(t)
-		t.TickAfter(0)
-	}
+	m.takePlace(a.node, waiting)
+	m.outside.tree.starting = append(m.outside.tree.starting, a.node)
 	return Running
+}
+
+// concludeByFirstRules comes at the end of each tick.
+func (q *queue) concludeByFirstRules(m *Instance) {
+	q.advanceLeftovers(m)
+	for _, n := range q.starting {
+		if m.isWaiting(n) && len(m.faults) == 0 && !n.action.isBlocked(m) {
+			m.words[n.place] = n.mark()
+			m.protect(n, n.action.start)
+			m.clock.wakeBy(0)
+		}
+	}
+	q.starting = nil
 }
 
 func (q *queue) keepLeftover(job *Job) {

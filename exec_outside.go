@@ -267,12 +267,15 @@ type outside struct {
 
 // queue is the work of a tree, or of one cleanup, that waits for other work or is waited for.
 type queue struct {
-	ledger    handover.Ledger
-	waiting   []*Job // ticked, and not yet free to begin
-	stopping  []*Job // halted, and not yet returned
-	cleanups  []*cleanup
-	leftovers []*Job // only by the first rules
-	seen      int    // how many of the cleanups have had their chance to begin
+	ledger   handover.Ledger
+	waiting  []*Job // ticked, and not yet free to begin
+	stopping []*Job // halted, and not yet returned
+	cleanups []*cleanup
+	seen     int // how many of the cleanups have had their chance to begin
+
+	// These are used only by the first rules.
+	leftovers []*Job
+	starting  []*node
 }
 
 // displaced is what a halted job and a cleanup have in common.
@@ -295,7 +298,7 @@ func (m *Instance) isSettled() bool { return m.outside == nil || m.outside.tree.
 
 // isIdle reports whether the end of a tick has nothing to do.
 func (o *outside) isIdle() bool {
-	return o.tree.ledger.Empty() && len(o.tree.waiting)+len(o.ready)+len(o.cleaned) == 0
+	return o.tree.ledger.Empty() && len(o.tree.waiting)+len(o.tree.starting)+len(o.ready)+len(o.cleaned) == 0
 }
 
 // currentJob returns where an action keeps the job of its current run.
@@ -383,7 +386,9 @@ func (q *queue) advance(m *Instance, poll bool) {
 // conclude ends a tick: it reports work that is overdue, and frees the jobs that wait for nothing.
 func (q *queue) conclude(m *Instance) {
 	q.advance(m, false)
-	q.advanceLeftovers(m)
+	if m.code.firstRules {
+		q.concludeByFirstRules(m)
+	}
 	for _, job := range q.stopping {
 		if m.clock.reached(job.deadline) {
 			job.deadline, job.overdue = m.clock.after(m.outside.grace), true
