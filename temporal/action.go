@@ -13,22 +13,26 @@ import (
 
 // The types of application error that end an activity for good. Temporal retries any other.
 const (
-	failureType = "bough.Failure" // the action's own failure, with its outputs as details
-	panicType   = "bough.Panic"   // which the tree reports even of a halted action
-	errorType   = "bough.Error"   // any other error that ends the mission
+	failureType   = "bough.Failure"          // the action's own failure, with its outputs as details
+	permanentType = "bough.PermanentFailure" // one that is marked with bough.Permanent
+	panicType     = "bough.Panic"            // which the tree reports even of a halted action
+	errorType     = "bough.Error"            // any other error that ends the mission
 )
 
 // request is the input of an action's activity.
 type request struct {
 	Inputs ports  `json:"inputs,omitempty"`
 	Limits Limits `json:"limits"`
+	Job    int    `json:"job,omitempty"`  // zero if the mission takes no progress
+	Jobs   int    `json:"jobs,omitempty"` // how many the mission had when it sent this one
 }
 
 // action is the worker's side of a Go or Task action.
 type action struct {
-	fleet *Fleet
-	def   *bough.Def
-	pacer *pacer
+	fleet  *Fleet
+	def    *bough.Def
+	pacer  *pacer
+	mocked bool // the server is the test environment's, which takes only heartbeats and results
 }
 
 func (a action) activity(ctx context.Context, req request) (ports, error) {
@@ -38,7 +42,7 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 	}
 	leased, release := lease(ctx, req.Limits, a.pacer)
 	defer release()
-	result := a.run(leased, params)
+	result := a.run(a.withPublisher(leased, req), params)
 	// As in process, a result counts only while the context lasts: an action that was
 	// told to stop may return nil with its work half done.
 	cause := context.Cause(leased)
@@ -57,7 +61,11 @@ func (a action) activity(ctx context.Context, req request) (ports, error) {
 		return nil, fatal(err)
 	}
 	if result.err != nil {
-		return nil, sdk.NewApplicationErrorWithOptions(brief(result.err), failureType, sdk.ApplicationErrorOptions{
+		typ := failureType
+		if bough.IsPermanent(result.err) {
+			typ = permanentType
+		}
+		return nil, sdk.NewApplicationErrorWithOptions(brief(result.err), typ, sdk.ApplicationErrorOptions{
 			NonRetryable: true, Details: []any{outputs}, Category: sdk.ApplicationErrorCategoryBenign,
 		})
 	}

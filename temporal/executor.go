@@ -16,15 +16,19 @@ const noTimeout = 10 * 365 * 24 * time.Hour
 // executor runs a mission's jobs as activities. It schedules none until it is told
 // to launch, so a job that is halted in the meantime never reaches a worker.
 type executor struct {
-	ctx    workflow.Context
-	fleet  *Fleet
-	limits Limits
-	jobs   []*job // in the order that they were started
+	ctx        workflow.Context
+	fleet      *Fleet
+	limits     Limits
+	jobs       []*job // in the order that they were started
+	started    int
+	firstRules bool
 	quota
 }
 
 type job struct {
 	*bough.Job
+	number    int // from 1, in this run
+	published ports
 	inputs    ports           // nil until they are encoded
 	activity  workflow.Future // nil unless in flight
 	cancel    workflow.CancelFunc
@@ -43,11 +47,14 @@ func newExecutor(ctx workflow.Context, fleet *Fleet, p plan) *executor {
 		WaitForCancellation: true, // the handover rests on this
 		RetryPolicy:         &sdk.RetryPolicy{InitialInterval: 100 * time.Millisecond, MaximumInterval: 10 * time.Second},
 	})
-	return &executor{ctx: ctx, fleet: fleet, limits: p.Limits, quota: quota{enforced: p.Rules != firstRules}}
+	return &executor{ctx: ctx, fleet: fleet, limits: p.Limits, firstRules: p.Rules == firstRules}
 }
 
 // Start implements [bough.Executor].
-func (e *executor) Start(started *bough.Job) { e.jobs = append(e.jobs, &job{Job: started}) }
+func (e *executor) Start(started *bough.Job) {
+	e.started++
+	e.jobs = append(e.jobs, &job{Job: started, number: e.started})
+}
 
 // Cancel implements [bough.Executor].
 func (e *executor) Cancel(halted *bough.Job) {
@@ -88,6 +95,8 @@ func (e *executor) conclude(j *job) (ended bool) {
 		e.finish(j, outputs, nil)
 	case reported != nil && reported.Type() == failureType && reported.Details(&outputs) == nil:
 		e.finish(j, outputs, errors.New(reported.Message()))
+	case reported != nil && reported.Type() == permanentType && reported.Details(&outputs) == nil:
+		e.finish(j, outputs, bough.Permanent(errors.New(reported.Message())))
 	case reported != nil && reported.Type() == panicType:
 		j.Abort(&bough.PanicError{Value: reported.Message()})
 	case reported != nil && reported.NonRetryable():

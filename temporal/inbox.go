@@ -12,9 +12,10 @@ var errEnded = errors.New("the mission has ended")
 
 // inbox holds the writes that wait for their tick.
 type inbox struct {
-	signals workflow.ReceiveChannel
-	updates []*update
-	closed  bool
+	signals  workflow.ReceiveChannel
+	progress workflow.ReceiveChannel
+	updates  []*update
+	closed   bool
 	record
 
 	signalCount, updateCount int // in this run
@@ -41,6 +42,7 @@ func (in *inbox) waiting() bool { return len(in.updates) > 0 || in.signals.Len()
 
 func (m *mission) listen() error {
 	m.inbox.signals = workflow.GetSignalChannel(m.ctx, SetName)
+	m.inbox.progress = workflow.GetSignalChannel(m.ctx, progressName)
 	return errors.Join(
 		workflow.SetQueryHandler(m.ctx, StateName, func() (*State, error) { return m.state(), nil }),
 		workflow.SetUpdateHandlerWithOptions(m.ctx, SetName, m.update, workflow.UpdateHandlerOptions{Validator: m.validate}),

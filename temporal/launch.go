@@ -19,9 +19,8 @@ const (
 	commandOverhead  = 600 // a generous size for a request with no inputs
 )
 
-// quota keeps the launches within those limits.
+// quota keeps the launches within those limits, which the first rules did not.
 type quota struct {
-	enforced  bool
 	task      time.Time // the workflow's clock stands still within a task
 	sent      int       // bytes, in that task
 	postponed bool      // some job waits for the next task
@@ -36,7 +35,7 @@ func (e *executor) launch(may func(*job) bool) {
 	}
 	e.postponed = false
 	waiting := slices.DeleteFunc(slices.Clone(e.jobs), func(j *job) bool { return j.inFlight() || !may(j) })
-	if e.enforced && len(waiting) > 0 && len(e.jobs) > maxJobs {
+	if !e.firstRules && len(waiting) > 0 && len(e.jobs) > maxJobs {
 		e.refuse(waiting[0], fmt.Errorf("%d actions would run at once, and a server allows a mission %d", len(e.jobs), maxJobs))
 		return
 	}
@@ -50,9 +49,9 @@ func (e *executor) launch(may func(*job) bool) {
 		switch {
 		case err != nil:
 			e.refuse(j, err)
-		case e.enforced && inFlight+size > maxBytesInFlight:
+		case !e.firstRules && inFlight+size > maxBytesInFlight:
 			e.refuse(j, fmt.Errorf("the inputs of the actions that run at once come to %d bytes, and the limit is %d", inFlight+size, maxBytesInFlight))
-		case e.enforced && e.sent+size > maxBytesInATask:
+		case !e.firstRules && e.sent+size > maxBytesInATask:
 			e.postponed = true
 		default:
 			e.sent += size
@@ -69,13 +68,7 @@ func (e *executor) encode(j *job) (err error) {
 	return err
 }
 
-func (j *job) size() int {
-	size := commandOverhead
-	for name, data := range j.inputs {
-		size += len(name) + len(data)
-	}
-	return size
-}
+func (j *job) size() int { return commandOverhead + j.inputs.size() }
 
 func (e *executor) bytesInFlight() (total int) {
 	for _, j := range e.jobs {
@@ -87,9 +80,13 @@ func (e *executor) bytesInFlight() (total int) {
 }
 
 func (e *executor) schedule(j *job) {
+	req := request{Inputs: j.inputs, Limits: e.limits}
+	if !e.firstRules {
+		req.Job, req.Jobs = j.number, len(e.jobs)
+	}
 	var ctx workflow.Context
 	ctx, j.cancel = workflow.WithCancel(e.ctx)
-	j.activity = workflow.ExecuteActivity(ctx, e.fleet.activityName(j.Node.Node.Def), request{j.inputs, e.limits})
+	j.activity = workflow.ExecuteActivity(ctx, e.fleet.activityName(j.Node.Node.Def), req)
 }
 
 // refuse has a job return with an error that ends the mission.

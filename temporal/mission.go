@@ -111,18 +111,27 @@ func (m *mission) run() error {
 			return err
 		}
 		m.wait(func() bool { return m.cancelled() || m.inbox.waiting() || m.fullness() != fullness })
-		returned, rang := m.jobs.collect(), m.alarm.rang()
-		due = returned || rang
+		due = m.takeNews()
 	}
 }
 
 func (m *mission) over() bool { return m.status != bough.Running || m.cancelled() }
 
-// wait blocks until an action returns, the tree's next timer is due, or something else happens.
+// takeNews reports whether the actions or the alarm call for a tick.
+func (m *mission) takeNews() (due bool) {
+	progressed := m.hearProgress()
+	returned := m.jobs.collect()
+	rang := m.alarm.rang()
+	return progressed || returned || rang
+}
+
+// wait blocks until an action returns or publishes, the tree's next timer is due, or something else happens.
 func (m *mission) wait(happened func() bool) {
 	wait, ok := m.nextTick()
 	m.alarm.set(m.ctx, wait, ok)
-	await(m.ctx, func() bool { return m.jobs.has((*job).returned) || m.alarm.ringing() || happened() })
+	await(m.ctx, func() bool {
+		return m.jobs.has((*job).returned) || m.inbox.progress.Len() > 0 || m.alarm.ringing() || happened()
+	})
 }
 
 // windDown halts the tree, waits for its actions, and runs their cleanup to its end. It adds
@@ -138,8 +147,7 @@ func (m *mission) windDown(err error) error {
 		}
 		m.jobs.launch(anyJob)
 		m.wait(func() bool { return false })
-		m.jobs.collect()
-		m.alarm.rang()
+		m.takeNews()
 	}
 	if m.status == bough.Running {
 		m.status = 0

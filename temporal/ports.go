@@ -13,6 +13,13 @@ import (
 // since encoding/json would drop unexported fields and refuse an infinity.
 type ports map[string]json.RawMessage
 
+func (p ports) size() (size int) {
+	for name, data := range p {
+		size += len(name) + len(data)
+	}
+	return size
+}
+
 func (c catalog) encodePorts(def *bough.Def, params any, direction bough.Direction) (ports, error) {
 	encoded, size := ports{}, 0
 	for name, field := range portFields(def, params, direction) {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/temporal"
+	"go.temporal.io/api/common/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	sdk "go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
@@ -52,7 +54,9 @@ func TestServerActionBrakesBeforeATerminatedWorkerExits(t *testing.T) {
 		t.Errorf("the worker printed %q", got)
 	}
 	// The server has been told, so the next worker need not wait for the heartbeats to be missed.
-	pending := must(s.DescribeWorkflowExecution(s.ctx, run.GetID(), "")).PendingActivities
+	pending := must(s.WorkflowService().DescribeWorkflowExecution(s.ctx, &workflowservice.DescribeWorkflowExecutionRequest{
+		Namespace: client.DefaultNamespace, Execution: &common.WorkflowExecution{WorkflowId: run.GetID()},
+	})).PendingActivities
 	if len(pending) != 1 || !strings.Contains(pending[0].GetLastFailure().GetMessage(), "the worker is stopping") {
 		t.Errorf("pending: %v", pending)
 	}

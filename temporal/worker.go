@@ -22,7 +22,7 @@ func (f *Fleet) Worker(c client.Client, queue string, options worker.Options) wo
 		options.MaxConcurrentActivityExecutionSize = cmp.Or(options.MaxConcurrentActivityExecutionSize, actionSlots)
 	}
 	w := worker.New(c, queue, options)
-	f.register(w, &pacer{probes: true})
+	f.Register(w)
 	return w
 }
 
@@ -37,17 +37,17 @@ type activityRegistry interface {
 
 // Register adds the fleet's workflow to r and, unless r only replays, an activity named
 // "Name/ID" for each action. If r is a worker, it should be one from [Fleet.Worker].
-func (f *Fleet) Register(r Registry) { f.register(r, new(pacer)) }
-
-func (f *Fleet) register(r Registry, pace *pacer) {
+func (f *Fleet) Register(r Registry) {
 	r.RegisterWorkflowWithOptions(f.workflow, workflow.RegisterOptions{Name: f.name})
 	activities, ok := r.(activityRegistry)
 	if !ok {
 		return
 	}
+	_, isWorker := r.(worker.Worker)
+	pace := &pacer{probes: isWorker}
 	for _, def := range f.nodes.defs {
 		if def.Work != nil {
-			activities.RegisterActivityWithOptions(action{f, def, pace}.activity, activity.RegisterOptions{Name: f.activityName(def)})
+			activities.RegisterActivityWithOptions(action{f, def, pace, !isWorker}.activity, activity.RegisterOptions{Name: f.activityName(def)})
 		}
 	}
 }
