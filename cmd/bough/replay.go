@@ -64,7 +64,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 		runs = runs[at : at+1]
 	}
 	if f.scenario != "" {
-		return f.saveScenario(cmd, args[0], runs)
+		return f.saveScenario(cmd, runs, log.Foreign)
 	}
 	return f.printRuns(cmd, runs)
 }

@@ -20,7 +20,7 @@ const savedHeading = `# Made by bough replay, which may replace the file while t
 `
 
 // saveScenario saves the last of the runs that has ticks.
-func (f *replayFlags) saveScenario(cmd *cobra.Command, path string, runs []btcpp.Run) error {
+func (f *replayFlags) saveScenario(cmd *cobra.Command, runs []btcpp.Run, foreign bool) error {
 	isSaved := func(text []byte) bool { return bytes.HasPrefix(text, []byte(savedHeading)) }
 	if err := spare("save-scenario", f.scenario, "a scenario as replay writes one", isSaved); err != nil {
 		return err
@@ -31,7 +31,7 @@ func (f *replayFlags) saveScenario(cmd *cobra.Command, path string, runs []btcpp
 			run = later
 		}
 	}
-	options := reenact.Options{Tick: f.tick, Foreign: btcpp.IsLog(path)}
+	options := reenact.Options{Tick: f.tick, Foreign: foreign}
 	if f.tree != "" {
 		file, err := f.load(cmd, f.tree, nil)
 		if err != nil {

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,6 +52,21 @@ func TestReplayPrintsEachRunOfADatabase(t *testing.T) {
 			t.Fatalf("%q is no JSON", line)
 		}
 	}
+}
+
+func TestAHaltOfTheWholeTreeIsPrintedAndPartsTheScenarios(t *testing.T) {
+	real, _ := os.ReadFile(deliveryLog)
+	data := real[:bytes.Index(real, []byte("</root>\n"))+len("</root>\n")+8]
+	starts, halted := []byte{1, 1, 2, 1, 3, 2, 4, 1, 3, 0}, []byte{4, 0, 2, 0, 1, 0} // uids and statuses
+	for moment, changes := range [][]byte{starts, halted, starts} {
+		for change := range slices.Chunk(changes, 2) {
+			data = append(data, 0, 0, byte(moment), 0, 0, 0, change[0], 0, change[1])
+		}
+	}
+	path := filepath.Join(t.TempDir(), "robot.btlog")
+	os.WriteFile(path, data, 0o644)
+	expectBough(t, 0, []string{"replay", path}, "tick 2: Stop was halted because the tree was halted")
+	expectBough(t, 0, []string{"replay", path, "--save-scenario", path + ".yaml"}, "ticks 2 to 2", "does what the robot did")
 }
 
 func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
@@ -112,6 +130,20 @@ func TestViewOffersTheRunsOfADatabaseLatestFirst(t *testing.T) {
 	state := stateOfPage(t, address, "")
 	if len(state.Choices) != 3 || state.Runs[0].Last != 3 || stateOfPage(t, address, state.Choices[2]).Runs[0].Last != 67 {
 		t.Errorf("%+v", state)
+	}
+}
+
+// Only the command may need them: they take half a minute to compile.
+func TestNoPublicPackageNeedsSQLiteOrZeroMQ(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Deps}}{{end}}`, "../../...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listed)) {
+		path, needs, _ := strings.Cut(line, " ")
+		if !strings.Contains(path, "/internal/") && (strings.Contains(needs, "sqlite") || strings.Contains(needs, "zeromq")) {
+			t.Errorf("%s does", path)
+		}
 	}
 }
 

@@ -58,9 +58,9 @@ func sceneOfLog(name string, log *btcpp.Log) viewer.Scene {
 		scene.Problems = []viewer.Problem{{Severity: "warning", Text: log.Warning}}
 	}
 	for _, run := range slices.Backward(log.Runs) {
-		shown := viewer.Run{Name: name, Recording: run.Recording}
+		shown := viewer.Run{Name: name, Recording: run.Recording, LacksValues: log.Foreign}
 		first := run.Recording.Frame(0)
-		if first == nil && run.Program != nil {
+		if first == nil && log.Foreign {
 			shown.Tree = render.OfProgram(run.Program)
 		}
 		if len(log.Runs) > 1 {

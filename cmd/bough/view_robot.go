@@ -70,6 +70,7 @@ func (f *viewFlags) saveRecording(ticks *btrecord.Importer) error {
 type robot struct {
 	address string
 	ticks   *btrecord.Importer
+	keys    viewer.Keys
 	stderr  io.Writer
 
 	mu          sync.Mutex
@@ -109,12 +110,15 @@ func (r *robot) scene(string) viewer.Scene {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	scene := viewer.Scene{Mode: viewer.Live}
-	if r.tree.Places != nil {
-		scene.Runs = []viewer.Run{{Name: r.address, Recording: r.ticks.Recording(), Tree: r.tree}}
-	}
-	warnings := r.warnings
+	silence, warnings := "No program answers at "+r.address+". It is shown as soon as one does.", r.warnings
+	run := viewer.Run{Name: r.address, Recording: r.ticks.Recording(), Tree: r.tree, Keys: &r.keys}
 	if !r.isConnected {
-		warnings = slices.Concat([]string{"No program answers at " + r.address + ". It is shown as soon as one does."}, warnings)
+		run.Health = viewer.Health{Word: "away", Text: silence}
+	}
+	if r.tree.Places == nil {
+		warnings = []string{silence}
+	} else {
+		scene.Runs = []viewer.Run{run}
 	}
 	for _, text := range warnings {
 		scene.Problems = append(scene.Problems, viewer.Problem{Severity: "warning", Text: text})

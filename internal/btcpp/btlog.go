@@ -29,7 +29,7 @@ func readBtlog(ctx context.Context, file io.Reader, size int64) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := new(Log)
+	log := &Log{Foreign: true}
 	b := builder{ctx: ctx}
 	run := b.begin(1, tree)
 	var packed [PackedSize]byte

@@ -33,6 +33,8 @@ const cutShort = "the log was cut short, or is still being written: it is read u
 // Log is what a file holds.
 type Log struct {
 	Runs []Run
+	// Foreign says that BehaviorTree.CPP wrote it, as it did all that [Open] reads.
+	Foreign bool
 	// Warning says what the file lacks, if anything.
 	Warning string
 }

@@ -35,7 +35,7 @@ func readDatabase(ctx context.Context, path, head string, before os.FileInfo) (*
 	if err != nil {
 		return nil, err
 	}
-	log := new(Log)
+	log := &Log{Foreign: true}
 	err = b.readTransitions(db, runs)
 	if errors.Is(err, errDamagedDatabase) && (lacksPages(head, before.Size()) || hasChanged(path, before)) {
 		log.Warning, err = cutShort, nil

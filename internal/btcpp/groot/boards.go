@@ -61,7 +61,12 @@ type entryID struct {
 	name  string
 }
 
-// entries returns the values that are set, as a recording names them.
+// notSent is the value of a nil entry.
+type notSent struct{}
+
+func (notSent) String() string { return "(not sent)" }
+
+// entries returns the values as a recording names them.
 func (b boards) entries(tree *btcpp.Tree) map[entryID]any {
 	entries := map[entryID]any{}
 	for path, owner := range tree.Boards {
@@ -78,7 +83,11 @@ func (b boards) entries(tree *btcpp.Tree) map[entryID]any {
 			}
 		}
 	}
-	maps.DeleteFunc(entries, func(_ entryID, value any) bool { return value == nil })
+	for id, value := range entries {
+		if value == nil {
+			entries[id] = notSent{}
+		}
+	}
 	return entries
 }
 

@@ -122,6 +122,9 @@ func TestARobotIsWatchedWithItsBlackboards(t *testing.T) {
 				t.Errorf("got %q, with %q and the gaps %v", got, warnings, r.Gaps())
 			}
 			last := r.Frame(r.Range().To)
+			if !slices.ContainsFunc(last.Blackboard, func(e btrecord.Entry) bool { return e.Name == "handle" && e.Text() == "(not sent)" }) {
+				t.Errorf("the entry of a type without JSON is not among %v", last.Blackboard)
+			}
 			var given []string
 			for _, n := range last.Trace.Program.Nodes() {
 				key, _ := n.Node.Attr("to")

@@ -27,7 +27,11 @@ func (r Run) inspect(tick int64, node identity.Key) inspection {
 	if place < 0 {
 		return inspection{Reasons: []reason{}}
 	}
-	return inspection{orEmpty(r.why(frames[len(frames)-1], place)), portsOf(program.Nodes()[place], frames)}
+	told := inspection{Reasons: orEmpty(r.why(frames[len(frames)-1], place))}
+	if !r.LacksValues {
+		told.Ports = portsOf(program.Nodes()[place], frames)
+	}
+	return told
 }
 
 // why explains a node's latest start and end by a frame, in order.

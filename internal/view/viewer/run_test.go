@@ -266,7 +266,7 @@ func TestDroppedTicksAreShown(t *testing.T) {
 func BenchmarkCalls(b *testing.B) {
 	const ticks = 1_000_000
 	run := recorded(strings.Repeat(".......!!!", ticks/10), ticks)
-	handler := New(OfRecording("run", run.Recording), Access{})
+	handler := New(sourceOf(run), Access{})
 	for _, name := range []string{"frame", "node", "timeline", "totals", "seek"} {
 		b.Run(name, func(b *testing.B) {
 			for tick := 0; b.Loop(); tick = (tick + 7919) % ticks {

@@ -77,6 +77,8 @@ type Scene struct {
 type Run struct {
 	Name      string
 	Recording *btrecord.Recording
+	// LacksValues says that the recording has no entries because its source does not tell them.
+	LacksValues bool
 	// Tree is shown while there are no ticks.
 	Tree render.Tree
 	// Keys may be nil, unless the source's commands take keys.
@@ -108,15 +110,6 @@ type Problem struct {
 	Severity string `json:"severity"`
 	Where    string `json:"where"`
 	Text     string `json:"text"`
-}
-
-// OfRecording returns a source that shows one recording.
-func OfRecording(name string, recording *btrecord.Recording) Source {
-	scene := Scene{Mode: Recorded, Runs: []Run{{Name: name, Recording: recording}}}
-	if recording.Truncated() {
-		scene.Problems = []Problem{{Severity: "warning", Text: "The recording was not closed: its program crashed or still runs. It is shown up to its last whole tick."}}
-	}
-	return Source{Scene: func(string) Scene { return scene }}
 }
 
 type state struct {

@@ -31,8 +31,13 @@ func serve(handler http.Handler, r *http.Request) *httptest.ResponseRecorder {
 	return response
 }
 
+func sourceOf(run Run) Source {
+	run.Name = "run"
+	return Source{Scene: func(string) Scene { return Scene{Mode: Recorded, Runs: []Run{run}} }}
+}
+
 func handlerOf(script string, access Access) http.Handler {
-	return New(OfRecording("run", recorded(script, 100).Recording), access)
+	return New(sourceOf(recorded(script, 100)), access)
 }
 
 func TestWhoIsAdmitted(t *testing.T) {
