@@ -19,6 +19,15 @@ func checklist(pairs int) *bough.Node {
 	return bough.ReactiveSequence(items...)
 }
 
+// retries is a sequence of actions that are each tried three times.
+func retries(actions int) *bough.Node {
+	var steps []*bough.Node
+	for i := range actions {
+		steps = append(steps, bough.RetryUntilSuccessful(3, action(fmt.Sprint("Do", i))))
+	}
+	return bough.Sequence(steps...)
+}
+
 // courier has the shape of Nav2's largest trees: two planners at their own rates
 // and a controller in a pipeline, each with a recovery, inside a round of recoveries.
 func courier() *bough.Node {
@@ -57,6 +66,8 @@ func BenchmarkVerify(b *testing.B) {
 	}{
 		{"checklist-100", "!holds('Is0') && running('Do99') && !succeeded('Do0')", checklist(100)},
 		{"checklist-1000", "!holds('Is0') && running('Do999') && !succeeded('Do0')", checklist(1000)},
+		{"checklist-6667", "!holds('Is0') && running('Do6666') && !succeeded('Do0')", checklist(6667)},
+		{"retries-500", "!eventually(finished())", retries(500)},
 		{"courier", "running('Follow') && running('BackUp')", courier()},
 	} {
 		b.Run(c.name, func(b *testing.B) {

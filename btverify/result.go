@@ -49,9 +49,9 @@ type Result struct {
 	// States counts the states between ticks that were found. Every run of up to
 	// Ticks ticks was explored.
 	States, Ticks int
-	// LooseTimers says that the proof let timers expire at any tick, to save states.
-	// It stands all the same, but Unreached may lack nodes that only timing keeps from running.
-	LooseTimers bool
+	// Coarse says that the proof allowed more runs than are real, to save states.
+	// It stands all the same, but Unreached may lack some nodes.
+	Coarse bool
 	// Limit is the part of the budget that ran out: "states", "time", "memory" or none. It is
 	// "unconfirmed" if the search could neither rule out a run nor replay it.
 	Limit string
@@ -63,7 +63,7 @@ type Result struct {
 func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
 	r := &Result{
 		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites, Derived: o.Derived,
-		States: o.States, Ticks: o.Ticks, LooseTimers: o.Loose, Limit: o.Limit,
+		States: o.States, Ticks: o.Ticks, Coarse: o.Coarse, Limit: o.Limit,
 		compares: compares, mirrored: o.Mirrored, unknown: o.Unknown, bothReleases: o.Release != 0,
 		assumes: len(world.Assume) > 0,
 	}
@@ -117,7 +117,7 @@ func (r *Result) Scope() string {
 		}
 	}
 	add(r.assumes, "only for runs that keep to the assumptions")
-	add(r.LooseTimers, "timers may expire at any tick")
+	add(r.Coarse, "by a coarse search, which may miss nodes that never run")
 	add(len(r.unknown) > 0, strings.Join(r.unknown, ", ")+" may do anything")
 	add(r.bothReleases, "RoundRobin may wrap around or not")
 	add(len(r.HostWrites) > 0, "the host writes "+strings.Join(r.HostWrites, ", "))

@@ -66,7 +66,11 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 	if !isUsersLeaf(n) {
 		return nil
 	}
-	l, def := leaf{role: action, ports: c.m.declaredPorts(n)}, c.action
+	if n.Def == blackBox {
+		c.leaves[n] = leaf{role: action, results: controlResults, endless: true}
+		return c.action
+	}
+	l, def := leaf{role: action, declared: n.Def, ports: c.m.declaredPorts(n)}, c.action
 	if isAmong(n, c.m.Conditions) || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID] {
 		l.role, l.takenForCondition, def = condition, n.Kind != bough.KindCondition, c.condition
 		n.Kind = bough.KindCondition

@@ -8,8 +8,6 @@ import (
 
 // clock lets time pass between ticks: by the period, or else by any amount.
 type clock struct {
-	// loose lets timers expire at any tick, which allows more runs and makes far fewer states.
-	loose bool
 	// zone is the number of the zone that the timers are in. Zero has none.
 	zone int
 
@@ -38,7 +36,7 @@ func (m *machine) timers(yield func(id int, t timer) bool) {
 }
 
 func (c *clock) wait(m *machine) {
-	if m.Period > 0 && !c.loose {
+	if m.Period > 0 && !m.coarse.timers {
 		for _, s := range m.sides {
 			s.stepper.Advance(m.Period)
 		}
@@ -68,7 +66,7 @@ func (c *clock) wait(m *machine) {
 // expire chooses which of the timers that are set expire before the next tick.
 func (c *clock) expire(m *machine, set []zone.Timer) (hasExpired func(id int) bool) {
 	maybe := func() bool { return m.choices.choose(2) == 1 }
-	if c.loose || len(set) == 0 {
+	if m.coarse.timers || len(set) == 0 {
 		c.zone = 0
 		return func(int) bool { return maybe() }
 	}

@@ -24,7 +24,7 @@ func (m *machine) deriveDomains() (faults bough.Errors) {
 	byName := map[string][]*use{}
 	for _, s := range m.sides {
 		for _, u := range s.uses.list {
-			if u.read && m.needsDomain(u) {
+			if u.read && m.needsDomain(u) && m.inherited[u.name] == nil {
 				byName[u.name] = append(byName[u.name], u)
 			}
 		}
@@ -41,6 +41,7 @@ func (m *machine) deriveDomains() (faults bough.Errors) {
 			faults = append(faults, lacksDomain(byName[name][0], all.wholeAt, "its value is not only compared with constants of one type"))
 		}
 	}
+	maps.Copy(m.derived, m.inherited)
 	maps.Copy(m.domains, m.Domains)
 	maps.Copy(m.domains, m.derived)
 	return faults

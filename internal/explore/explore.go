@@ -73,8 +73,8 @@ type Outcome struct {
 	Limit string
 	// States counts those between ticks. All runs of up to Ticks ticks were explored.
 	States, Ticks int
-	// Loose says that the proof let timers expire at any tick.
-	Loose bool
+	// Coarse says that the proof allowed more runs than are real, to save states.
+	Coarse bool
 	// Mirrored says that two trees are alike because they have the same nodes in the same places.
 	Mirrored bool
 

@@ -39,7 +39,7 @@ func TestOnlyAProofIsTakenFromLooseTimers(t *testing.T) {
 		if err != nil || o.Limit != "" {
 			t.Fatal(o, err)
 		}
-		if got := fmt.Sprintf("loose %v, finding %v, %d ticks", o.Loose, o.Finding, len(o.Run)); got != want {
+		if got := fmt.Sprintf("loose %v, finding %v, %d ticks", o.Coarse, o.Finding, len(o.Run)); got != want {
 			t.Errorf("never %s: %s, want %s", never, got, want)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 type host struct {
 	early, late []*input
 	// judged are the late ones that a property reads.
-	judged []*input
+	judged    []*input
+	wandering []*input
 
 	written int    // how many of the early ones it has dealt with in this tick
 	chosen  []byte // for each late one, 1 if it has its value for this tick
@@ -28,6 +29,11 @@ type input struct {
 	domain  []any
 	entries []*board.Entry // one for each tree
 	number  int            // among the late ones
+
+	// wanders says that its value is chosen afresh in each step, if it is set: see [coarseness].
+	wanders bool
+	// byHost says that it is set as a tick begins, and alwaysWritten that it is in every step.
+	byHost, alwaysWritten bool
 }
 
 func (in *input) write(m *machine, value any) {
@@ -81,7 +87,21 @@ func (h *host) firstOpen(inputs []*input) *input {
 
 func (h *host) writeLate(m *machine, in *input) {
 	h.chosen[in.number] = 1
-	in.write(m, in.domain[m.choices.choose(len(in.domain))])
+	if !in.wanders || in.hasValue() {
+		in.write(m, in.domain[m.choices.choose(len(in.domain))])
+	}
+}
+
+func (in *input) hasValue() bool { return in.alwaysWritten || in.entries[0].Load().IsSet() }
+
+// endStep lets go of the values that wander.
+func (h *host) endStep() {
+	for _, in := range h.wandering {
+		h.chosen[in.number] = 0
+		if in.hasValue() {
+			in.write(nil, in.domain[0])
+		}
+	}
 }
 
 // isOpen reports whether the tick has no value for a root entry, and so holds one that stands for none.
@@ -92,7 +112,7 @@ func (h *host) isOpen(key string) bool {
 func (h *host) endTick() {
 	h.written = 0
 	for _, in := range h.late {
-		if h.chosen[in.number] != 0 {
+		if in.byHost {
 			in.write(nil, in.domain[0])
 		}
 	}
@@ -102,12 +122,19 @@ func (h *host) endTick() {
 func (h *host) addLate(in *input) {
 	in.number = len(h.late)
 	h.late, h.chosen = append(h.late, in), append(h.chosen, 0)
-	in.write(nil, in.domain[0])
+	if in.wanders {
+		h.wandering = append(h.wandering, in)
+	}
+	if in.byHost {
+		in.write(nil, in.domain[0])
+	}
 }
 
 func (h *host) keys() (keys []string) {
 	for _, in := range slices.Concat(h.early, h.late) {
-		keys = append(keys, in.key)
+		if in.byHost {
+			keys = append(keys, in.key)
+		}
 	}
 	slices.Sort(keys)
 	return keys

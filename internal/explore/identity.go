@@ -106,7 +106,11 @@ func (s *side) bindEntry(l *leaf, port, key string, private map[string][]*bough.
 			l.varying[part] = entry
 		}
 		if direction != bough.Input && len(domain) > 0 {
-			l.outputs = append(l.outputs, output{port, part + 1, entry, domain})
+			wanders := s.m.wanders(use)
+			if wanders {
+				domain = domain[:1]
+			}
+			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders})
 		}
 	}
 	if e.subtree == nil {

@@ -27,6 +27,9 @@ type reading struct {
 	// pinned holds the IDs of the actions that keep one kind for a whole run. The others
 	// may have another each time that it matters, which allows more runs and makes fewer states.
 	pinned map[string]bool
+	coarse coarseness
+	// inherited are the domains that were derived before black boxes hid who writes the entries.
+	inherited map[string][]any
 }
 
 // inquiry makes the searches that a question needs, and keeps the best answer.
@@ -35,6 +38,8 @@ type inquiry struct {
 	ctx      context.Context
 	deadline time.Time
 	best     *Outcome
+	// moves counts those of all its searches, which stop at patience unless that is zero.
+	moves, patience int
 }
 
 var errVacuous = errors.New("no run keeps to the assumptions for ever, so a proof would say nothing")
@@ -45,28 +50,53 @@ func (in *inquiry) run() (*Outcome, error) {
 			return nil, err
 		}
 	}
-	releases := in.releases()
-	plain, err := newMachine(in.Question, reading{release: releases[0]})
+	plain, err := newMachine(in.Question, reading{release: in.releases()[0]})
 	if plain != nil && plain.isMirrored() {
 		return in.mirrored(plain, err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	readings := plain.readings(releases)
-	for i := 0; i < len(readings) && !in.isAnswered(); i++ {
-		m := plain
+	if !plain.compares {
+		in.patience = patience
+	}
+	err = in.exploreAll(plain)
+	if err == nil && in.best.Limit == impatient && !in.best.hasRun() {
+		err = in.takeLonger(plain.reading)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return in.conclude(plain)
+}
+
+// exploreAll is given a new machine for the first reading.
+func (in *inquiry) exploreAll(m *machine) (err error) {
+	for i, r := range m.readings(in.releases()) {
 		if i > 0 {
-			m, err = newMachine(in.Question, readings[i])
+			m, err = newMachine(in.Question, r)
 		}
 		if err == nil {
 			err = in.explore(m)
 		}
-		if err != nil {
-			return nil, err
+		if err != nil || in.isAnswered() {
+			break
 		}
 	}
-	return in.conclude(plain)
+	return err
+}
+
+// takeLonger tries for a coarse proof, and else makes the exact searches to their end.
+func (in *inquiry) takeLonger(first reading) error {
+	in.best, in.patience = in.tryCoarser(), 0
+	if in.best != nil {
+		return nil
+	}
+	m, err := newMachine(in.Question, first)
+	if err != nil {
+		return err
+	}
+	return in.exploreAll(m)
 }
 
 // releases returns one release of Nav2 for each way in which the trees may run, the newest first.
@@ -96,7 +126,7 @@ func (m *machine) readings(releases []nav2.Release) (readings []reading) {
 // isAnswered reports whether no further search can give a better answer.
 func (in *inquiry) isAnswered() bool {
 	o := in.best
-	return o != nil && (o.Limit == "time" || o.Finding && (o.Loop > 0 || len(o.Run) == 1))
+	return o.Limit == "time" || o.Limit == impatient || o.Finding && (o.Loop > 0 || len(o.Run) == 1)
 }
 
 // explore searches under a reading, and under closer ones until the run that it finds is real.
@@ -104,7 +134,7 @@ func (in *inquiry) explore(m *machine) error {
 	for {
 		s := newSearch(in, m)
 		if in.best != nil && in.best.Finding {
-			s.lastTick = len(in.best.Run) - 1
+			s.lastTick, in.patience = len(in.best.Run)-1, 0
 		}
 		o, err := s.run()
 		if err != nil {
@@ -161,7 +191,7 @@ func (in *inquiry) keep(o *Outcome) {
 	case o.Limit != "" && !before.hasRun():
 		before.Limit, before.Ticks = o.Limit, min(before.Ticks, o.Ticks)
 	case o.proved():
-		before.Loose, before.vacuous = before.Loose || o.Loose, before.vacuous && o.vacuous
+		before.vacuous = before.vacuous && o.vacuous
 		for i, started := range o.started {
 			before.started[i] = before.started[i] || started
 		}

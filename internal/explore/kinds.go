@@ -177,15 +177,19 @@ func (m *machine) whatMatters() (kinds, waits bool) {
 			l := &s.leaves[i]
 			hasActions = hasActions || l.role == action
 			kinds = kinds || len(l.outputs) > 0 || l.role == action && (m.compares || l.mayHaveRival() || l.mayBeCutShort())
-			waits = waits || l.role == action && !l.mayReturn(bough.Running) || seesWaiting(l.node.Node)
+			waits = waits || l.seesWaiting()
 		}
 	}
 	return kinds || waits && hasActions, waits
 }
 
-// seesWaiting is true of the nodes that tell an action which waits from one that runs.
-func seesWaiting(n *bough.Node) bool {
-	ports := n.Def.Facts.Ports
+// seesWaiting is true of the nodes that tell an action which waits from one that runs,
+// and of an action that never runs otherwise.
+func (l *leaf) seesWaiting() bool {
+	if l.role == action {
+		return !l.mayReturn(bough.Running)
+	}
+	n, ports := l.node.Node, l.node.Node.Def.Facts.Ports
 	isGiven := func(port string) bool { return port != "" && analysis.Given(n, port) != "" }
 	return isGiven(ports.SuccessPolicy) || isGiven(ports.FailurePolicy) ||
 		isGiven(ports.RemedyOnHalt) && !analysis.Is(n, ports.RemedyOnHalt, false)

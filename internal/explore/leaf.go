@@ -20,11 +20,12 @@ const (
 
 // leaf is what the search knows of a node. Most of it is only for stand-ins.
 type leaf struct {
-	node    *bough.NodeInfo
-	role    role
-	results []bough.Status
-	ports   []port // those that are declared
-	endless bool
+	node     *bough.NodeInfo
+	role     role
+	declared *bough.Def // in the tree as it was given; may be nil
+	results  []bough.Status
+	ports    []port // those that are declared
+	endless  bool
 	// takenForCondition says that the node itself is not declared as one.
 	takenForCondition bool
 	// forgotten says that neither the tree nor the judge cares whether it is running.
@@ -42,10 +43,11 @@ type leaf struct {
 
 // output is a port through which a leaf may write an entry that has a domain.
 type output struct {
-	port   string
-	part   int
-	entry  *board.Entry
-	domain []any
+	port    string
+	part    int
+	entry   *board.Entry
+	domain  []any
+	wanders bool
 }
 
 func (l *leaf) isStandIn() bool { return l.role != ownCode }
@@ -126,6 +128,9 @@ func (s *side) call(l *leaf, statuses []bough.Status, cause cause) result {
 func (s *side) chooseWrites(l *leaf, q question, mustSet bool) (writes []write) {
 	for i := range l.outputs {
 		out := &l.outputs[i]
+		if out.wanders && out.entry.Load().IsSet() {
+			continue // it has any value already
+		}
 		q.part = out.part
 		choice := s.m.decide(q, len(out.domain)+1) - 1
 		if choice >= 0 || mustSet && !out.entry.Load().IsSet() {

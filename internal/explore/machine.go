@@ -79,11 +79,11 @@ func newMachine(q Question, r reading) (*machine, error) {
 		return nil, err
 	}
 	err := m.checkNames()
-	if err != nil {
+	if err != nil && !r.coarse.branches { // a black box hides names
 		return nil, err
 	}
 	if m.compares {
-		m.judge = newComparer(m)
+		m.judge, err = newComparer(m), nil
 	} else {
 		m.judge, err = newVerifier(m, q.Properties)
 	}

@@ -40,13 +40,16 @@ func (n *needs) needWhole(at *bough.NodeInfo) {
 }
 
 func (s *side) surveyScript(n *bough.NodeInfo, attribute, source string) {
-	forEffect := slices.Contains(facts.Hooks, attribute) || attribute == n.Node.Def.Facts.Ports.Effect
-	for _, read := range script.Reads(source, forEffect, script.Env{Enums: s.stepper.Enums()}) {
+	for _, read := range script.Reads(source, isForEffect(n, attribute), script.Env{Enums: s.stepper.Enums()}) {
 		if isRank(attribute) {
 			read = script.Read{Name: read.Name}
 		}
 		s.noteRead(n, n, read)
 	}
+}
+
+func isForEffect(n *bough.NodeInfo, attribute string) bool {
+	return slices.Contains(facts.Hooks, attribute) || attribute == n.Node.Def.Facts.Ports.Effect
 }
 
 // noteRead takes a read in the scope of one node. The reader is nil for a property.

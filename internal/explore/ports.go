@@ -58,7 +58,7 @@ func (w *World) typeName(n *bough.Node, p bough.Port) string {
 
 var typeNames = map[valueType]*regexp.Regexp{
 	truth:    regexp.MustCompile(`^bool$`),
-	unsigned: regexp.MustCompile(`^(uint(8|16|32|64)?(_t)?|size_t|unsigned( (int|short|long))*)$`),
+	unsigned: regexp.MustCompile(`^(uint(8|16|32|64)?(_t)?|size_t|unsigned( (char|int|short|long))*)$`),
 	whole:    regexp.MustCompile(`^(int(8|16|32|64)?(_t)?|short|long( long)?)$`),
 	number:   regexp.MustCompile(`^(float(32|64)?|double)$`),
 }

@@ -21,8 +21,7 @@ type search struct {
 	verifier *verifier
 	likeIdle []bool
 
-	deadline, reported time.Time
-	moves, lastMove    int
+	reported time.Time
 	// lastTick, unless zero, is the length of the longest run that is of any use.
 	lastTick int
 
@@ -36,7 +35,7 @@ type search struct {
 }
 
 func newSearch(in *inquiry, m *machine) *search {
-	s := &search{in: in, m: m, deadline: in.deadline, reported: time.Now()}
+	s := &search{in: in, m: m, reported: time.Now()}
 	if v, ok := m.judge.(*verifier); ok {
 		v.forgetUnwatched()
 		s.verifier, s.likeIdle = v, v.likeIdle()
@@ -44,24 +43,30 @@ func newSearch(in *inquiry, m *machine) *search {
 	return s
 }
 
+// run explores, and retraces the run that it finds.
 func (s *search) run() (*Outcome, error) {
-	m := s.m
-	start := m.save(nil)
-	if m.compares || m.sides[0].stepper.Timers() == 0 || !s.shortcut(start) {
-		s.settle(start)
+	s.explore()
+	err := cmp.Or(s.in.ctx.Err(), s.m.refusal)
+	if err == nil && s.hasRun() {
+		err = s.retrace()
 	}
-	if err := cmp.Or(s.in.ctx.Err(), m.refusal); err != nil {
-		return nil, err
+	return new(s.Outcome), err
+}
+
+// explore searches until it has an answer that rests on no forgotten one, or runs out of budget.
+func (s *search) explore() {
+	start := s.m.save(nil)
+	s.from(start)
+	for s.m.forgotTooSoon && s.Limit == "" {
+		s.from(start)
 	}
-	if m.forgotTooSoon {
+	if s.m.forgotTooSoon {
 		s.Finding, s.Err = false, nil // the run may be one that cannot happen
 	}
-	s.describe()
-	if !s.hasRun() {
-		return new(s.Outcome), nil
+	if s.graph != nil && !s.Finding && s.lastTick == 0 && s.in.ctx.Err() == nil {
+		s.lookForLoop()
 	}
-	err := s.retrace()
-	return new(s.Outcome), err
+	s.describe()
 }
 
 // describe fills in what the outcome says of the search itself.
@@ -79,40 +84,6 @@ func (s *search) describe() {
 	}
 	if s.verifier != nil {
 		s.started = s.verifier.started
-	}
-}
-
-// patience is how many moves an exact search gets before a loose one is tried.
-var patience = 300_000
-
-// shortcut is for a tree with timers, whose times left multiply its states. If an exact
-// search is not soon done it tries a loose one, which has every real run among its
-// own: its proof stands, and nothing else that it finds. It reports whether it has the answer.
-func (s *search) shortcut(start []byte) bool {
-	whole := s.deadline
-	defer func() { s.deadline, s.lastMove, s.m.clock.loose = whole, 0, false }()
-	s.lastMove = patience
-	s.settle(start)
-	if s.Limit != impatient || s.hasRun() {
-		return s.Limit != impatient || s.Finding
-	}
-	s.lastMove, s.m.clock.loose, s.deadline = 0, true, time.Now().Add(time.Until(whole)/2)
-	s.settle(start)
-	s.m.refusal = nil // it may lie on no real run
-	s.Loose = s.proved()
-	return s.Loose
-}
-
-const impatient = "patience"
-
-// settle searches until it has an answer that rests on no forgotten one, or runs out of budget.
-func (s *search) settle(start []byte) {
-	s.from(start)
-	for s.m.forgotTooSoon && s.Limit == "" {
-		s.from(start)
-	}
-	if s.graph != nil && !s.Finding && s.lastTick == 0 && s.in.ctx.Err() == nil {
-		s.lookForLoop()
 	}
 }
 
@@ -177,7 +148,7 @@ func (s *search) expand(state int) bool {
 		case s.Err == nil:
 			// The search goes on, since a finding would be the better answer.
 			s.Err, s.culprit = end.err, state
-			if s.m.clock.loose {
+			if s.m.coarse != (coarseness{}) {
 				return stop
 			}
 		}
@@ -201,15 +172,15 @@ func (s *search) arrive(state, from int, next []byte) {
 
 // exceeded names the part of the budget that has run out, if any.
 func (s *search) exceeded() string {
-	s.moves++
+	s.in.moves++
 	switch {
-	case s.moves == s.lastMove:
+	case s.in.patience > 0 && s.in.moves >= s.in.patience:
 		return impatient
 	case s.states.len() > s.in.States:
 		return "states"
 	case s.states.size()+4*cap(s.parents)+s.walker.size()+s.m.size()+s.graph.size() > s.in.Memory:
 		return "memory"
-	case s.moves%movesPerLook != 0:
+	case s.in.moves%movesPerLook != 0:
 		return ""
 	}
 	now := time.Now()
@@ -217,7 +188,7 @@ func (s *search) exceeded() string {
 		s.reported = now
 		s.in.Progress(s.states.len(), s.Ticks)
 	}
-	if now.After(s.deadline) || s.in.ctx.Err() != nil {
+	if now.After(s.in.deadline) || s.in.ctx.Err() != nil {
 		return "time"
 	}
 	return ""

@@ -15,7 +15,11 @@ func (v *verifier) forgetUnwatched() {
 	for i := range v.leaves {
 		l := &v.leaves[i]
 		parent := l.node.Parent
-		if l.role != action || parent == nil || !parent.Node.Def.Facts.StatusOnly {
+		if l.role != action || parent == nil {
+			continue
+		}
+		// An unknown node may halt the action at any time, which an endless run would have to show.
+		if !parent.Node.Def.Facts.StatusOnly && (v.leaves[parent.Index].role != unknownControl || v.m.duties.kept) {
 			continue
 		}
 		handsOver := v.m.handover && (v.m.jobs || len(l.outputs) > 0 || l.mayBeCutShort() ||

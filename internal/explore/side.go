@@ -97,6 +97,7 @@ func (s *side) step() (needed *input) {
 	if needed != nil {
 		return needed
 	}
+	s.m.host.endStep()
 	if called != nil && called.role != condition && s.calls == calls {
 		s.changeWorld() // it waits, refuses or works outside
 	}

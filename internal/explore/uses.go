@@ -39,8 +39,9 @@ type use struct {
 	// at is a node where the entry has that key.
 	at  *bough.NodeInfo
 	key string
-	// users are the nodes that may read or write it when they are ticked or halted.
-	users []*bough.NodeInfo
+	// users are the nodes with code that may read or write it when they are ticked or
+	// halted, and standIns those with none, as far as the search can tell.
+	users, standIns []*bough.NodeInfo
 
 	// read says that the engine or a property reads it. The reader is nil for a property.
 	read   bool
@@ -49,6 +50,8 @@ type use struct {
 	judged, watched bool
 	// written says that the engine writes it, and created that it does so without reading it first.
 	written, created bool
+	// unset says that a node unsets it.
+	unset bool
 	// output is a leaf with an output port to it, and undeclared one with a port that may be.
 	output, undeclared *bough.NodeInfo
 	// passed says that a leaf may read it.
@@ -74,16 +77,6 @@ func (u *uses) of(e entry) *use {
 		u.list = append(u.list, u.byEntry[e])
 	}
 	return u.byEntry[e]
-}
-
-// by returns the use of the entry that a key means at a node, and counts the node among its users.
-func (u *uses) by(n *bough.NodeInfo, key string) *use {
-	use := u.of(entryAt(n, key))
-	use.at, use.key = n, key
-	if len(use.users) == 0 || use.users[len(use.users)-1] != n {
-		use.users = append(use.users, n)
-	}
-	return use
 }
 
 func (u *use) note(n *bough.NodeInfo, direction bough.Direction) {
@@ -127,7 +120,13 @@ func (s *side) surveyUse(l *leaf, found analysis.Use) {
 		}
 		return
 	}
-	use := s.uses.by(n, found.Key)
+	use := s.uses.of(entryAt(n, found.Key))
+	use.at, use.key = n, found.Key
+	if l.isStandIn() && !found.InScript {
+		use.passTo(l, found.Port.Name, s.m.compares)
+		return
+	}
+	use.users = append(use.users, n)
 	if isRank(found.Port.Name) && n.Parent != nil {
 		use.users = append(use.users, n.Parent)
 	}
@@ -136,13 +135,11 @@ func (s *side) surveyUse(l *leaf, found analysis.Use) {
 		use.note(n, bough.Input)
 	case analysis.Writes, analysis.Unsets:
 		use.note(n, bough.Output)
+		use.unset = use.unset || found.Access == analysis.Unsets
 		return
 	default:
-		if l.isStandIn() && !found.InScript {
-			use.passTo(l, found.Port.Name)
-			return
-		}
 		use.note(n, bough.InputOutput)
+		use.required = true
 	}
 	s.writesAnywhere = s.writesAnywhere || found.Access == analysis.ReadsName
 	use.tested = use.tested || found.Access == analysis.Tests
@@ -159,9 +156,12 @@ func (s *side) isEnum(name string) bool {
 	return ok
 }
 
-// passTo notes that a port of a stand-in refers to the entry.
-func (u *use) passTo(l *leaf, name string) {
+// passTo notes that a port of a stand-in refers to the entry. Only two trees show what a leaf reads.
+func (u *use) passTo(l *leaf, name string, compares bool) {
 	declared := l.port(name)
+	if compares || declared.Direction != bough.Input {
+		u.standIns = append(u.standIns, l.node)
+	}
 	u.passed = u.passed || declared.Direction != bough.Output
 	u.holds = max(u.holds, declared.holds)
 	switch {

@@ -66,12 +66,16 @@ func (m *machine) connect() error {
 		s.horizon = newHorizon(s.leaves, len(m.names.numbers)+1)
 	}
 	given := slices.Sorted(maps.Keys(m.Blackboard))
-	faults := slices.Concat(unknown("entry", slices.Sorted(maps.Keys(m.Domains)), names), unknown("root entry", given, atRoot))
+	var faults bough.Errors
+	if !m.coarse.branches {
+		faults = slices.Concat(unknown("entry", slices.Sorted(maps.Keys(m.Domains)), names), unknown("root entry", given, atRoot))
+	}
 	for _, key := range slices.Sorted(maps.Keys(m.domains)) {
 		if atRoot[key] {
 			faults = append(faults, m.letHostWrite(key)...)
 		}
 	}
+	m.letEntriesWander()
 	for _, key := range given {
 		faults = append(faults, m.try(key, m.Blackboard[key])...)
 	}
@@ -85,10 +89,10 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	for _, s := range m.sides {
 		uses = append(uses, s.uses.of(entry{name: key}))
 	}
-	if len(m.domains[key]) == 0 || slices.ContainsFunc(uses, func(u *use) bool { return u.output != nil }) {
+	if len(m.domains[key]) == 0 || m.wanders(uses[0]) || slices.ContainsFunc(uses, func(u *use) bool { return u.output != nil }) {
 		return nil
 	}
-	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key)}
+	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key), byHost: true}
 	faults := m.try(key, append(slices.Clone(in.domain), nil)...)
 	if m.mayKeepItsValue(key, uses) {
 		m.host.early = append(m.host.early, in)
@@ -96,7 +100,7 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	}
 	m.host.addLate(in)
 	for i, use := range uses {
-		for _, n := range use.users {
+		for _, n := range slices.Concat(use.users, use.standIns) {
 			l := &m.sides[i].leaves[n.Index]
 			l.touches = append(l.touches, in)
 		}
