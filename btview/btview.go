@@ -49,12 +49,12 @@ func New(options ...Option) *Viewer {
 	}
 	v.handler = viewer.New(viewer.Source{
 		Scene: v.scene,
-		Commands: map[string]func(viewer.Request) (any, error){
+		Commands: v.withOperatorCalls(map[string]func(viewer.Request) (any, error){
 			"pause":  v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.pause) }),
 			"resume": v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.resume) }),
 			"step":   v.debug(func(d *debugger, _ viewer.Request) error { return d.command(d.step) }),
 			"break":  v.debug(func(d *debugger, q viewer.Request) error { return d.breaks.set(q.Node, q.On) }),
-		},
+		}),
 	}, v.access)
 	return v
 }

@@ -32,6 +32,7 @@ type watch struct {
 	program  *bough.Program  // the one that the instance began with
 	recorder *btrecord.Recorder
 	debugger *debugger // nil unless the program allows it
+	controls Controls
 	stopped  atomic.Bool
 	keys     viewer.Keys
 	pulse    pulse
@@ -86,9 +87,13 @@ func (v *Viewer) remove(w *watch) {
 	}
 }
 
+// find takes no name for that of the only instance.
 func (v *Viewer) find(name string) *watch {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if name == "" && len(v.byName) == 1 {
+		return slices.Collect(maps.Values(v.byName))[0]
+	}
 	return v.byName[name]
 }
 
@@ -103,7 +108,7 @@ func (v *Viewer) watches() []*watch {
 
 func (w *watch) run() viewer.Run {
 	run := viewer.Run{Name: w.name, Recording: w.recorder.Recording(), Tree: render.OfProgram(w.program), Keys: &w.keys, Paused: w.instance.IsPaused()}
-	run.Health = w.health(run)
+	run.Health, run.Controls = w.health(run), w.controls.allowed()
 	if w.debugger != nil {
 		run.Debugger = &viewer.Debugger{Breaks: w.debugger.breaks.keys(), Off: w.debugger.refusal() != nil}
 	}

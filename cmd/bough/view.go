@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/pkg/browser"
@@ -61,14 +59,14 @@ func (f *viewFlags) view(cmd *cobra.Command, args []string) error {
 
 // serve shows a source until the context ends.
 func (f *viewFlags) serve(ctx context.Context, cmd *cobra.Command, source viewer.Source) error {
-	listener, access, err := listen(f.addr)
+	listener, access, err := viewer.Listen(f.addr)
 	if err != nil {
-		return err
+		return fmt.Errorf("--addr: %w", err)
 	}
 	if access.Remote {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning: anyone who can reach this address can use the viewer")
 	}
-	address := pageAddress(listener.Addr().(*net.TCPAddr))
+	address := viewer.PageAddress(listener)
 	fmt.Fprintln(cmd.OutOrStdout(), address)
 	if !f.noOpen {
 		go openBrowser(address)
@@ -93,35 +91,6 @@ func (f *viewFlags) source(cmd *cobra.Command, args []string) (viewer.Source, er
 		return viewer.Source{}, errors.New("a recording holds its tree and its run: give it alone, without --scenario, --main or --lib")
 	}
 	return logSource(cmd.Context(), args[0])
-}
-
-// listen opens addr. Other machines get in only if it names a host that they can reach:
-// a port alone means loopback.
-func listen(addr string) (net.Listener, viewer.Access, error) {
-	host, port, err := net.SplitHostPort(addr)
-	if err != nil {
-		return nil, viewer.Access{}, fmt.Errorf("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", addr)
-	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, viewer.Access{}, err
-	}
-	access := viewer.Access{Remote: !listener.Addr().(*net.TCPAddr).IP.IsLoopback(), Hosts: []string{host}}
-	if name, err := os.Hostname(); err == nil && access.Remote {
-		access.Hosts = append(access.Hosts, name, name+".local")
-	}
-	return listener, access, nil
-}
-
-func pageAddress(addr *net.TCPAddr) string {
-	host := addr.IP.String()
-	if addr.IP.IsUnspecified() {
-		host = "localhost"
-	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/"
 }
 
 func openBrowser(address string) {

@@ -131,6 +131,9 @@ func (s *Session) applyLateBatch() {
 		return
 	}
 	defer s.closeBatch()
+	if s.lateReadings != nil {
+		maps.Copy(s.lateReadings, s.batch.readings)
+	}
 	err := s.storeBatch()
 	if err == nil {
 		err = s.state.saveSets(s.batch.writes)

@@ -34,6 +34,10 @@ type Config struct {
 	State string
 	// StartOver keeps only the entries and the lasting state of that file.
 	StartOver bool
+	// Watch, unless it is nil, is called before the first tick. It may pause the run through the
+	// operator, and use the operator's other commands if Operated is set.
+	Watch    func(*bough.Instance, Operator)
+	Operated bool
 	// Note tells the user of a resumed run, or of a wait.
 	Note func(text string)
 	// Kill ends the program at once when it is closed.
@@ -50,10 +54,12 @@ var errKilled = faultf("was killed without waiting for its actions to halt")
 // Session is one run, and the agent of its tree.
 type Session struct {
 	Config
-	peer   *peer      // nil if there is no program
-	state  *stateFile // nil if the run is not saved
-	runner *bough.Runner
-	pong   chan struct{}
+	peer     *peer      // nil if there is no program
+	state    *stateFile // nil if the run is neither saved nor operated
+	declared *message
+	over     chan struct{} // closed when the run has ended
+	runner   *bough.Runner
+	pong     chan struct{}
 
 	// These belong to the ticking goroutine.
 	instance  *bough.Instance
@@ -69,6 +75,8 @@ type Session struct {
 	batch    *batch
 	progress progress
 
+	lateReadings values // of the sensors, while a reload waits for the halt
+
 	cause  error        // why the run is to end
 	fault  error        // the first thing that went wrong
 	gone   error        // why the program cannot be asked any more
@@ -83,13 +91,15 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	s := &Session{
 		Config: config, pong: make(chan struct{}, 1), callLimit: time.NewTimer(config.CheckTimeout),
 		calls: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{},
-		inside: map[*bough.Job]context.CancelFunc{},
+		inside: map[*bough.Job]context.CancelFunc{}, declared: new(message), over: make(chan struct{}),
 	}
 	if s.State != "" {
 		if s.state, err = openState(ctx, s.State, 2*patience+s.Grace, s.Note); err != nil {
 			return 0, err
 		}
 		defer s.state.close()
+	} else if s.Operated {
+		s.state = &stateFile{note: s.Note, savedRun: newSavedRun()}
 	}
 	if s.Command != "" {
 		child, err := startProcess(&s.Config, s.state.heldLock())
@@ -98,9 +108,8 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 		}
 		s.peer = newPeer(child)
 	}
-	over := make(chan struct{})
-	defer close(over)
-	go s.killOnDemand(over)
+	defer close(s.over)
+	go s.killOnDemand()
 	if s.peer != nil {
 		defer s.peer.close(s.Grace)
 	}
@@ -114,6 +123,9 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	if err := s.Begin(); err != nil {
 		return 0, err
 	}
+	if err := s.meetOperator(); err != nil {
+		return 0, err
+	}
 	return s.run(ctx)
 }
 
@@ -124,10 +136,10 @@ func (s *Session) finishCleanup(ctx context.Context) error {
 	return s.conclude(s.instance.Wait(context.WithoutCancel(ctx)))
 }
 
-func (s *Session) killOnDemand(over <-chan struct{}) {
+func (s *Session) killOnDemand() {
 	select {
 	case <-s.Kill:
-	case <-over:
+	case <-s.over:
 		return
 	}
 	s.mu.Lock()
@@ -144,17 +156,13 @@ func (s *Session) killOnDemand(over <-chan struct{}) {
 
 // prepare makes the instance and its runner.
 func (s *Session) prepare(ctx context.Context) (err error) {
-	declared := new(message)
 	if s.peer != nil {
-		if declared, err = s.peer.declaration(ctx, s.StartTimeout); err != nil {
+		if s.declared, err = s.peer.declaration(ctx, s.StartTimeout); err != nil {
 			return err
 		}
 	}
-	tree, err := s.Compile(leaves(declared))
+	tree, err := s.compile()
 	if err != nil {
-		return err
-	}
-	if err := checkKinds(tree.Program, declared); err != nil {
 		return err
 	}
 	options := []bough.Option{bough.WithExecutor(executor{s}), bough.WithGrace(s.Grace), bough.WithListener(s.listen)}
@@ -171,8 +179,16 @@ func (s *Session) prepare(ctx context.Context) (err error) {
 		}
 		maps.Copy(entries, readings)
 	}
-	maps.Copy(entries, declared.Entries)
+	maps.Copy(entries, s.declared.Entries)
 	return s.state.begin(s.instance, entries, s.StartOver)
+}
+
+func (s *Session) compile() (*bough.Tree[*Session], error) {
+	tree, err := s.Compile(leaves(s.declared))
+	if err != nil {
+		return nil, err
+	}
+	return tree, checkKinds(tree.Program, s.declared)
 }
 
 func (s *Session) run(ctx context.Context) (bough.Status, error) {
@@ -184,7 +200,12 @@ func (s *Session) run(ctx context.Context) (bough.Status, error) {
 		s.stop(ErrInterrupted)
 	})()
 	status, err := s.runner.Run(context.WithoutCancel(ctx))
-	return status, s.conclude(err)
+	err = s.conclude(err)
+	if err == errCancelled {
+		s.Note("cancelled by the operator; no action is left running")
+		return bough.Failure, nil
+	}
+	return status, err
 }
 
 func (s *Session) serve() {

@@ -16,7 +16,8 @@ import (
 	"github.com/bough/bough/internal/load/replace"
 )
 
-// stateFile keeps a run on disk. A nil one keeps nothing.
+// stateFile keeps a run on disk. A nil one keeps nothing, and one with no name keeps it
+// in memory, for a reload.
 type stateFile struct {
 	name      string // as the user gave it
 	path      string // where its links lead
@@ -146,6 +147,9 @@ func (f *stateFile) capture(m *bough.Instance, status bough.Status) error {
 }
 
 func (f *stateFile) write() error {
+	if f.name == "" {
+		return nil
+	}
 	text, err := f.marshal()
 	if err == nil && !bytes.Equal(text, f.onDisk) {
 		err = replace.File(f.path, text, 0o600)

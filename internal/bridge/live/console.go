@@ -31,6 +31,7 @@ type Console struct {
 	stop           func()
 	killed         <-chan struct{}
 	recording      liveRecording // of the latest run
+	view           *liveView
 }
 
 // Open takes charge of a command's output, and of the process's signals. The context ends at the first Ctrl-C.
@@ -50,6 +51,9 @@ func (c *Console) Note(text string) { fmt.Fprintln(c.stderr, plain.Text(text)) }
 func (c *Console) Run(ctx context.Context, config bridge.Config) (bough.Status, error) {
 	config.Stderr, config.Note, config.Kill = c.stderr, c.Note, c.killed
 	config.LastStderr, _ = c.cmd.ErrOrStderr().(*os.File)
+	if err := c.addView(&config); err != nil {
+		return 0, err
+	}
 
 	begin, report := config.Begin, config.Report
 	config.Begin = func() error {
@@ -91,6 +95,7 @@ func (c *Console) ending() ending {
 // Close waits for the readers, prints err, and returns what the command is to return.
 func (c *Console) Close(status bough.Status, err error) error {
 	defer c.stop()
+	c.view.close()
 	end := c.ending()
 	defer c.stderr.close(end)
 	unprinted := c.stdout.close(end)

@@ -3,6 +3,8 @@
 package viewer
 
 import (
+	"encoding/json"
+
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/analysis/identity"
 	"github.com/bough/bough/internal/view/render"
@@ -44,6 +46,9 @@ type Request struct {
 	Unwrite []string
 	Period  string
 	ToTimer bool
+
+	Entries   json.RawMessage
+	StartOver bool
 }
 
 // Mode is the kind of source.
@@ -87,6 +92,8 @@ type Run struct {
 	Health Health
 	// Debugger is nil unless the page may pause the run.
 	Debugger *Debugger
+	// Controls names the operator's calls that the run allows.
+	Controls []string
 }
 
 // Debugger is the state of a run that may be paused.
@@ -132,6 +139,7 @@ type runState struct {
 	Paused   bool      `json:"paused"`
 	Health   Health    `json:"health"`
 	Debugger *Debugger `json:"debugger,omitempty"`
+	Controls []string  `json:"controls,omitempty"`
 }
 
 func (s Scene) state(boot string) state {
@@ -141,7 +149,7 @@ func (s Scene) state(boot string) state {
 		if s.Mode == Playground {
 			first = 0 // from where the first tick can be played again
 		}
-		runs[i] = runState{run.Name, first, last, run.dropped(), run.Paused, run.Health, run.Debugger}
+		runs[i] = runState{run.Name, first, last, run.dropped(), run.Paused, run.Health, run.Debugger, run.Controls}
 	}
 	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems), orEmpty(s.Stopped), s.Breaks}
 }

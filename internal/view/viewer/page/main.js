@@ -7,6 +7,7 @@ import { drawHeader } from "./header.js";
 import { drawInputs } from "./inputs.js";
 import { drawInspector } from "./inspector.js";
 import "./keys.js";
+import { drawOperator } from "./operator.js";
 import "./playground.js";
 import { drawProblems } from "./problems.js";
 import { drawSearch } from "./search.js";
@@ -16,7 +17,7 @@ import { drawTotals } from "./totals.js";
 import { drawTransport } from "./transport.js";
 import { onChange } from "./view.js";
 
-[drawHeader, drawTransport, drawFrames, drawTimeline, drawTotals, drawInspector, drawInputs, drawProblems, drawDebugger, drawSearch, drawAddress].forEach(onChange);
+[drawHeader, drawTransport, drawFrames, drawTimeline, drawTotals, drawInspector, drawInputs, drawProblems, drawDebugger, drawOperator, drawSearch, drawAddress].forEach(onChange);
 
 addEventListener("hashchange", () => {
   readAddress();

@@ -24,6 +24,7 @@
  * @property {boolean} paused
  * @property {{word: string, text: string}} health why a live run is not ticking, or empty
  * @property {{breaks: string[], off: boolean}} [debugger]
+ * @property {string[]} [controls] the operator's calls that it allows
  */
 
 /**

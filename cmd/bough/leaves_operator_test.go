@@ -1,0 +1,181 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// operate starts a run with the operator's controls, and waits until it has printed text.
+func (f liveFolder) operate(text string, flags ...string) *liveRun {
+	r := f.start(append([]string{"--view", ":0", "--operate"}, flags...)...)
+	r.await(&r.stderr, text)
+	return r
+}
+
+// call does what a script would, and checks the status and a part of the answer.
+func (r *liveRun) call(name, body string, status int, want string, headers ...string) {
+	r.t.Helper()
+	address := regexp.MustCompile(`viewer: (\S+)`).FindStringSubmatch(r.stderr.String())[1]
+	request, _ := http.NewRequest("POST", address+name+".api", strings.NewReader(body))
+	request.Header.Set("Content-Type", "application/json")
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		r.fatal(err.Error())
+	}
+	defer response.Body.Close()
+	if answer, _ := io.ReadAll(response.Body); response.StatusCode != status || !strings.Contains(string(answer), want) {
+		r.fatal(name + " answered " + response.Status + ": " + string(answer))
+	}
+}
+
+func TestLeavesOperatorIsOffByDefaultAndKeepsTheViewersRules(t *testing.T) {
+	f := newLiveFolder(t, `<Drive name="Two" until="go"/>`)
+	watched, operated := f.start("--view", ":0"), f.operate("start Two")
+	watched.await(&watched.stderr, "start Two")
+	for _, name := range []string{"write", "cancel", "reload"} {
+		watched.call(name, `{"entries":{"a":1}}`, 400, "does not allow")
+		operated.call(name, `{"entries":{"a":1}}`, 403, "another origin", "Origin", "http://localhost:1")
+		operated.call(name, `{"entries":{"a":1}}`, 405, "application/json", "Content-Type", "text/plain")
+	}
+	f.write("go", "")
+	watched.exits(0).saysTimes(&watched.stderr, "start Two", 1)
+	operated.exits(0).saysTimes(&operated.stderr, "operator", 0)
+	f.start("--operate").exits(2).tells("bough: --operate needs --view")
+	f.start("--view", "8080").exits(2).tells(`bough: --view: an address is HOST:PORT, such as 127.0.0.1:8080, not "8080"`)
+}
+
+func TestLeavesOperatorsWriteOutlastsAKillAndADeclaration(t *testing.T) {
+	f := newLiveFolder(t, sequence(`<Drive name="Two" until="go"/><ScriptCondition code="first == 9007199254740993"/>`))
+	r := f.operate("start Two", "--state", "run.state")
+	r.call("write", `{"entry":"first"}`, 400, "give the entries")
+	r.call("write", `{"entries":{"first":9007199254740993}}`, 200, "{}")
+	r.signal(syscall.SIGKILL)
+	r.exits(-1)
+	f.write("go", "")
+	f.startSaved().exits(0)
+}
+
+func TestLeavesCancelledRunCleansUpAndIsNotResumed(t *testing.T) {
+	f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Drive name="Two" brake="50ms"/><Mark name="Release"/></TryCatch>`)
+	r := f.operate("start Two", "--state", "run.state")
+	r.call("cancel", `{}`, 200, "{}")
+	r.exits(1).says(&r.stderr, "brake Two", "end Two", "do Release", "cancelled by the operator")
+	f.startSaved().exits(1).tells("run.state: this run was cancelled; delete the file to run again")
+}
+
+func TestLeavesReloadGoesOnWhereTheRunWas(t *testing.T) {
+	for name, flags := range map[string][]string{"saved": {"--state", "run.state", "--record", "run.btrec"}, "in memory": {"--format", "jsonl"}} {
+		t.Run(name, func(t *testing.T) {
+			const one, two = `<Drive name="One" until="."/><Script code="n := 7"/>`, `<Drive name="Two" until="go" brake="50ms"/>`
+			f := newLiveFolder(t, sequence(one+two))
+			r := f.operate("start Two", flags...)
+
+			f.writeTree(sequence(one + `<Drve/>`))
+			r.call("reload", `{}`, 400, "tree.xml:2")
+			f.writeTree(sequence(one + `<Mark/>`))
+			r.call("reload", `{}`, 400, "Sequence/Two: ")
+			r.saysTimes(&r.stderr, "brake", 0)
+
+			f.writeTree(sequence(`<Mark name="Early"/>` + one + two + `<Mark name="Late" _skipIf="n != 7"/>`))
+			r.call("reload", `{}`, 200, `{"dropped":["tree.xml:2: Sequence/Early: it is new here`)
+			f.write("go", "")
+			r.exits(0).says(&r.stderr, "brake Two", "end Two", "start Two", "do Late")
+			r.saysTimes(&r.stderr, "start One", 1)
+			r.saysTimes(&r.stderr, "do Early", 0)
+		})
+	}
+}
+
+func TestLeavesReloadMayStartOver(t *testing.T) {
+	const once = `<RunOnce><Mark name="Calibrate"/></RunOnce>`
+	f := newLiveFolder(t, sequence(once+`<Drive name="Two"/>`))
+	r := f.operate("start Two")
+	r.call("write", `{"entries":{"goal":"dock"}}`, 200, "")
+	f.writeTree(sequence(once + `<ScriptCondition code="goal == 'dock'"/>`))
+	r.call("reload", `{}`, 400, "startOver")
+	r.call("reload", `{"startOver":true}`, 200, "starts from its beginning")
+	r.exits(0).saysTimes(&r.stderr, "do Calibrate", 1)
+}
+
+func TestLeavesReloadKnowsOfTheCleanupThatItBrings(t *testing.T) {
+	const steps = `<Mark name="Grasp"/><Drive name="Two" until="go"/>`
+	const guarded = `<TryCatch catch_on_halt="true">` + steps + `<Say lines="|{'type':'set','entries':{'open':1}}|` + sayDone + `"/></TryCatch>`
+	f := newLiveFolder(t, sequence(guarded))
+	r := f.operate("start Two")
+	f.writeTree(sequence(steps))
+	r.call("reload", `{}`, 400, "TryCatch")
+	r.saysTimes(&r.stderr, "brake", 0)
+
+	f.writeTree(sequence(guarded + `<ScriptCondition code="open == 1"/>`))
+	r.call("reload", `{}`, 200, `"dropped":[]`)
+	f.write("go", "")
+	r.exits(0).saysTimes(&r.stderr, "do Grasp", 2)
+}
+
+// pauseAndWait returns once the pause has been made, since commands are done in order.
+func (r *liveRun) pauseAndWait() {
+	r.call("pause", `{}`, 200, "")
+	r.call("write", `{"entries":{"paused":true}}`, 200, "")
+}
+
+func TestLeavesReloadKeepsAResultThatCameInAPause(t *testing.T) {
+	const two = `<Drive name="Two" until="go"/>`
+	f := newLiveFolder(t, sequence(two))
+	r := f.operate("start Two", "--state", "run.state")
+	r.pauseAndWait()
+	f.write("go", "")
+	for !strings.Contains(f.read("run.state"), `"SUCCESS"`) {
+		r.call("state", `{}`, 200, `"paused":true`)
+	}
+	f.writeTree(sequence(`<Exists file="."/>` + two + `<Mark name="Late"/>`))
+	r.call("reload", `{}`, 200, "")
+	r.call("state", `{}`, 200, `"paused":true`)
+	r.call("resume", `{}`, 200, "")
+	r.exits(0).says(&r.stderr, "do Late")
+	r.saysTimes(&r.stderr, "start Two", 1)
+}
+
+func TestLeavesPauseOutlastsARestartThatHasAViewer(t *testing.T) {
+	f := newLiveFolder(t, `<Drive name="Two" until="go"/>`)
+	r := f.operate("start Two", "--state", "run.state")
+	r.pauseAndWait()
+	r.signal(syscall.SIGKILL)
+	r.exits(-1)
+	r = f.operate("waits to be resumed", "--state", "run.state")
+	r.call("write", `{"entries":{"a":1}}`, 200, "")
+	r.signal(syscall.SIGINT)
+	r.exits(0).saysTimes(&r.stderr, "start Two", 0)
+	f.write("go", "")
+	r = f.startSaved().exits(0)
+	r.says(&r.stderr, "there is no viewer", "start Two")
+}
+
+func TestLeavesPythonActionIsToldOfAPause(t *testing.T) {
+	f := pythonFolder(t)
+	f.writeTree(`<Drive/>`)
+	f.write("drive.py", `import bough
+leaves = bough.Leaves()
+@leaves.action("Drive")
+def drive(call):
+    print("driving")
+    call.paused.wait()
+    print("holding")
+    call.sleep(0)
+    print("paused:", call.paused.is_set())
+leaves.serve()
+`)
+	r := f.operate("driving", "--leaves", "python3 drive.py")
+	r.call("pause", `{}`, 200, "")
+	r.await(&r.stderr, "holding")
+	r.call("resume", `{}`, 200, "")
+	r.exits(0).says(&r.stderr, "paused: False")
+}
