@@ -203,7 +203,7 @@ func TestAnotherInstancesBreakAndARestartAreTold(t *testing.T) {
 	page.Shows(".caption h2", "first")
 	second.alarm.Store(true)
 	runner.Wake()
-	page.Shows("#stopped", "second has stopped")
+	page.Shows("#stopped", "second is paused")
 	page.Click("#stopped button")
 	page.Shows("#mode, .caption h2", "paused", "second")
 

@@ -23,7 +23,9 @@ type known struct {
 }
 
 const (
-	remembered = 64
+	// A history forgets its oldest trees beyond either of these.
+	mostTrees = 64
+	mostNodes = 1_000_000
 	// consulted is how many trees are searched for a node, so that one that was cut out
 	// for a few edits has its key again when it comes back.
 	consulted = 8
@@ -41,8 +43,20 @@ func (h *History) Keys(tree []Node) []Key {
 	} else {
 		found = known{tree, h.inherit(tree)}
 	}
-	h.trees = slices.Insert(h.trees[:min(len(h.trees), remembered-1)], 0, found)
+	h.trees = slices.Insert(h.trees, 0, found)
+	h.forget()
 	return found.keys
+}
+
+func (h *History) forget() {
+	nodes := 0
+	for i, k := range h.trees {
+		if i == mostTrees || i > 1 && nodes > mostNodes {
+			h.trees = slices.Delete(h.trees, i, len(h.trees))
+			return
+		}
+		nodes += len(k.nodes)
+	}
 }
 
 func (h *History) inherit(tree []Node) []Key {

@@ -21,8 +21,8 @@ type edits struct {
 type step struct {
 	tick    int
 	choices map[nodeID]choice
-	// conditions has the answers by label too, for places that the condition is given later.
-	conditions map[string]bough.Status
+	// byLabel has the results that were chosen for all of a label's places. A condition has them at new places too.
+	byLabel map[string]bough.Status
 	// scripts replace those that count calls, which a choice cannot be added to.
 	scripts map[nodeID]bttest.Leaf
 	writes  map[string]write
@@ -38,11 +38,11 @@ type choice struct {
 
 // stepAt returns a copy of a tick's step, to add to.
 func (e edits) stepAt(tick int) step {
-	s := step{tick: tick, choices: map[nodeID]choice{}, conditions: map[string]bough.Status{}, scripts: map[nodeID]bttest.Leaf{}, writes: map[string]write{}}
+	s := step{tick: tick, choices: map[nodeID]choice{}, byLabel: map[string]bough.Status{}, scripts: map[nodeID]bttest.Leaf{}, writes: map[string]write{}}
 	if at := slices.IndexFunc(e.steps, func(s step) bool { return s.tick == tick }); at >= 0 {
 		old := e.steps[at]
 		maps.Copy(s.choices, old.choices)
-		maps.Copy(s.conditions, old.conditions)
+		maps.Copy(s.byLabel, old.byLabel)
 		maps.Copy(s.scripts, old.scripts)
 		maps.Copy(s.writes, old.writes)
 		s.period = old.period
@@ -65,6 +65,14 @@ func (e edits) endingIn(s step, count int) edits {
 	return e
 }
 
+// singlesOut reports whether a leaf was ever chosen for apart from the others with its label.
+func (e edits) singlesOut(l *leaf) bool {
+	return slices.ContainsFunc(e.steps, func(s step) bool {
+		c, chosen := s.choices[l.id]
+		return chosen && (c.status != s.byLabel[l.Label()] || len(c.outputs) > 0)
+	})
+}
+
 // part is what a leaf plays.
 type part struct {
 	bttest.Leaf
@@ -80,7 +88,7 @@ func (e edits) partOf(l *leaf) part {
 		}
 		if c, ok := s.choices[l.id]; ok {
 			p.hold(l, s.tick, c)
-		} else if status, ok := s.conditions[l.Label()]; ok && l.Node.IsCondition() {
+		} else if status, ok := s.byLabel[l.Label()]; ok && l.Node.IsCondition() {
 			p.hold(l, s.tick, choice{status: status})
 		}
 	}
@@ -94,12 +102,12 @@ func (p *part) hold(l *leaf, tick int, c choice) {
 	}
 	maps.Copy(p.outputs, c.outputs)
 	result := bttest.Result{Status: c.status}
-	for _, o := range l.outputs {
-		if text := p.outputs[o.port]; text != "" && c.status == bough.Success {
+	for _, port := range l.outputs {
+		if text := p.outputs[port]; text != "" && c.status == bough.Success {
 			if result.Outputs == nil {
 				result.Outputs = map[string]any{}
 			}
-			result.Outputs[o.port] = parseValue(text)
+			result.Outputs[port] = parseValue(text)
 		}
 	}
 	ticks := make([][]bttest.Result, tick)

@@ -22,7 +22,7 @@ type row struct {
 	key     string
 	leaves  []*leaf
 	isPlace bool
-	places  int // how many rows follow for its places
+	places  []row // if it has several
 }
 
 func (p *playground) rows() (rows []row) {
@@ -45,7 +45,7 @@ func (p *playground) rows() (rows []row) {
 		if !slices.ContainsFunc(group, func(l *leaf) bool { return l.aside != "" }) || len(places) == 1 {
 			places = nil
 		}
-		rows = append(append(rows, row{key: group[0].Label(), leaves: group, places: len(places)}), places...)
+		rows = append(rows, row{key: group[0].Label(), leaves: group, places: places})
 	}
 	return rows
 }
@@ -79,11 +79,13 @@ type inputs struct {
 }
 
 type rowState struct {
-	Key       string         `json:"key"`
-	Label     string         `json:"label"`
-	Aside     string         `json:"aside"`
-	IsPlace   bool           `json:"isPlace"`
+	Key     string `json:"key"`
+	Label   string `json:"label"`
+	Aside   string `json:"aside"`
+	IsPlace bool   `json:"isPlace"`
+	// Places counts those of a label that has several, and Listed the rows that follow for them.
 	Places    int            `json:"places"`
+	Listed    int            `json:"listed"`
 	Nodes     []identity.Key `json:"nodes"`
 	Condition bool           `json:"condition"`
 	// Result is empty if it depends on the run, or if the leaves differ.
@@ -92,9 +94,8 @@ type rowState struct {
 }
 
 type outputState struct {
-	Port     string `json:"port"`
-	Declared bool   `json:"declared"`
-	Value    string `json:"value"`
+	Port  string `json:"port"`
+	Value string `json:"value"`
 }
 
 type written struct {
@@ -110,7 +111,7 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 		Period: cmp.Or(edits.periodAt(p.trees[0].given, tick), bttest.DefaultPeriod).String(), Timer: p.timerAfter(tick-1).Seconds() * 1000,
 	}
 	for _, r := range p.rows() {
-		in.Rows = append(in.Rows, r.state(edits, tick))
+		in.Rows = append(in.Rows, r.states(edits, tick, q)...)
 	}
 	writes := edits.stepAt(tick).writes
 	for _, key := range slices.Sorted(maps.Keys(writes)) {
@@ -127,13 +128,29 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 	return in, nil
 }
 
+// states lists a label and its places. Of many places it lists those that the user has to do with.
+func (r row) states(e edits, tick int, q viewer.Request) []rowState {
+	const few = 12
+	states := []rowState{r.state(e, tick)}
+	for _, place := range r.places {
+		isTouched := func(l *leaf) bool { return l.id.key == q.Node || e.singlesOut(l) }
+		if len(r.places) <= few || q.Results[place.key] != "" || q.Outputs[place.key] != nil || slices.ContainsFunc(place.leaves, isTouched) {
+			states = append(states, place.state(e, tick))
+		}
+	}
+	states[0].Listed = len(states) - 1
+	return states
+}
+
 func (r row) state(e edits, tick int) rowState {
 	first := r.leaves[0]
-	state := rowState{Key: r.key, Label: plain.Text(first.Label()), IsPlace: r.isPlace, Places: r.places, Condition: true, Outputs: []outputState{}}
+	state := rowState{Key: r.key, Label: plain.Text(first.Label()), IsPlace: r.isPlace, Places: len(r.places), Condition: true, Outputs: []outputState{}}
 	part := e.partOf(first)
 	result := part.resultAt(tick)
 	for _, l := range r.leaves {
-		state.Nodes = append(state.Nodes, l.id.key)
+		if r.places == nil || l == first {
+			state.Nodes = append(state.Nodes, l.id.key)
+		}
 		state.Condition = state.Condition && l.Node.IsCondition()
 		if e.partOf(l).resultAt(tick) != result {
 			result = 0
@@ -145,9 +162,9 @@ func (r row) state(e edits, tick int) rowState {
 	if r.isPlace {
 		state.Aside = first.aside
 	}
-	if r.places == 0 {
-		for _, o := range first.outputs {
-			state.Outputs = append(state.Outputs, outputState{o.port, o.declared, part.outputs[o.port]})
+	if r.places == nil {
+		for _, port := range first.outputs {
+			state.Outputs = append(state.Outputs, outputState{port, part.outputs[port]})
 		}
 	}
 	return state

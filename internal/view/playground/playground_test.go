@@ -364,3 +364,13 @@ func TestWritesFollowTheirSubtree(t *testing.T) {
 	f.do("tick", viewer.Request{Tick: 1, Unwrite: []string{"Old/Dock[2]/n"}})
 	f.plays(0, "SUCCESS SUCCESS")
 }
+
+func TestOfManyPlacesOnlyThoseInUseAreListed(t *testing.T) {
+	f := open(t, Files{Trees: []string{"a.xml"}}, "a.xml", treeFile("<Sequence>"+strings.Repeat("<Go/>", 40)+"</Sequence>"))
+	f.hasRows(0, "Go=running")
+	run := f.Scene("").Runs[0]
+	selected := f.do("inputs", viewer.Request{Node: run.Keys.Of(run.Tree)[30]}).(inputs).Rows[1]
+	f.tick(0, "Go", "success", selected.Key, "failure")
+	f.hasRows(1, "Go= #30=failure")
+	f.plays(0, "FAILURE")
+}

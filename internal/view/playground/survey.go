@@ -27,13 +27,7 @@ type leaf struct {
 	aside    string
 	given    bttest.Leaf // its script before any choice
 	givenKey string      // by which the scenario has that script, if it does
-	outputs  []output
-}
-
-// output is a port that a leaf may write.
-type output struct {
-	port     string
-	declared bool // else it may as well be an input
+	outputs  []string    // the ports that it may write
 }
 
 // entry is one that a tree names.
@@ -113,7 +107,7 @@ func (p *playground) defaultFor(t *tree, n *bough.Node) bough.Status {
 }
 
 // outputsOf lists a leaf's ports that lead to entries, but for those declared as inputs.
-func (t *tree) outputsOf(n *bough.Node) (outputs []output) {
+func (t *tree) outputsOf(n *bough.Node) (outputs []string) {
 	written := *n
 	written.Def = nil // so that the file's model speaks, and not the stand-in
 	declared := load.Ports(&written, t.doc)
@@ -121,7 +115,7 @@ func (t *tree) outputsOf(n *bough.Node) (outputs []output) {
 		at := slices.IndexFunc(declared, func(p bough.Port) bool { return p.Name == attr.Name })
 		_, connected := board.ParseKey(attr.Name, attr.Value)
 		if connected && analysis.IsPort(attr.Name) && (at < 0 || declared[at].Direction != bough.Input) {
-			outputs = append(outputs, output{attr.Name, at >= 0})
+			outputs = append(outputs, attr.Name)
 		}
 	}
 	return outputs

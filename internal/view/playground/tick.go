@@ -71,10 +71,14 @@ func (p *playground) addTiming(s *step, q viewer.Request) (err error) {
 	return err
 }
 
-// addChoices goes by the order of the rows, so that a place's choice wins over its label's.
+// addChoices takes the places after the labels, so that a place's choice wins over its label's.
 func (p *playground) addChoices(s *step, q viewer.Request) error {
 	before := p.edits.upTo(s.tick)
-	for _, r := range p.rows() {
+	rows := p.rows()
+	for _, label := range rows {
+		rows = append(rows, label.places...)
+	}
+	for _, r := range rows {
 		var status bough.Status
 		result, chosen := q.Results[r.key]
 		if !chosen && q.Outputs[r.key] == nil {
@@ -84,7 +88,7 @@ func (p *playground) addChoices(s *step, q viewer.Request) error {
 			return fmt.Errorf("%s: %w", r.leaves[0].Label(), err)
 		}
 		if chosen && !r.isPlace {
-			s.conditions[r.key] = status
+			s.byLabel[r.key] = status
 		}
 		for _, l := range r.leaves {
 			c := choice{cmp.Or(status, s.choices[l.id].status, before.partOf(l).resultAt(s.tick), bough.Success), map[string]string{}}

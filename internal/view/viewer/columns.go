@@ -63,7 +63,10 @@ func (c *columns) cutByTick(recording *btrecord.Recording, within btrecord.Range
 
 func (c *columns) cutByTime(recording *btrecord.Recording, within btrecord.Range) {
 	begin := recording.Frame(within.From).Time
-	length := max(recording.Frame(within.To-1).Time.Sub(begin), time.Millisecond)
+	length := recording.Frame(within.To - 1).Time.Sub(begin)
+	if length < time.Microsecond {
+		length = time.Second
+	}
 	c.Times = []millis{timeOf(begin), timeOf(begin.Add(length))}
 	tick := int64(0)
 	for f := range recording.Scan(within) {

@@ -1,8 +1,11 @@
 package viewer
 
 import (
+	"cmp"
 	"hash/crc32"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/analysis/identity"
@@ -16,15 +19,38 @@ type Keys struct {
 	// FollowsRenames suits a tree that is being written. Without it a node with another
 	// label or type is another node, so that no break or total passes to it.
 	FollowsRenames bool
-	history        identity.History
+
+	history identity.History
+	mu      sync.Mutex
+	recent  []*keyed // since a live page asks about the same tree many times a second
+}
+
+// keyed is one tree's keys. Nodes never change, so its root stands for all of it.
+type keyed struct {
+	root  *bough.Node
+	keys  []identity.Key
+	names func() []name
 }
 
 // Of returns the key of each place in a tree.
-func (k *Keys) Of(tree render.Tree) []identity.Key {
-	if k == nil {
-		k = new(Keys)
+func (k *Keys) Of(tree render.Tree) []identity.Key { return k.lookUp(tree).keys }
+
+func (k *Keys) lookUp(tree render.Tree) *keyed {
+	const most = 4
+	k = cmp.Or(k, new(Keys))
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	found := new(keyed)
+	if len(tree.Places) > 0 {
+		found.root = tree.Places[0].Node
 	}
-	return k.history.Keys(k.Nodes(tree))
+	if at := slices.IndexFunc(k.recent, func(r *keyed) bool { return r.root == found.root && len(r.keys) == len(tree.Places) }); at >= 0 {
+		return k.recent[at]
+	}
+	found.keys = k.history.Keys(k.Nodes(tree))
+	found.names = sync.OnceValue(func() []name { return namesOf(tree, found.keys) })
+	k.recent = append(k.recent[max(0, len(k.recent)-most+1):], found)
+	return found
 }
 
 // Nodes describes a tree for [identity.Match].
@@ -58,9 +84,11 @@ type name struct {
 	Aside string       `json:"aside"`
 }
 
-func (r Run) names(tree render.Tree) []name {
+func (r Run) names(tree render.Tree) []name { return r.Keys.lookUp(tree).names() }
+
+func namesOf(tree render.Tree, keys []identity.Key) []name {
 	names, asides := make([]name, len(tree.Places)), tree.Asides()
-	for i, key := range r.Keys.Of(tree) {
+	for i, key := range keys {
 		names[i] = name{key, plain.Text(tree.Places[i].Node.Label()), asides[i]}
 	}
 	return names

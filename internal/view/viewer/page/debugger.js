@@ -44,6 +44,6 @@ export function drawDebugger() {
   find("#clear-breaks").hidden = !run?.debugger?.breaks.length;
   find("#pause").textContent = run?.paused ? "Resume" : "Pause";
   find("#break").ariaPressed = String(breaksAt(run, selection()?.key ?? ""));
-  for (const id of ["#pause", "#step"]) setDisabled(find(id), run?.debugger?.off ?? false);
+  for (const id of ["#pause", "#step", "#break"]) setDisabled(find(id), run?.debugger?.off ?? false);
   for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((key) => [pane.placeOf(key), "break"]));
 }

@@ -29,7 +29,7 @@ export function drawHeader() {
   redraw(picker, choices, () => choices.map((name) => html("option", { value: name }, name)));
   if (picker.value !== view.choice) picker.value = view.choice;
   redraw(find("#stopped"), stopped, () => stopped.slice(0, 1).map((name) =>
-    button({ title: "Show it" }, () => choose(name), stopped.length > 1 ? `${name} and ${count(stopped.length - 1)} more have stopped` : `${name} has stopped`)));
+    button({ title: "Show it" }, () => choose(name), stopped.length > 1 ? `${name} and ${count(stopped.length - 1)} more are paused` : `${name} is paused`)));
 
   const waiting = find("#waiting");
   waiting.hidden = runs.length > 0;

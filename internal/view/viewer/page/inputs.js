@@ -24,15 +24,16 @@ const [write, period] = ["#write", "#period"].map(findInput);
 
 period.oninput = () => (chosen.period = period.value);
 
+const asRequest = () => ({ ...chosen, results: Object.fromEntries(chosen.results), outputs: Object.fromEntries(chosen.outputs), write: write.value });
+
 /** Takes what was chosen as a request, with a way to put it back if that is refused. */
 export function takeInputs() {
-  const [taken, text] = [chosen, write.value];
+  const [taken, request] = [chosen, asRequest()];
   chosen = nothing();
   write.value = "";
-  const request = { ...taken, results: Object.fromEntries(taken.results), outputs: Object.fromEntries(taken.outputs), write: text };
   const putBack = () => {
     chosen = taken;
-    write.value ||= text;
+    write.value ||= request.write;
   };
   return { request, putBack };
 }
@@ -42,7 +43,7 @@ export async function drawInputs() {
   panel.hidden = view.state.mode !== "playground";
   if (panel.hidden) return;
   /** @type {Inputs} */
-  const inputs = await ask("inputs", { tick: view.tick });
+  const inputs = await ask("inputs", { ...asRequest(), tick: view.tick, node: view.chosen.key });
   find("#next-tick").textContent = count(inputs.tick) + (inputs.tick <= view.last ? ", again" : "");
   find("#timer").hidden = inputs.timer === 0;
   find("#time-left").textContent = lengthText(inputs.timer);
@@ -67,19 +68,20 @@ function fill(field, value) {
 function drawRows(rows) {
   const list = find("#inputs");
   const shapes = rows.map((input) => ({ ...input, result: "", outputs: input.outputs.map(({ port }) => port) }));
-  redraw(list, shapes, () => rows.map((input, i) => row(input, rows.slice(i + 1, i + 1 + input.places))));
+  const withPlaces = (/** @type {number} */ i) => rows.slice(i, i + 1 + rows[i].listed);
+  redraw(list, shapes, () => rows.map((input, i) => row(input, withPlaces(i))));
   const selected = selection()?.key ?? "";
   rows.forEach((input, i) => {
     const item = list.children[i];
     const isSelected = input.places === 0 && input.nodes.includes(selected);
-    const results = new Set((input.places > 0 ? rows.slice(i + 1, i + 1 + input.places) : [input]).map(({ key, result }) => chosen.results.get(key) ?? result));
+    const results = new Set(withPlaces(i).map(({ key, result }) => chosen.results.get(key) ?? result));
     item.classList.toggle("selected", isSelected);
     for (const choice of item.querySelectorAll("button[value]")) choice.ariaPressed = String(results.size === 1 && results.has(/** @type {Status} */ (choice.getAttribute("value"))));
     item.querySelectorAll("label").forEach((label, j) => {
-      const { port, declared, value } = input.outputs[j];
+      const { port, value } = input.outputs[j];
       const text = chosen.outputs.get(input.key)?.[port] ?? value;
       fill(/** @type {HTMLInputElement} */ (label.control), text);
-      label.hidden = !(isSelected || text || declared);
+      label.hidden = !isSelected && !text;
     });
     if (isSelected && scrolledTo !== selected) item.scrollIntoView({ block: "nearest" });
   });
@@ -88,22 +90,22 @@ function drawRows(rows) {
 
 /**
  * @param {Input} input
- * @param {Input[]} places those that it stands for
+ * @param {Input[]} switched it, and the rows of its places
  */
-function row(input, places) {
-  const { key, label, aside, isPlace, condition, nodes, outputs } = input;
+function row(input, switched) {
+  const { key, label, aside, isPlace, places, condition, nodes, outputs } = input;
   const name = isPlace ? `${label} ${aside}` : label;
   /** @type {Status[]} */
   const results = condition ? ["success", "failure"] : ["running", "success", "failure"];
   const choices = results.map((status) => button({ value: status, title: status, "aria-label": `${name}: ${status}` }, () => {
-    for (const each of [input, ...places]) chosen.results.set(each.key, status);
+    for (const each of switched) chosen.results.set(each.key, status);
     changed();
   }, icon(status)));
   const show = () => {
     const pane = view.panes.find((each) => each.placeOf(nodes[0]) >= 0);
     if (pane) visit(pane, pane.placeOf(nodes[0]));
   };
-  const words = isPlace ? [aside || label] : named({ label, aside: places.length > 0 ? `all ${places.length}` : "" });
+  const words = isPlace ? [aside || label] : named({ label, aside: places > 0 ? `all ${count(places)}` : "" });
   return html("li", { class: isPlace ? "place" : "" },
     button({ class: "link", title: outputs.length > 0 ? `${name}: select it to give its outputs` : name }, show, ...words),
     html("div", { class: "group" }, ...choices),
@@ -116,7 +118,7 @@ function row(input, places) {
  * @param {string} port
  */
 function outputField(key, name, port) {
-  const field = html("input", { placeholder: "written on success", "aria-label": `${name}: ${port}`, autocomplete: "off", spellcheck: "false" });
+  const field = html("input", { placeholder: "on success", "aria-label": `${name}: ${port}`, autocomplete: "off", spellcheck: "false" });
   field.oninput = () => chosen.outputs.set(key, { ...chosen.outputs.get(key), [port]: field.value });
   return html("label", {}, port, field);
 }

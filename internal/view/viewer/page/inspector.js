@@ -62,7 +62,7 @@ function portRow({ name, text, entries }) {
 
 /** @param {Reason} reason */
 function tookText({ status, took }) {
-  if (took === undefined) return "";
+  if (!took) return "";
   return status === "running" ? `running for ${lengthText(took)}` : `after ${lengthText(took)}`;
 }
 

@@ -1,6 +1,6 @@
 // Draws one lane of the timeline from its letters.
 
-import { badge, svg } from "./dom.js";
+import { badge, clamp, svg } from "./dom.js";
 
 const middle = 11;
 const badgeWidth = 12;
@@ -29,13 +29,13 @@ export function drawCells(cells, cell) {
     const length = run.length - (cells[index + run.length] in endings ? 0 : 0.5);
     shapes.push(svg("rect", { class: "bar", x: (index + 0.5) * cell - 4, y: middle - 4, width: length * cell + 4, height: 8, rx: 4 }));
   }
-  const near = Math.ceil(badgeWidth / cell) - 1;
+  const ends = [...letters.matchAll(/[^r ]/g)].map(({ index }) => index * cell);
+  const badgesFit = ends.every((x, i) => i === 0 || x - ends[i - 1] >= badgeWidth);
   for (const [letter, status] of Object.entries(endings)) {
-    for (const { 0: stretch, index } of letters.matchAll(new RegExp(near > 0 ? `${letter}+` : letter, "g"))) {
-      const isAlone = letters.slice(Math.max(0, index - near), index + near + 1).replace(/[r ]/g, "").length === 1;
+    for (const { 0: stretch, index } of letters.matchAll(new RegExp(badgesFit ? letter : `${letter}+`, "g"))) {
       const [y, height] = slivers[status];
-      shapes.push(isAlone
-        ? badge(status, (index + 0.5) * cell, middle, near > 0 ? badgeWidth + 1 : Math.min(15, cell - 1))
+      shapes.push(badgesFit
+        ? badge(status, (index + 0.5) * cell, middle, clamp(cell - 1, badgeWidth, 15))
         : svg("rect", { class: `badge ${status}`, x: index * cell, y, width: stretch.length * cell, height }));
     }
   }

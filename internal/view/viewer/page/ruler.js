@@ -29,7 +29,8 @@ export function timeLabels([first, last], width) {
   const every = onTheClock.find((millis) => millis * width / (last - first) >= 110) ?? last - first;
   const format = every < second ? "exact" : every < day ? "second" : "day";
   const zone = isVirtual(first) ? 0 : new Date(first).getTimezoneOffset() * minute;
-  return multiples(every, first - zone, last - zone).map((time) => label((time + zone - first) * width / (last - first), timeText(time + zone, format)));
+  const margin = 36 * (last - first) / width; // so that no label is cut
+  return multiples(every, first + margin - zone, last - margin - zone).map((time) => label((time + zone - first) * width / (last - first), timeText(time + zone, format)));
 }
 
 /**
@@ -39,7 +40,7 @@ export function timeLabels([first, last], width) {
  */
 function multiples(step, least, most) {
   const first = Math.ceil(least / step);
-  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, i) => (first + i) * step);
+  return Array.from({ length: Math.max(0, Math.floor(most / step) - first + 1) }, (_, i) => (first + i) * step);
 }
 
 /**

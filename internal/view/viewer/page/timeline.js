@@ -21,6 +21,7 @@ let chosenByTime;
 /** @type {{rows: Row[], ticks: number[], cell: number}} */
 let drawn = { rows: [], ticks: [], cell: 1 };
 let scrolledTo = "";
+let mostLanes = 0;
 /** @type {ReturnType<typeof remember<Timeline[]>>} */
 const fetched = remember();
 
@@ -64,9 +65,9 @@ export async function drawTimeline() {
 }
 
 function drawControls() {
-  // The height follows the trees and not the window, so that the stage keeps still.
-  const actions = view.panes.reduce((sum, pane) => sum + pane.places.filter(({ role }) => role === "action").length + 1, -1);
-  find("footer").style.setProperty("--lanes", String(actions + Number(view.panes.length > 1)));
+  // The height only grows, so that the stage keeps still as the window moves.
+  mostLanes = Math.max(mostLanes, drawn.rows.length);
+  find("footer").style.setProperty("--lanes", String(mostLanes));
   find("#all-ticks").ariaPressed = String(chosenSpan === 0);
   Object.assign(find("#by-time"), { ariaPressed: String(byTime()), hidden: view.panes.length > 1 });
 }

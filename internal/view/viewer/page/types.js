@@ -105,11 +105,12 @@
  * @property {string} label
  * @property {string} aside
  * @property {boolean} isPlace
- * @property {number} places how many rows follow for its places
+ * @property {number} places how many it has, if several
+ * @property {number} listed how many rows follow for them
  * @property {string[]} nodes
  * @property {boolean} condition
  * @property {Status | ""} result
- * @property {{port: string, declared: boolean, value: string}[]} outputs
+ * @property {{port: string, value: string}[]} outputs
  */
 
 export {};
