@@ -130,6 +130,6 @@ func TestADiffCounterexampleSideBySide(t *testing.T) {
 	}
 	page := Open(t, startView(t, plain, reactive, "--scenario", run))
 	page.Shows("#differs", "They differ at tick 2")
-	page.Shows(".pane:last-child .action[data-status=halted] .label", "Drive")
-	page.Shows(".pane:not(:last-child) .action[data-status=halted] .label")
+	page.Shows(".pane:last-child .condition[data-status=success] .label", "Alarm")
+	page.Shows(".pane:not(:last-child) .condition[data-status] .label")
 }

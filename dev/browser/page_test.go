@@ -79,19 +79,33 @@ func (p *Page) Marks(status string, labels ...string) {
 	p.Shows(fmt.Sprintf(".node:is(.action, .condition)[data-status=%s] .label", status), labels...)
 }
 
-// Click waits until an element can be hit, and clicks it with the mouse.
+// aim says where to click an element, once it can be hit. The page may shift before the mouse gets
+// there, so a press that misses is kept from the page, and noted.
+const aim = `(selector => {
+	const e = document.querySelector(selector);
+	e?.scrollIntoView({block: "nearest"});
+	const box = e?.getBoundingClientRect();
+	window.point = box && [box.x + box.width / 2, box.y + box.height / 2];
+	if (!box || !e.contains(document.elementFromPoint(...point))) return false;
+	window.missed = false;
+	window.aiming = new AbortController();
+	for (const type of ["pointerdown", "click"]) addEventListener(type, event => {
+		missed ||= type == "pointerdown" && !event.target.closest(selector);
+		if (missed) event.stopImmediatePropagation();
+	}, {capture: true, signal: aiming.signal});
+	return true;
+})(%s)`
+
+// Click clicks an element with the mouse.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
-	p.Until(fmt.Sprintf(`(e => {
-		e?.scrollIntoView({block: "nearest"});
-		const box = e?.getBoundingClientRect();
-		window.aim = box && [box.x + box.width / 2, box.y + box.height / 2];
-		return !!box && e.contains(document.elementFromPoint(...aim));
-	})(document.querySelector(%s))`, quote(selector)), "true")
-	var x, y float64
-	_, err := fmt.Sscanf(p.Eval("aim"), "%g,%g", &x, &y)
-	p.check("finding "+selector, err)
-	p.check("clicking "+selector, p.tab.click(x, y))
+	for missed := true; missed; missed = p.Eval("(aiming.abort(), missed)") == "true" {
+		p.Until(fmt.Sprintf(aim, quote(selector)), "true")
+		var x, y float64
+		_, err := fmt.Sscanf(p.Eval("point"), "%g,%g", &x, &y)
+		p.check("finding "+selector, err)
+		p.check("clicking "+selector, p.tab.click(x, y))
+	}
 }
 
 // Press types keys, with the special ones as in package kb.

@@ -55,8 +55,10 @@ function describe(pane, place) {
 
 /** @param {Port} port */
 function portRow({ name, text, entries }) {
+  // An old recording or a robot may not tell every entry, so only the playground knows that one is not set.
+  const unset = view.state.mode === "playground" ? "not set" : "no value recorded";
   const values = entries.map((entry) =>
-    html("div", { "data-change": entry.change, title: entry.owner }, `${entry.name} = `, ...valueOf(entry, "not set")));
+    html("div", { "data-change": entry.change, title: entry.owner }, `${entry.name} = `, ...valueOf(entry, unset)));
   return html("tr", {}, html("th", {}, name), html("td", {}, text, ...values));
 }
 

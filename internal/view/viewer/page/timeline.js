@@ -118,7 +118,9 @@ function scrub(event) {
   if (event.buttons !== 1 || x < 0 || x > width || ticks.length === 0) return;
   const column = Math.min(Math.floor(x / cell), ticks.length - 1);
   const row = event.type === "pointerdown" && tracks.contains(/** @type {Node} */ (event.target)) ? rows[Math.floor((event.clientY - top) / laneHeight)] : undefined;
-  if (!row || !goToMishap(row, column)) goTo(ticks[column]);
+  // By time a column may have no tick of its own, and lie under the badge of the next.
+  const tick = ticks[column] === ticks[column - 1] ? ticks[Math.min(column + 2, ticks.length - 1)] : ticks[column];
+  if (!row || !goToMishap(row, column)) goTo(tick);
 }
 
 /**
