@@ -100,6 +100,9 @@ func (c *peerCheck) spelling(e *xmldoc.Element) {
 	case id != strings.TrimSpace(id):
 		c.refuses(e, "the spaces around the ID %q", id)
 	}
+	if name, given := e.Lookup(nameAttr); e.Name == subTreeTag && given && name == "" {
+		c.refuses(e, "an empty name on a SubTree of the main tree; remove it")
+	}
 	if strings.ContainsFunc(e.Get(nameAttr), func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0x7f }) {
 		c.refuses(e, "a control character in a name")
 	}

@@ -68,6 +68,9 @@ func (l *linter) checkPeerLiterals(n *bough.Node) {
 		} else if isPeerKey(attr.Value) {
 			continue
 		}
+		if attr.Name == "queue" && typ != "" {
+			typ = "vector<" + peerType(n, "value") + ">" // it takes any entry, and a literal of its items
+		}
 		if typ.judge(attr.Value) == refused {
 			l.report(n, rulePortable, "BehaviorTree.CPP refuses %s=%q, which is not %s as it spells one", attr.Name, attr.Value, typ.article())
 		}

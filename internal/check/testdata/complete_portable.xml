@@ -11,6 +11,8 @@
       <Turn _skipIf=""/> <!-- btcpp-refuses: an empty _skipIf -->
       <Turn _urgent="true"/> <!-- btcpp-refuses: ignores -->
       <Sleep msec=" 5"/> <!-- btcpp-refuses: not an unsigned -->
+      <LoopInt queue="1; 2"><Turn/></LoopInt> <!-- btcpp-refuses: not a vector<int> -->
+      <SubTree ID="Inner" to="up" name=""/> <!-- btcpp-refuses: an empty name -->
       <Sleep msec="{n}"/>
       <Repeat num_cycles="{n}"><Turn/></Repeat> <!-- btcpp-refuses: as an int, but msec of Sleep -->
       <Parallel success_threshold="1"><Turn/></Parallel> <!-- load: no port "success_threshold" -->
