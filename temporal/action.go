@@ -25,6 +25,8 @@ type request struct {
 	Limits Limits `json:"limits"`
 	Job    int    `json:"job,omitempty"`  // zero if the mission takes no progress
 	Jobs   int    `json:"jobs,omitempty"` // how many the mission had when it sent this one
+	// Progress is the weight of the progress that the run held by then.
+	Progress int `json:"progress,omitempty"`
 }
 
 // action is the worker's side of a Go or Task action.

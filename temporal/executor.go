@@ -21,6 +21,7 @@ type executor struct {
 	limits     Limits
 	jobs       []*job // in the order that they were started
 	started    int
+	progress   int // the weight of what jobs have published in this run
 	firstRules bool
 	quota
 }

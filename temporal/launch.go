@@ -82,7 +82,7 @@ func (e *executor) bytesInFlight() (total int) {
 func (e *executor) schedule(j *job) {
 	req := request{Inputs: j.inputs, Limits: e.limits}
 	if !e.firstRules {
-		req.Job, req.Jobs = j.number, len(e.jobs)
+		req.Job, req.Jobs, req.Progress = j.number, len(e.jobs), e.progress
 	}
 	var ctx workflow.Context
 	ctx, j.cancel = workflow.WithCancel(e.ctx)

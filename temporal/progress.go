@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -24,11 +25,20 @@ type progress struct {
 }
 
 // Each signal adds to the history, and a run that is full stops its actions. So the pause
-// after a signal grows with the action's age, the signal's size, and the number of actions.
+// after a signal grows with the weight of all the progress that the run holds.
 const (
-	signalsPerAge      = 600
-	signalBytesASecond = 2_000
+	bytesPerWeight = 2_000
+	weightPerE     = 500 // by which the pause grows e times
+	longestPause   = 1000 * time.Hour
 )
+
+func (p progress) weight() int { return 1 + p.Outputs.size()/bytesPerWeight }
+
+// pauseAfter takes it that each of the mission's other actions has sent as much as this one.
+func (r request) pauseAfter(last, sent int, heartbeat time.Duration) time.Duration {
+	growth := math.Exp(float64(r.Progress+sent*r.Jobs) / weightPerE)
+	return time.Duration(min(float64(heartbeat)*float64(last*r.Jobs)*growth, float64(longestPause)))
+}
 
 // publisher is the worker's side of [bough.Publish].
 type publisher struct {
@@ -73,7 +83,7 @@ func (p *publisher) notify() {
 }
 
 func (p *publisher) relay(ctx context.Context) {
-	began, sent, run := time.Now(), ports{}, activity.GetInfo(ctx).WorkflowExecution
+	sent, weight, run := ports{}, 0, activity.GetInfo(ctx).WorkflowExecution
 	for {
 		select {
 		case <-p.news:
@@ -84,15 +94,15 @@ func (p *publisher) relay(ctx context.Context) {
 		if len(changed) == 0 {
 			continue
 		}
-		err := activity.GetClient(ctx).SignalWorkflow(ctx, run.ID, run.RunID, progressName, progress{p.req.Job, changed})
+		signal := progress{p.req.Job, changed}
+		err := activity.GetClient(ctx).SignalWorkflow(ctx, run.ID, run.RunID, progressName, signal)
 		if err == nil {
 			maps.Copy(sent, changed)
+			weight += signal.weight()
 		} else {
 			p.notify()
 		}
-		forSize := time.Duration(changed.size()) * time.Second / signalBytesASecond
-		pause := max(p.pacer.interval(p.req.Limits), time.Since(began)/signalsPerAge, forSize)
-		if !lasts(ctx, pause*time.Duration(p.req.Jobs)) {
+		if !lasts(ctx, p.req.pauseAfter(signal.weight(), weight, p.pacer.interval(p.req.Limits))) {
 			return
 		}
 	}
@@ -116,6 +126,7 @@ func (m *mission) hearProgress() (heard bool) {
 		var p progress
 		m.inbox.progress.ReceiveAsync(&p)
 		m.inbox.signalCount++
+		m.jobs.progress += p.weight()
 		i := slices.IndexFunc(m.jobs.jobs, func(j *job) bool { return j.number == p.Job })
 		if i >= 0 && m.jobs.jobs[i].haltedAt.IsZero() {
 			m.jobs.publish(m.jobs.jobs[i], p.Outputs)

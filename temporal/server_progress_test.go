@@ -3,12 +3,15 @@ package temporal_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/temporal"
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/history/v1"
 	"go.temporal.io/sdk/worker"
 )
 
@@ -37,18 +40,35 @@ func TestServerConditionFollowsARunningTask(t *testing.T) {
 	if signals := countEvents(h, enums.EVENT_TYPE_WORKFLOW_EXECUTION_SIGNALED); signals > 1+int(lasted/(50*time.Millisecond)) {
 		t.Errorf("%d signals in %v, which is more than one a heartbeat", signals, lasted)
 	}
+	if last := scheduledInputs(h); !strings.Contains(last[len(last)-1], `"progress":`) {
+		t.Errorf("the next action was not told how much progress the run holds: %v", last)
+	}
 	replay(t, fleet, h)
 }
 
-func TestPermanentFailureEndsTheRetries(t *testing.T) {
-	r := new(robot)
+func scheduledInputs(h *history.History) (inputs []string) {
+	for _, event := range h.Events {
+		for _, payload := range event.GetActivityTaskScheduledEventAttributes().GetInput().GetPayloads() {
+			inputs = append(inputs, string(payload.Data))
+		}
+	}
+	return inputs
+}
+
+func TestServerPermanentFailureEndsTheRetries(t *testing.T) {
+	t.Parallel()
 	pay := bough.Go("Pay", func(r *robot, _ context.Context) error {
 		r.note("Pay")
 		if r.count("Pay") == 1 {
 			return errors.New("busy")
 		}
-		return bough.Permanent(errors.New("no such card"))
+		return fmt.Errorf("paying: %w", bough.Permanent(errors.New("no such card")))
 	})
-	expectStatus(t, simulate(t, configOf(r, bough.RetryWithBackoff(5, time.Second, pay))).run(), bough.Failure)
-	r.expect(t, "Pay", "Pay")
+	s, r := newSite(t), new(robot)
+	fleet := must(temporal.New(configOf(r, bough.Fallback(bough.RetryWithBackoff(5, time.Millisecond, pay), step("Apologize")))))
+	s.serve(fleet, worker.Options{})
+	run := s.start("m", nil)
+	s.result(run)
+	r.expect(t, "Pay", "Pay", "Apologize")
+	replay(t, fleet, s.histories(run.GetID(), run.GetRunID())...)
 }
