@@ -1,6 +1,7 @@
 package bough_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -116,4 +117,52 @@ func TestCrowdLetsAStoppedMemberCleanUp(t *testing.T) {
 		}
 		equal(t, drain(j.notes), "+Drive@0 -Drive@250 +Stow@300 -Stow@300")
 	})
+}
+
+func welding(cleanup ...*bough.Node) *bough.Node {
+	return bough.ReactiveFallback(bough.Sequence(is("Alarm", "FS"), act("Stop", "R")),
+		bough.TryCatch(act("Weld", "R"), bough.Sequence(cleanup...)).With("catch_on_halt", true))
+}
+
+func TestCleanupsTimersRunInAPauseAndTheTreesDoNot(t *testing.T) {
+	w, m := start(t, bough.Timeout(3*period, welding(bough.Sleep(3*period), act("GasOff", "S"))))
+	w.expect(t, m, "Alarm:F Weld:R -> RUNNING", "Alarm:S Weld:halt -> RUNNING")
+	check(t, m.Pause())
+	w.expect(t, m, "-> RUNNING", "-> RUNNING", "GasOff:S -> RUNNING", "-> RUNNING")
+	check(t, m.Resume())
+	w.expect(t, m, "Stop:R -> RUNNING")
+}
+
+func TestCleanupThatRanIsNotOwedAgainAfterARestore(t *testing.T) {
+	tree := compile(t, welding(act("GasOff", "S")))
+	var w world
+	runner := bough.NewRunner(w.start(tree))
+	var halted *bough.Instance
+	runner.Post(func(m *bough.Instance) error { halted = m; runner.Halt(); return nil })
+	_, err := runner.Run(t.Context())
+	equal(t, err, bough.ErrHalted)
+	equal(t, strings.Join(w.log, " "), "Alarm:F Weld:R Weld:halt GasOff:S")
+	later := world{tick: 1}
+	m := later.start(tree)
+	check(t, m.Restore(must(halted.Snapshot())))
+	later.expect(t, m, "Alarm:S Stop:R -> RUNNING")
+}
+
+func TestCleanupSeesItsErrorsAfterAResetOrASwap(t *testing.T) {
+	for _, leave := range []func(*bough.Instance) error{
+		(*bough.Instance).Halt,
+		(*bough.Instance).Reset,
+		func(m *bough.Instance) error { return m.Swap(compile(t, act("Other", "R")).Program) },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			tries := 0
+			undo := bough.Go("Undo", func(*world, context.Context) error { tries++; return bough.Permanent(errors.New("gone")) })
+			m := compile(t, welding(bough.RetryWithBackoff(3, period, undo))).New(new(world))
+			must(m.Tick())
+			check(t, leave(m))
+			check(t, m.Wait(t.Context()))
+			must(m.Tick())
+			equal(t, tries, 1)
+		})
+	}
 }

@@ -19,8 +19,6 @@ type binder struct {
 	arena  []node
 	uses   map[int][]portUse
 	errors Errors
-	// failureStamps has the word of each stamp, by its slot and the index of its owner.
-	failureStamps map[[2]int]int32
 	// reported keeps a subtree's fault from being listed once for each call.
 	reported map[fault]bool
 	// asWritten keeps nodes from rewriting their children.
@@ -48,8 +46,6 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*binder, err
 		arena:    make([]node, 0, size.Nodes),
 		uses:     map[int][]portUse{},
 		reported: map[fault]bool{},
-
-		failureStamps: map[[2]int]int32{},
 	}
 	for _, option := range options {
 		if option != nil {

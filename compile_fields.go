@@ -225,9 +225,7 @@ func (b *binder) bindEntry(n *node, port Port, key string) int {
 	if port.Type == nil || port.Type.Kind() == reflect.Interface {
 		return index
 	}
-	if !slices.Contains(b.entryTypes, port.Type) {
-		b.entryTypes = append(b.entryTypes, port.Type)
-	}
+	b.mentionType(port.Type)
 	if port.Direction&Output != 0 && b.slots[index].typ == nil {
 		b.slots[index].typ = port.Type
 		b.slots[index].refresh()
@@ -254,6 +252,13 @@ func (b *binder) bindEntry(n *node, port Port, key string) int {
 	}
 	b.uses[same] = append(b.uses[same], portUse{n, port})
 	return index
+}
+
+// mentionType makes a type one that snapshots can name.
+func (b *binder) mentionType(typ reflect.Type) {
+	if !slices.Contains(b.entryTypes, typ) {
+		b.entryTypes = append(b.entryTypes, typ)
+	}
 }
 
 func placeOf(n *node) string {

@@ -3,6 +3,8 @@ package bough
 import (
 	"cmp"
 	"slices"
+
+	"github.com/bough/bough/internal/snapshot"
 )
 
 // op is an instruction before it is linked for one type of agent.
@@ -250,7 +252,7 @@ type row struct {
 func (b *binder) bindRow(n *node) {
 	n.maySkip = !slices.ContainsFunc(n.Children, func(child *node) bool { return !child.maySkip })
 	if n.maySkip {
-		b.newVariable(n, variable{name: "acted", count: 1}, oneRun)
+		b.newVariable(n, variable{name: snapshot.ActedField, count: 1}, oneRun)
 	}
 }
 

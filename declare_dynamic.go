@@ -31,7 +31,7 @@ type Call struct {
 	// Outputs starts empty, and is written when the action returns, even if it fails.
 	Outputs map[string]any
 
-	ctx context.Context // nil in an instant action
+	ctx context.Context `bt:"-"` // nil in an instant action
 }
 
 // Progress is [Publish] for some of the action's outputs.
@@ -49,7 +49,10 @@ func Dynamic(id string, ports []DynamicPort, run func(context.Context, *Call) er
 		call.ctx = ctx
 		return run(ctx, call)
 	}}
-	def.bindWith(func(b *binder, n *node) { b.bindWork(n, b.bindDynamicPorts(n, ports)) })
+	def.bindWith(func(b *binder, n *node) {
+		b.mentionType(reflect.TypeFor[*Call]()) // for a snapshot of its result
+		b.bindWork(n, b.bindDynamicPorts(n, ports))
+	})
 	return def.New()
 }
 
@@ -88,7 +91,6 @@ type dynamicPorts []boundPort
 type boundPort struct {
 	DynamicPort
 	source
-	failure failureStamp
 }
 
 func (b *binder) bindDynamicPorts(n *node, ports []DynamicPort) (bound dynamicPorts) {
@@ -104,9 +106,6 @@ func (b *binder) bindDynamicPorts(n *node, ports []DynamicPort) (bound dynamicPo
 			}
 		}
 		bound = append(bound, boundPort{DynamicPort: port, source: s})
-		if port.Direction == Output {
-			bound[i].failure = b.bindFailureStamp(n, s, nil)
-		}
 	}
 	return bound
 }
@@ -147,9 +146,14 @@ func (ports dynamicPorts) write(t Tick, call any, failed bool) {
 		outputs = call.(*Call).Outputs
 	}
 	ports.writeProgress(t, outputs, nil)
-	for i := range ports {
-		_, given := outputs[ports[i].Name]
-		ports[i].failure.update(t, given, failed)
+	for _, p := range ports {
+		_, given := outputs[p.Name]
+		if given && failed {
+			p.markFailure(t)
+		}
+		if !given && p.Direction == Output && p.leftByFailure(t) != "" {
+			p.store(t, board.Value{})
+		}
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/bough/bough/internal/snapshot"
-
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
@@ -51,13 +49,9 @@ func Task[A, P any](id string, run func(A, context.Context, *P) error) *Node {
 	def.bindWith(func(b *binder, n *node) {
 		ports := &taskPorts{typ: def.Work.Params, specs: specs}
 		for _, spec := range specs {
-			source := b.bindTaskPort(n, spec)
-			ports.sources = append(ports.sources, source)
-			ports.failures = append(ports.failures, failureStamp{})
-			if spec.Direction&Output != 0 {
-				ports.failures[len(ports.failures)-1] = b.bindFailureStamp(n, source, nil)
-			}
+			ports.sources = append(ports.sources, b.bindTaskPort(n, spec))
 		}
+		b.mentionType(reflect.TypeFor[*P]()) // for a snapshot of its result
 		b.bindWork(n, ports)
 	})
 	return def.New()
@@ -70,10 +64,6 @@ func Remote(id string) *Node {
 	def.bindWith(func(b *binder, n *node) {
 		var ports remotePorts
 		ports.bind(b, n, fieldSpec{})
-		for _, source := range ports.sources {
-			// Any port may be an input, so only what this very node left is its to clear.
-			ports.failures = append(ports.failures, b.bindFailureStamp(n, source, n))
-		}
 		b.bindWork(n, ports)
 	})
 	return def.New()
@@ -122,45 +112,18 @@ type jobPorts interface {
 	write(t Tick, outputs any, failed bool)
 }
 
-// failureStamp tells whether an entry still holds what a failure wrote, such as an error code.
-// The zero stamp, of a port with no entry, never does.
-type failureStamp struct {
-	word handle
-	slot int
+// leftByFailure returns the ID of the action whose failure wrote what the entry still holds, or "".
+func (s *source) leftByFailure(t Tick) string {
+	if s.key == "" {
+		return ""
+	}
+	return t.m.leftByFailure(t.m.slots[s.slot])
 }
 
-// bindFailureStamp gives all ports that have the same entry and owner one stamp.
-func (b *binder) bindFailureStamp(n *node, s source, owner *node) failureStamp {
-	if s.key == "" || b.firstRules {
-		return failureStamp{}
-	}
-	key := [2]int{s.slot, -1}
-	if owner != nil {
-		key[1] = owner.Index
-	}
-	if _, made := b.failureStamps[key]; !made {
-		stamp := variable{name: "@failed." + s.port, kind: stampWord, count: 1, slot: s.slot, counts: snapshot.Items}
-		b.failureStamps[key] = b.newVariable(n, stamp, untilReset)
-	}
-	return failureStamp{handleOf(b.failureStamps[key]), s.slot}
-}
-
-func (f failureStamp) holds(t Tick) bool {
-	return f.word != 0 && *f.word.of(t) != 0 && *f.word.of(t) == t.m.slots[f.slot].Writes()
-}
-
-func (f failureStamp) set(t Tick) {
-	if f.word != 0 {
-		*f.word.of(t) = t.m.slots[f.slot].Writes()
-	}
-}
-
-// update is called once an action has ended, and has written the entry if it gave a value for it.
-func (f failureStamp) update(t Tick, given, failed bool) {
-	if given && failed {
-		f.set(t)
-	} else if !given && f.holds(t) {
-		t.m.slots[f.slot].Reset(board.Value{})
+// markFailure notes that a failure has just written the entry.
+func (s *source) markFailure(t Tick) {
+	if s.key != "" && !t.m.code.firstRules {
+		t.m.markFailure(t.m.slots[s.slot], t.n.Node.ID)
 	}
 }
 
@@ -170,10 +133,7 @@ func (noPorts) read(Tick) any                { return nil }
 func (noPorts) writeProgress(Tick, any, any) {}
 func (noPorts) write(Tick, any, bool)        {}
 
-type remotePorts struct {
-	AnyPorts
-	failures []failureStamp // for each source
-}
+type remotePorts struct{ AnyPorts }
 
 func (p remotePorts) read(t Tick) any {
 	params := maps.Collect(p.All(t))
@@ -193,17 +153,22 @@ func (p remotePorts) write(t Tick, outputs any, failed bool) {
 		outputs = map[string]any(nil)
 	}
 	p.writeProgress(t, outputs, nil)
-	for i, source := range p.sources {
+	for _, source := range p.sources {
 		_, given := outputs.(map[string]any)[source.port]
-		p.failures[i].update(t, given, failed)
+		if given && failed {
+			source.markFailure(t)
+		}
+		// To another type of action the port may be an input, such as the error code to report.
+		if !given && source.leftByFailure(t) == t.n.Node.ID {
+			source.store(t, board.Value{})
+		}
 	}
 }
 
 type taskPorts struct {
-	typ      reflect.Type
-	specs    []fieldSpec
-	sources  []source
-	failures []failureStamp
+	typ     reflect.Type
+	specs   []fieldSpec
+	sources []source
 }
 
 var taskDirections = map[string]Direction{"": Input, "optional": Input, "out": Output, "inout": InputOutput}
@@ -270,6 +235,9 @@ func (p *taskPorts) read(t Tick) any {
 // members returns a job's outputs as a struct, which is zero if they are nil.
 func (p *taskPorts) members(t Tick, outputs any) reflect.Value {
 	value := reflect.ValueOf(outputs)
+	if outputs != nil && value.Type() == p.typ {
+		return value
+	}
 	if outputs != nil && value.Type() != reflect.PointerTo(p.typ) {
 		t.Abort(fmt.Errorf("its outputs are a %T, not a *%v", outputs, p.typ))
 	}
@@ -285,14 +253,13 @@ func (p *taskPorts) writeProgress(t Tick, outputs, before any) {
 		if spec.Direction&Output == 0 {
 			continue
 		}
-		if value := fieldOf(now, spec); !reflect.DeepEqual(value, fieldOf(was, spec)) {
-			p.sources[i].store(t, board.Of(value))
+		// A number is news even if it begins at zero. Anything else is taken to be a result that is not there yet.
+		member := now.FieldByIndex(spec.index)
+		isFirstNumber := before == nil && (member.CanInt() || member.CanUint() || member.CanFloat())
+		if isFirstNumber || !reflect.DeepEqual(member.Interface(), was.FieldByIndex(spec.index).Interface()) {
+			p.sources[i].store(t, board.Of(member.Interface()))
 		}
 	}
-}
-
-func fieldOf(members reflect.Value, spec fieldSpec) any {
-	return members.FieldByIndex(spec.index).Interface()
 }
 
 func (p *taskPorts) write(t Tick, outputs any, failed bool) {
@@ -303,12 +270,12 @@ func (p *taskPorts) write(t Tick, outputs any, failed bool) {
 		}
 		member := members.FieldByIndex(spec.index)
 		isGiven := outputs != nil && !(failed && member.IsZero())
-		isStale := spec.Direction == Output && p.failures[i].holds(t)
+		isStale := spec.Direction == Output && p.sources[i].leftByFailure(t) != ""
 		if isGiven || isStale {
 			p.sources[i].store(t, board.Of(member.Interface()))
 		}
 		if isGiven && failed {
-			p.failures[i].set(t)
+			p.sources[i].markFailure(t)
 		}
 	}
 }

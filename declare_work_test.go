@@ -52,6 +52,21 @@ func TestATaskPublishesProgressWhileItRuns(t *testing.T) {
 	})
 }
 
+func TestAFirstProgressOfZeroReplacesTheLastRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, m := startWith(t, tripOf(func(ctx context.Context, _ *trip) error {
+			bough.Publish(ctx, trip{})
+			<-ctx.Done()
+			return nil
+		}), "left", 100)
+		must(m.Tick())
+		synctest.Wait()
+		must(m.Tick())
+		equal(t, entry(m, "left"), "0")
+		check(t, m.Halt())
+	})
+}
+
 func TestPublishingWakesARunnerAndChecksItsType(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, m := start(t, tripOf(func(ctx context.Context, p *trip) error {
@@ -69,7 +84,10 @@ func TestAFailureLeavesNoOlderErrorCode(t *testing.T) {
 		return bough.ForceSuccess(tripOf(func(_ context.Context, p *trip) error { *p = result; return err }))
 	}
 	blocked := errors.New("blocked")
-	_, m := start(t, bough.Sequence(ends(trip{Place: "dock"}, nil), ends(trip{Code: 7}, blocked), bough.Script("first := code"), ends(trip{}, blocked)))
+	_, m := start(t, bough.Sequence(ends(trip{Place: "dock"}, nil), ends(trip{Code: 7}, blocked), bough.Script("first := code")))
+	equal(t, must(m.Run(t.Context())), bough.Success)
+	check(t, m.Reset())
+	check(t, m.Swap(compile(t, ends(trip{}, blocked)).Program))
 	equal(t, must(m.Run(t.Context())), bough.Success)
 	equal(t, entry(m, "first")+" "+entry(m, "code")+" "+entry(m, "place"), "7 0 dock")
 }

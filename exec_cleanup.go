@@ -86,6 +86,7 @@ type cleanup struct {
 	// retired is the state that it runs in, once the instance has been given other state.
 	retired      *state
 	begun, ended bool
+	timePaused   moment // the clock's, when it was last looked at
 }
 
 // owe queues a run of the cleanup.
@@ -109,37 +110,41 @@ func (m *Instance) beginNewCleanups() {
 
 // advanceCleanups moves on the cleanups from first on, in the order that they were asked for.
 func (q *queue) advanceCleanups(m *Instance, first int, poll bool) {
-	left := slices.DeleteFunc(q.cleanups[first:], func(c *cleanup) bool {
-		if !c.begun && q.ledger.Delays(c.claim) {
-			return false
-		}
-		starts := !c.begun
+	left := q.cleanups[:first]
+	for _, c := range q.cleanups[first:] {
+		starts := !c.begun && !q.ledger.Delays(c.claim)
 		if starts {
 			c.begin(m, q)
 		}
-		if !c.advance(m, starts || poll) {
-			return false
+		if c.begun {
+			c.advance(m, starts || poll)
 		}
-		q.ledger.Remove(c.claim)
-		m.outside.spare = append(m.outside.spare, c)
-		return true
-	})
-	q.cleanups = q.cleanups[:first+len(left)]
-	q.seen = len(q.cleanups)
+		if c.ended && c.queue.ledger.Empty() {
+			q.ledger.Remove(c.claim)
+			m.outside.spare = append(m.outside.spare, c)
+		} else {
+			left = append(left, c)
+		}
+	}
+	q.cleanups, q.seen = left, len(left)
 }
 
 func (c *cleanup) begin(m *Instance, q *queue) {
 	q.ledger.Begin(&c.claim)
-	c.begun, c.deadline = true, m.clock.after(m.outside.grace)
+	c.begun, c.deadline, c.timePaused = true, m.clock.after(m.outside.grace), m.clock.timePaused()
 }
 
-// advance reports whether the cleanup has ended, and all that it halted has returned.
-func (c *cleanup) advance(m *Instance, tick bool) (over bool) {
+// advance moves the cleanup on. It is over once it has ended, and all that it halted has returned.
+func (c *cleanup) advance(m *Instance, tick bool) {
 	o := m.outside
 	outerQueue, outerBranch, haltCause := o.current, m.cleaning, o.haltCause
 	o.current, m.cleaning, o.haltCause = &c.queue, c.branch(), nil
 	c.exchangeState(m)
+	heard := len(m.trail)
 	defer func() {
+		if c.retired != nil {
+			m.cutTrail(heard)
+		}
 		c.exchangeState(m)
 		o.current, m.cleaning, o.haltCause = outerQueue, outerBranch, haltCause
 	}()
@@ -147,6 +152,7 @@ func (c *cleanup) advance(m *Instance, tick bool) (over bool) {
 	if actions := c.node.control; m.words[c.stage] == cleanupOwed {
 		clear(m.attempts()[actions.firstAttempt:actions.endAttempt]) // they are of an earlier run
 	}
+	c.makeUpForPause(m)
 	c.queue.advance(m, tick)
 	if tick && !c.ended {
 		m.words[c.stage] = cleanupBegun
@@ -158,18 +164,43 @@ func (c *cleanup) advance(m *Instance, tick bool) (over bool) {
 	}
 	c.queue.conclude(m)
 	if !c.ended {
-		return false
+		return
 	}
 	if !c.queue.ledger.Empty() {
 		m.words[c.stage] = cleanupEnded
-		return false
+		return
 	}
 	m.words[c.stage] = noCleanup
 	m.clearWords(c.branch().held)
 	if c.retired == nil {
 		o.cleaned = append(o.cleaned, c.node)
 	}
-	return true
+}
+
+// makeUpForPause moves the cleanup's timers and its grace on by the time that the instance's have stood still.
+func (c *cleanup) makeUpForPause(m *Instance) {
+	lost := m.clock.timePaused() - c.timePaused
+	if lost == 0 {
+		return
+	}
+	c.timePaused += lost
+	c.deadline -= lost
+	for _, n := range m.code.nodes[c.branch().Index:c.branch().End] {
+		for _, v := range n.variables {
+			if v.kind == timerWord && m.words[v.at] != 0 && !m.isInInnerCleanup(n, c.branch()) {
+				m.words[v.at] = max(m.words[v.at]-lost, 1)
+			}
+		}
+	}
+}
+
+func (m *Instance) isInInnerCleanup(n, branch *node) bool {
+	for ; n != branch; n = n.Parent {
+		if m.isCleanup(n) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *cleanup) exchangeState(m *Instance) {
@@ -187,25 +218,28 @@ func (c *cleanup) cutShort(m *Instance) {
 	c.ended = true
 }
 
-// retire leaves the instance's state to the cleanup that still needs it, and reports
-// whether there is any. If so, the caller must renew the instance.
+// retire leaves the instance's state to the cleanup that still needs it, and gives the instance fresh words.
 // The cleanup goes on unheard: to listeners, its nodes are halted here.
-func (m *Instance) retire() (needed bool) {
-	if m.isSettled() {
-		return false
+func (m *Instance) retire() {
+	if !m.hasOwnCleanup() {
+		return
 	}
 	old := m.state()
-	old.code = m.code.code[quiet]()
+	if !m.code.readsErrors {
+		old.code = m.code.code[quiet]()
+	}
 	for _, c := range m.outside.tree.cleanups {
 		if c.retired == nil {
-			c.retired, needed = &old, true
+			c.retired = &old
 			m.emitHalts(c.branch())
 		}
 	}
-	if needed {
-		m.words = make([]int64, len(m.words))
-	}
-	return needed
+	m.words = make([]int64, len(m.words))
+}
+
+// hasOwnCleanup reports whether some cleanup runs in the instance's present state.
+func (m *Instance) hasOwnCleanup() bool {
+	return m.outside != nil && slices.ContainsFunc(m.outside.tree.cleanups, func(c *cleanup) bool { return c.retired == nil })
 }
 
 func (m *Instance) emitHalts(n *node) {

@@ -31,8 +31,9 @@ func (m *Instance) move(n *node, status Status) {
 	}
 }
 
-// takePlace makes a node the running one at its place. If another ran there, a
+// takePlace makes a node the running one at its place. If another node ran there, a
 // reactive node above both has preferred this one, and this is where that is halted.
+// If it was this one, in another phase, there is nothing to halt.
 func (m *Instance) takePlace(n *node, how int64) {
 	before := m.words[n.place]
 	m.words[n.place] = n.mark() + how
@@ -81,7 +82,7 @@ func (m *Instance) haltPath(mark int64, keep *node) {
 		if n.isBare {
 			m.emit(n, Halt)
 		} else {
-			m.stop(n, mark != n.mark()+waiting)
+			m.stop(n, !n.waitsWith(mark))
 		}
 	}
 }

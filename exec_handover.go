@@ -38,15 +38,9 @@ type rival struct {
 	outer    *rival
 }
 
-// beginsAgain is the quick way through admit, for an action that began in the last tick
-// too and so would halt nothing. It is given the offset of its attempt in the words, or zero.
-func (m *Instance) beginsAgain(offset uintptr) bool {
-	attempt := (*handover.Beat)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.words)), offset))
-	if offset == 0 || !m.beat.Follows(*attempt) {
-		return false
-	}
-	*attempt = m.beat
-	return true
+// attemptAt finds an attempt by its offset in the words, in bytes, which takes the loop one addition.
+func (m *Instance) attemptAt(offset uintptr) *handover.Beat {
+	return (*handover.Beat)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.words)), offset))
 }
 
 // call is a tick of the action, for when the loop cannot call it directly.
@@ -71,7 +65,8 @@ func (a *action) admit(m *Instance) (instead Status) {
 	if m.words[n.place] == n.mark()+hasty {
 		a.takeBack(m)
 	}
-	if a.canStart != nil && !a.canStart(Tick{m, n}) {
+	restarts := m.words[n.place] == n.mark()+restarting // its question was asked when it first began
+	if a.canStart != nil && !restarts && !a.canStart(Tick{m, n}) {
 		return m.returned(n, Failure)
 	}
 	if m.code.firstRules {
@@ -86,7 +81,9 @@ func (a *action) admit(m *Instance) (instead Status) {
 	}
 	// An action that was not chosen over what runs must not halt it by merely waiting.
 	if a.isBlocked(m) && (isChosen || !m.wouldDisplace(n)) {
-		m.takePlace(n, waiting)
+		if !restarts {
+			m.takePlace(n, waiting)
+		}
 		return Running
 	}
 	a.catcher.noteWork(m)

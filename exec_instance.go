@@ -41,6 +41,7 @@ type extras struct {
 	random     rand.Source
 	chooser    func(Tick, []int) (int, bool)
 	wake       chan struct{}
+	failures   map[*board.Entry]failureWrite
 	carried    *carryOver
 	// Where a stepped tick goes on, and the leaf that it calls there.
 	pausedAt  label

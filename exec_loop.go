@@ -149,12 +149,17 @@ func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *In
 					finish(in, Success, running)
 				}
 			}
-			if running != in.mark && in.gated && (running == in.mark+hasty || !m.beginsAgain(in.attemptAt)) {
-				instead := in.node.action.admit(m)
-				running = m.words[in.place]
-				if instead != 0 {
-					follow(in.longWay, instead, running)
-					continue
+			if running != in.mark && in.gated {
+				// An action that began in the last tick too halts nothing, so admit would only note the attempt.
+				if attempt := m.attemptAt(in.attemptAt); in.attemptAt != 0 && running != in.mark+hasty && m.beat.Follows(*attempt) {
+					*attempt = m.beat
+				} else {
+					instead := in.node.action.admit(m)
+					running = m.words[in.place]
+					if instead != 0 {
+						follow(in.longWay, instead, running)
+						continue
+					}
 				}
 			}
 			if in.code == opDo {

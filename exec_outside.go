@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -372,14 +371,17 @@ func (q *queue) advance(m *Instance, poll bool) {
 	if q.ledger.Empty() {
 		return
 	}
-	q.stopping = slices.DeleteFunc(q.stopping, func(job *Job) bool {
-		if !m.isDone(job) {
-			return false
+	stopping := q.stopping[:0]
+	for _, job := range q.stopping {
+		if m.isDone(job) {
+			q.ledger.Remove(job.claim)
+			m.notePanic(job)
+		} else {
+			stopping = append(stopping, job)
 		}
-		q.ledger.Remove(job.claim)
-		m.notePanic(job)
-		return true
-	})
+	}
+	clear(q.stopping[len(stopping):])
+	q.stopping = stopping
 	q.advanceCleanups(m, 0, poll)
 }
 
@@ -398,18 +400,19 @@ func (q *queue) conclude(m *Instance) {
 	}
 	// After an error the tree is about to be halted. Cleanup goes on through that, and through a pause.
 	held := m.cleaning == nil && (len(m.faults) > 0 || m.clock.isPaused())
-	q.waiting = slices.DeleteFunc(q.waiting, func(job *Job) bool {
-		if job.withdrawn {
-			return true
+	stillWaiting := q.waiting[:0]
+	for _, job := range q.waiting {
+		switch a := job.Node.action; {
+		case job.withdrawn:
+		case held || a.isBlocked(m):
+			stillWaiting = append(stillWaiting, job)
+		default:
+			a.catcher.noteWork(m)
+			m.outside.ready = append(m.outside.ready, job)
 		}
-		a := job.Node.action
-		if held || a.isBlocked(m) {
-			return false
-		}
-		a.catcher.noteWork(m)
-		m.outside.ready = append(m.outside.ready, job)
-		return true
-	})
+	}
+	clear(q.waiting[len(stillWaiting):])
+	q.waiting = stillWaiting
 }
 
 func (o *outside) launch() {

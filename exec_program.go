@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
@@ -106,7 +105,7 @@ type behavior struct {
 	onPause          func(t Tick, paused bool)
 
 	// length is what its timer is started with, if it is built in and that is a constant.
-	length time.Duration
+	length *int64
 }
 
 // Label returns the node's name, else its ID.
@@ -161,9 +160,10 @@ func (n *NodeInfo) errorOf(err error) *Error {
 
 // Each node has a few marks, which say how it runs. They are offsets from its first.
 const (
-	acting  = iota // as any running node
-	waiting        // an action that has yet to begin, since displaced work is in its way
-	hasty          // an action that began before its rival had stopped, and so must begin again
+	acting     = iota // as any running node
+	hasty             // an action that began before its rival had stopped, and so must begin again
+	waiting           // a node that has yet to begin, as when displaced work is in an action's way
+	restarting        // an action that was restored in mid-run, and waits to be started again
 
 	marksPerNode = 4
 )
@@ -199,7 +199,11 @@ func (p *Program) marked(mark int64) *node { return p.nodes[mark/marksPerNode-1]
 // IsRunning reports whether a node of the instance's tree is running.
 func (m *Instance) IsRunning(n *NodeInfo) bool { return n.marks.has(m.words[n.place]) }
 
-func (m *Instance) isWaiting(n *node) bool { return m.words[n.place] == n.mark()+waiting }
+func (m *Instance) isWaiting(n *node) bool { return n.waitsWith(m.words[n.place]) }
+
+func (n *NodeInfo) waitsWith(mark int64) bool {
+	return mark == n.mark()+waiting || mark == n.mark()+restarting
+}
 
 // anyRunning reports whether test holds for a running leaf or Controller at or beneath n.
 // It leaves out cleanup, which runs by itself.

@@ -262,3 +262,24 @@ func (m *Instance) resetSubtreeEntries() {
 func (m *Instance) sharesEntries() bool {
 	return m.globals != nil || m.blackboard != nil && m.blackboard.shared
 }
+
+// failureWrite is the write by which a failed action left something in an entry, such as an error code.
+type failureWrite struct {
+	writes int64
+	action string // its ID
+}
+
+func (m *Instance) markFailure(entry *board.Entry, action string) {
+	if m.failures == nil {
+		m.failures = map[*board.Entry]failureWrite{}
+	}
+	m.failures[entry] = failureWrite{entry.Writes(), action}
+}
+
+// leftByFailure returns the ID of the action whose failure was the last to write an entry, or "".
+func (m *Instance) leftByFailure(entry *board.Entry) string {
+	if write, ok := m.failures[entry]; ok && write.writes == entry.Writes() {
+		return write.action
+	}
+	return ""
+}

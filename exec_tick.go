@@ -173,6 +173,12 @@ func (c *clock) reached(deadline moment) bool {
 
 func (c *clock) isPaused() bool { return atomic.LoadUint32(&c.paused) != 0 }
 
+// timePaused returns how long the clock has stood still, in all.
+func (c *clock) timePaused() moment {
+	now := c.now()
+	return moment(c.elapsed) + 1 - now
+}
+
 func (c *clock) setPaused(paused bool) {
 	if paused {
 		c.pausedAt = c.now()

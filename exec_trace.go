@@ -90,6 +90,7 @@ type audience struct {
 	reasons   []Reason    // by their place in the trail
 	read      []footprint // the trail that the trace's events were made from
 	readFor   *executable // and its code
+	part      Trace       // of the tick so far, for a node that asks for its child's error
 	listeners []*Listener
 	explains  bool
 	earlier   []Trace     // the last tick's, and any since, once work between ticks has taken over trace
@@ -233,18 +234,24 @@ func (m *Instance) readTrail() *Trace {
 	if len(m.reasons) == 0 && len(trace.Reasons) == 0 && m.readFor == m.code && memoryOf(m.trail) == memoryOf(m.read) {
 		return trace
 	}
+	m.readInto(trace, 0)
+	m.read, m.readFor = append(m.read[:0], m.trail...), m.code
+	return trace
+}
+
+// readInto gives a trace the events and reasons of the trail, from one of its footprints on.
+func (m *Instance) readInto(trace *Trace, first int) {
 	clear(trace.Reasons)
 	trace.Events, trace.Reasons = trace.Events[:0], trace.Reasons[:0]
-	reasons := m.reasons
-	for i, f := range m.trail {
-		for len(reasons) > 0 && reasons[0].Event == i {
+	earlier, _ := slices.BinarySearchFunc(m.reasons, first, func(r Reason, first int) int { return r.Event - first })
+	reasons := m.reasons[earlier:]
+	for i, f := range m.trail[first:] {
+		for len(reasons) > 0 && reasons[0].Event == first+i {
 			trace.Reasons = append(trace.Reasons, Reason{Event: len(trace.Events), Err: reasons[0].Err})
 			reasons = reasons[1:]
 		}
 		trace.Events = m.code.appendEvents(trace.Events, f)
 	}
-	m.read, m.readFor = append(m.read[:0], m.trail...), m.code
-	return trace
 }
 
 // memoryOf lets trails be compared many footprints at a time, which slices.Equal cannot do.
@@ -257,6 +264,14 @@ func (m *Instance) clearTrail() {
 	if len(m.reasons) > 0 {
 		clear(m.reasons)
 		m.reasons = m.reasons[:0]
+	}
+}
+
+// cutTrail forgets all but the first footprints.
+func (m *Instance) cutTrail(length int) {
+	m.trail = m.trail[:length]
+	if m.audience != nil {
+		m.reasons = slices.DeleteFunc(m.reasons, func(r Reason) bool { return r.Event >= length })
 	}
 }
 

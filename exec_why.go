@@ -25,17 +25,23 @@ func (m *Instance) explainIfAsked() {
 
 // childError returns the Go error behind the result that a child of n has just given, if that is a failure.
 func (m *Instance) childError(n *node) error {
-	if m.code.mode == quiet || len(m.reasons)+len(m.pending) == 0 {
+	if len(m.reasons)+len(m.pending) == 0 {
 		return nil
 	}
-	trace := m.readTrail()
-	for i, e := range slices.Backward(trace.Events) {
-		if trace.Node(e).Parent == n && e.Kind != Halt {
-			if e.Status != Failure {
-				return nil
-			}
-			return m.pending.Explain(trace.forWhy(), i).Err
-		}
+	part, pending := &m.part, m.pending
+	if m.code.Program != m.trace.Program {
+		pending = nil // this is cleanup of a tree that was swapped out
+	}
+	// Only the child's part of the trail is read, or a tick of many such nodes would be quadratic.
+	isEntry := func(e Event) bool { return m.code.nodes[e.Node].Parent == n && e.Kind != Finish && e.Kind != Halt }
+	first := len(m.trail)
+	for part.Events = part.Events[:0]; first > 0 && !slices.ContainsFunc(part.Events, isEntry); first-- {
+		part.Events = m.code.appendEvents(part.Events[:0], m.trail[first-1])
+	}
+	m.readInto(part, first)
+	part.Program = m.code.Program
+	if last := len(part.Events) - 1; part.Events[last].Status == Failure {
+		return pending.ErrorBehind(part.forWhy(), last)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/nav2"
 )
 
 func when(condition *bough.Node, then ...*bough.Node) *bough.Node {
@@ -371,4 +372,28 @@ func TestTaskInputsShareNothingWithTheBlackboard(t *testing.T) {
 	check(t, m.Blackboard().Set("route", given))
 	equal(t, must(m.Run(t.Context())), bough.Success)
 	equal(t, fmt.Sprint(given.legs, given.notes["stops"]), "[[1]] [1]")
+}
+
+// charges has a Start hook and no Halt hook.
+type charges struct{}
+
+func (charges) Start(_ bough.Tick, w *world)         { w.log = append(w.log, "Charge:start") }
+func (charges) Tick(bough.Tick, *world) bough.Status { return bough.Running }
+
+func TestAFailedConditionChoosesAnActionThatHasOnlyAStartHook(t *testing.T) {
+	expect(t, bough.ReactiveSequence(bough.Fallback(is("Charged", "SF"), bough.Action("Charge", charges{})), act("Drive", "R")),
+		"Charged:S Drive:R -> RUNNING", "Charged:F Drive:halt Charge:start -> RUNNING")
+}
+
+func TestWorkThatCouldNeverFinishIsRefusedUnderAnyParent(t *testing.T) {
+	work := bough.Go("Work", func(*world, context.Context) error { return nil })
+	for _, first := range []*bough.Node{
+		bough.Parallel(bough.SuccessAll, bough.FailureOne, work, work), bough.ParallelCount(-1, 1, work, work),
+		bough.TryCatch(work, act("Mend", "S")), nav2.RecoveryNode(1, work, work), bough.SequenceWithMemory(work, work),
+		bough.IfThenElse(is("Near", "S"), work, work), bough.Switch("{mode}", []any{1, 2}, work, work, work),
+	} {
+		expectRefused(t, bough.ReactiveSequence(first, work), "can never finish")
+	}
+	compile(t, bough.ReactiveSequence(bough.IfThenElse(is("Near", "S"), bough.AlwaysSuccess(), work), work))
+	compile(t, bough.ReactiveSequence(bough.Parallel(bough.SuccessOne, bough.FailureAll, is("Near", "S"), work), work))
 }

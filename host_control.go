@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/bough/bough/internal/board"
@@ -18,7 +20,8 @@ func (m *Instance) Halt() error { return m.between(m.haltAll) }
 func (m *Instance) Reset() error {
 	return m.between(func() {
 		m.haltAll()
-		if m.retire() {
+		if m.hasOwnCleanup() {
+			m.retire()
 			m.renew(m.code.Program)
 			return
 		}
@@ -41,6 +44,7 @@ func (m *Instance) renew(p *Program) {
 		m.outside.cleaned = nil
 	}
 	m.broken = m.allocate()
+	maps.DeleteFunc(m.failures, func(entry *board.Entry, _ failureWrite) bool { return !slices.Contains(m.slots, entry) })
 }
 
 // Wait blocks until every halted action has returned and all cleanup has finished.
@@ -176,7 +180,7 @@ func (m *Instance) Swap(tree *Program) error {
 	lasting, _ := m.saveNodes(nil) // only encoding fails
 	_ = m.saveOwnEntries(lasting, nil)
 	lasting.LeaveOutCleanup()
-	if err := m.between(func() { m.retire() }); err != nil {
+	if err := m.between(m.retire); err != nil {
 		return err
 	}
 	if m.audience != nil {

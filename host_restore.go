@@ -9,7 +9,10 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/bough/bough/internal/handover"
 
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/board/portable"
@@ -92,6 +95,7 @@ type restoration struct {
 	cells   []cell
 	stamps  []variable
 	entries map[*board.Entry]board.Value
+	leftBy  map[*board.Entry]string
 	named   map[string]board.Value // root entries that no slot or handle holds
 }
 
@@ -144,7 +148,7 @@ func (r *restoration) drop(n *node, what string, why error) error {
 func (m *Instance) newRestoration() *restoration {
 	r := &restoration{
 		m: m, words: make([]int64, len(m.words)), cells: m.code.newCells(),
-		types: m.declaredTypes(), entries: map[*board.Entry]board.Value{}, named: map[string]board.Value{},
+		types: m.declaredTypes(), entries: map[*board.Entry]board.Value{}, leftBy: map[*board.Entry]string{}, named: map[string]board.Value{},
 	}
 	for _, e := range m.Blackboard().list() {
 		r.types.Add(reflect.TypeOf(e.entry.Load().Any()))
@@ -177,7 +181,7 @@ func (r *restoration) readRunning(saved *snapshot.Instance) error {
 		}
 		r.words[n.place] = n.mark()
 		if n.action != nil && n.action.start != nil {
-			r.words[n.place] = n.mark() + waiting
+			r.words[n.place] = n.mark() + restarting
 		}
 	}
 	return nil
@@ -197,18 +201,40 @@ func (r *restoration) countChildren(*snapshot.Instance) error {
 	return nil
 }
 
-// readPhase reads one of the engine's own fields, or reports false.
-func (r *restoration) readPhase(n *node, field string) bool {
-	isActing := r.words[n.place] == n.mark()
-	switch {
-	case field == waitingField && isActing:
-		r.words[n.place] += waiting
-	case field == hastyField && isActing && n.action != nil && n.action.gated:
-		r.words[n.place] += hasty
-	case field == attemptField && n.action != nil && n.action.rivals != nil:
-		r.m.code.attemptsIn(r.words)[n.action.attempt] = r.m.beat
+// readEngineField passes over a field that does not apply to the node as it is now.
+func (r *restoration) readEngineField(n *node, field snapshot.Field) error {
+	a := n.action
+	switch isRunning := r.words[n.place]/marksPerNode == n.mark()/marksPerNode; {
+	case field.Name == attemptField && a != nil && a.rivals != nil:
+		r.m.code.attemptsIn(r.words)[a.attempt] = r.m.beat
+	case !isRunning:
+	case field.Name == waitingField:
+		r.words[n.place] = n.mark() + waiting
+	case field.Name == restartField:
+		r.words[n.place] = n.mark() + restarting
+	case field.Name == hastyField && a != nil && a.gated:
+		r.words[n.place] = n.mark() + hasty
+	case field.Name == snapshot.ResultField && a != nil && a.role == handover.Outside:
+		return r.readResult(a, field)
 	}
-	return field == waitingField || field == hastyField || field == attemptField
+	return nil
+}
+
+func (r *restoration) readResult(a *action, field snapshot.Field) error {
+	result, err := field.Result(r.types)
+	if err != nil {
+		return err
+	}
+	if result.Failed {
+		err = errors.New(result.Reason)
+	}
+	if result.Permanent {
+		err = Permanent(err)
+	}
+	job := &Job{Node: a.node, begun: true}
+	job.Finish(result.Outputs, err)
+	r.cells[a.jobCell].(*cellOf[*Job]).held = job
+	return nil
 }
 
 func (r *restoration) readFields(saved *snapshot.Instance) error {
@@ -216,9 +242,6 @@ func (r *restoration) readFields(saved *snapshot.Instance) error {
 		n, err := r.node(field.Node)
 		if err != nil {
 			return err
-		}
-		if r.readPhase(n, field.Name) {
-			continue
 		}
 		misfit := r.readField(n, field)
 		if misfit == nil {
@@ -230,13 +253,16 @@ func (r *restoration) readFields(saved *snapshot.Instance) error {
 		if r.words[n.place] == n.mark() && n.control != nil {
 			return misfitSnapshot(n, "it was running, and its field %s does not fit: %w", field.Name, misfit)
 		}
-		r.readPhase(n, waitingField) // an action that has lost its state begins afresh
+		_ = r.readEngineField(n, snapshot.Field{Name: waitingField}) // an action that has lost its state begins afresh
 	}
 	return nil
 }
 
 func (r *restoration) readField(n *node, field snapshot.Field) error {
 	i := slices.IndexFunc(n.variables, func(v variable) bool { return v.name == field.Name && v.count == len(field.Words) })
+	if i < 0 && strings.HasPrefix(field.Name, "@") {
+		return r.readEngineField(n, field)
+	}
 	if i < 0 {
 		return errors.New("the node has none like it")
 	}
@@ -312,7 +338,7 @@ func (r *restoration) readEntry(e snapshot.Entry, entry *board.Entry) error {
 	case err != nil:
 		return err
 	case entry != nil:
-		r.entries[entry] = value
+		r.entries[entry], r.leftBy[entry] = value, e.LeftBy
 	default:
 		r.named[e.Name] = value
 	}
@@ -373,6 +399,9 @@ func (r *restoration) apply() {
 	}
 	for entry, value := range r.entries {
 		entry.Reset(value)
+		if action := r.leftBy[entry]; action != "" {
+			m.markFailure(entry, action)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.named)) {
 		_ = m.blackboard.store(name, r.named[name]) // an entry that is not held has no type to refuse it

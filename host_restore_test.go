@@ -51,15 +51,22 @@ func TestARunGoesOnInAnEditedTree(t *testing.T) {
 			"Sequence/Timeout/Busy: it was running, and starts afresh since it is now under Timeout"},
 		"a decorator gone": {bough.Sequence(grasp, bough.Timeout(time.Hour, carry)), bough.Sequence(grasp, carry), "Carry:S -> SUCCESS",
 			"Sequence/Timeout: it is no longer in the tree, and what it remembered is dropped"},
-		"a longer timer":  {bough.Sleep(3 * period), bough.Sleep(4 * period), "-> RUNNING", ""},
-		"a shorter timer": {bough.Sleep(time.Hour), bough.Sleep(3 * period), "-> SUCCESS", ""},
-		"fewer rounds":    {bough.Repeat(9, grasp), bough.Repeat(4, grasp), "Grasp:S -> SUCCESS", ""},
+		"a longer timer":    {bough.Sleep(4 * period), bough.Sleep(5 * period), "-> RUNNING; -> RUNNING; -> SUCCESS", ""},
+		"a shorter timer":   {bough.Sleep(time.Hour), bough.Sleep(3 * period), "-> SUCCESS", ""},
+		"no time at all":    {bough.Sleep(time.Hour), bough.Sleep(0), "-> SUCCESS", ""},
+		"no limit any more": {bough.Timeout(4*period, busy), bough.Timeout(0, busy), "Busy:R -> RUNNING; Busy:R -> RUNNING", ""},
+		"a limit at last":   {bough.Timeout(0, busy), bough.Timeout(period, busy), "Busy:R -> RUNNING; Busy:halt -> FAILURE", ""},
+		"a cooldown that is over": {bough.Sequence(bough.Cooldown(period, grasp), carry), bough.Sequence(bough.Cooldown(time.Hour, grasp), carry),
+			"Carry:S -> SUCCESS; Grasp:S Carry:S -> SUCCESS", ""},
+		"a case more": {bough.Switch("1", []any{1, 2}, bough.Sequence(grasp, carry), lift, busy),
+			bough.Switch("1", []any{0, 1, 2}, release, bough.Sequence(grasp, carry), lift, busy), "Carry:S -> SUCCESS", ""},
+		"fewer rounds": {bough.Repeat(9, grasp), bough.Repeat(4, grasp), "Grasp:S -> SUCCESS", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, m, err := edited(t, c.before, 3, c.after)
 			check(t, err)
 			equal(t, dropped(m), c.says)
-			w.expect(t, m, c.next)
+			w.expect(t, m, strings.Split(c.next, "; ")...)
 		})
 	}
 }
@@ -137,6 +144,28 @@ func (p pace) Tick(t bough.Tick, w *world) bough.Status {
 	*p.gone.Of(t) += p.Speed.Get(t)
 	w.log = append(w.log, fmt.Sprint("paced ", *p.gone.Of(t)))
 	return bough.Running
+}
+
+func TestAChangeToASubTreesCallReachesTheNodesThatItFeeds(t *testing.T) {
+	jobs := func(speeds ...int) *bough.Node {
+		var calls []*bough.Node
+		for _, speed := range speeds {
+			body := bough.Sequence(bough.Script("@sum += speed"), bough.ForceSuccess(bough.Timeout(2*period, bough.Action("Pace", pace{}).With("speed", "{speed}"))))
+			calls = append(calls, bough.SubTree("Job", body).With("speed", speed))
+		}
+		return bough.Sequence(bough.Script("sum := 0"), bough.Sequence(calls...))
+	}
+	w, m, err := edited(t, jobs(1, 2, 3), 3, jobs(1, 7, 3))
+	check(t, err)
+	mentions(t, m.Dropped(), "Pace: it was running, and starts afresh", "Job[2]/Sequence/Script: it has changed, and is not run again")
+	w.expect(t, m, "paced 7 -> RUNNING")
+
+	w, m, err = edited(t, jobs(1, 2, 3), 3, jobs(2, 3, 4))
+	check(t, err)
+	w.expect(t, m, "paced 4 -> RUNNING")
+	for !strings.HasSuffix(w.step(m), "SUCCESS") {
+	}
+	equal(t, entry(m, "sum"), "10")
 }
 
 func TestAChangeOfScopeIsNoticed(t *testing.T) {

@@ -57,10 +57,11 @@ func (m *Instance) Run(ctx context.Context) (Status, error) { return NewRunner(m
 // it is, the tree is halted and its actions have returned, or overrun their
 // grace, when Run returns. Goroutine actions see the values of ctx.
 func (r *Runner) Run(ctx context.Context) (status Status, err error) {
-	if !r.claim(true) {
+	wasRunning := r.setRunning(true)
+	if wasRunning {
 		return 0, errors.New("bough: the runner is running already")
 	}
-	defer r.claim(false)
+	defer r.setRunning(false)
 	lasting := context.WithoutCancel(ctx)
 	r.m.outside.ctx = lasting
 	// Deferred, so that a panic in a listener or a posted change leaves no action running.
@@ -72,12 +73,11 @@ func (r *Runner) Run(ctx context.Context) (status Status, err error) {
 	return r.loop(ctx)
 }
 
-func (r *Runner) claim(running bool) bool {
+func (r *Runner) setRunning(running bool) (was bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	changed := r.running != running
-	r.running = running
-	return changed
+	was, r.running = r.running, running
+	return was
 }
 
 // IsRunning reports whether Run has been called and has not yet returned.

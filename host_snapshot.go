@@ -6,8 +6,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/board"
 
 	"github.com/bough/bough/internal/board/portable"
 	"github.com/bough/bough/internal/handover"
@@ -60,6 +63,7 @@ func (m *Instance) Snapshot() ([]byte, error) {
 // The engine's own state of a node is saved as fields with no value. No field of a struct has such a name.
 const (
 	waitingField = snapshot.WaitingField
+	restartField = "@restarting"
 	hastyField   = "@hasty"
 	attemptField = "@attempt"
 )
@@ -71,6 +75,7 @@ func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, erro
 			saved.Running = append(saved.Running, n.Index)
 		}
 		m.savePhase(saved, n)
+		m.saveResult(saved, values, n)
 		for _, v := range n.variables {
 			if err := m.saveField(saved, values, n, v); err != nil {
 				return nil, n.errorOf(fmt.Errorf("field %s: %w", v.name, err))
@@ -89,11 +94,33 @@ func (m *Instance) savePhase(saved *snapshot.Instance, n *node) {
 	switch m.words[n.place] - n.mark() {
 	case waiting:
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: waitingField})
+	case restarting:
+		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: restartField})
 	case hasty:
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: hastyField})
 	}
 	if n.action != nil && n.action.rivals != nil && m.attempts()[n.action.attempt] == m.beat {
 		saved.Fields = append(saved.Fields, snapshot.Field{Node: n.Index, Name: attemptField})
+	}
+}
+
+// saveResult saves how an action's outside work ended, if no tick has taken that yet.
+// Work whose outputs cannot be saved is left to start again, as work in flight is.
+func (m *Instance) saveResult(saved *snapshot.Instance, values *snapshot.Encoder, n *node) {
+	if values == nil || n.action == nil || n.action.role != handover.Outside {
+		return
+	}
+	job := *n.action.currentJob(m)
+	if job == nil || !job.done.Load() || job.fatal {
+		return
+	}
+	result := snapshot.Result{Outputs: job.outputs, Failed: job.err != nil, Permanent: IsPermanent(job.err)}
+	if result.Failed {
+		result.Reason = job.err.Error()
+	}
+	field := snapshot.Field{Node: n.Index, Name: snapshot.ResultField}
+	if field.SetResult(values, result) == nil {
+		saved.Fields = append(saved.Fields, field)
 	}
 }
 
@@ -107,8 +134,8 @@ func (m *Instance) noteInterruption() {
 	}
 	for _, index := range saved.Running {
 		// Its halt hook is about to undo its start.
-		if n := m.code.nodes[index]; n.action != nil && n.action.role == handover.Polled {
-			saved.Fields = append(saved.Fields, snapshot.Field{Node: index, Name: waitingField})
+		if n := m.code.nodes[index]; n.action != nil && n.action.role == handover.Polled && !m.isWaiting(n) {
+			saved.Fields = append(saved.Fields, snapshot.Field{Node: index, Name: restartField})
 		}
 	}
 }
@@ -141,7 +168,7 @@ func (m *Instance) saveField(saved *snapshot.Instance, values *snapshot.Encoder,
 		}
 	case timerWord:
 		if deadline := m.words[v.at]; deadline != 0 {
-			field.Words, field.Length = []int64{max(deadline-m.clock.now(), 0)}, int64(n.length)
+			field.Words, field.Length = []int64{max(deadline-m.clock.now(), 0)}, n.length
 		}
 	case stampWord:
 		if seen := m.portableStamp(v); seen != 0 {
@@ -164,6 +191,7 @@ func (m *Instance) saveEntries(saved *snapshot.Instance, values *snapshot.Encode
 			if err := saved.AddEntry(values, nil, e.name, value); err != nil {
 				return err
 			}
+			saved.MarkLast(m.leftByFailure(e.entry))
 		}
 	}
 	return m.saveOwnEntries(saved, values)
@@ -175,6 +203,7 @@ func (m *Instance) saveOwnEntries(saved *snapshot.Instance, values *snapshot.Enc
 			if err := saved.AddEntry(values, &s.owner.call.Index, s.name, value); err != nil {
 				return s.owner.call.errorOf(err)
 			}
+			saved.MarkLast(m.leftByFailure(m.slots[i]))
 		}
 	}
 	return nil
@@ -191,14 +220,17 @@ func (p *Program) describe() snapshot.Tree {
 	for i, n := range p.nodes {
 		known := &n.Node.Def.Facts
 		tree[i] = snapshot.Node{
-			Type: n.Node.ID, Name: n.Node.Name, Settings: snapshot.DigestOf(settingsOf(n.Node, autoremap, sharePrivate, urgentAttr)), End: n.End,
+			Type: n.Node.ID, Name: n.Node.Name, Settings: snapshot.DigestOf(settingsInScope(n)), End: n.End,
 			IsStep:  n.Node.IsAction() && !known.Asks,
 			InOrder: !known.Reactive && known.Flow != facts.OwnChoice && known.Flow != facts.SideBySide && !n.isParallel(),
 			Steers:  n.control != nil, Adapts: adaptsToEdits(n), CleansUp: n.catcher != nil, Concurrent: n.isParallel(),
 		}
+		if known.Ports.Cases != "" {
+			tree[i].Type = "Switch" // so that it may gain or lose a case
+		}
 		for _, v := range n.variables {
 			tree[i].Variables = append(tree[i].Variables, snapshot.Variable{
-				Name: v.name, Life: v.life, Counts: v.counts, IsTimer: v.kind == timerWord, Length: int64(n.length),
+				Name: v.name, Life: v.life, Counts: v.counts, IsTimer: v.kind == timerWord, Length: n.length,
 			})
 		}
 	}
@@ -212,6 +244,30 @@ func adaptsToEdits(n *node) bool {
 	}
 	isUnexplained := func(v variable) bool { return v.kind == plainWords && v.counts == "" }
 	return n.control != nil && !slices.ContainsFunc(n.variables, isUnexplained)
+}
+
+// settingsInScope adds to a node's settings what the SubTree nodes above it make of the names in them.
+func settingsInScope(n *node) []snapshot.Setting {
+	settings := settingsOf(n.Node, autoremap, sharePrivate, urgentAttr)
+	if n.scope.parent == nil {
+		return settings
+	}
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '@' }
+	for i, setting := range settings {
+		var names []string
+		if key, isKey := board.ParseKey(setting.Name, setting.Value); isKey {
+			names = []string{key}
+		} else if n.Node.IsScript(setting.Name) {
+			names = strings.FieldsFunc(setting.Value, isSeparator)
+		}
+		for _, name := range names {
+			if owner, outer := n.scope.resolve(name); outer != name || owner.literal(outer).IsSet() {
+				attr, _ := owner.remap(outer)
+				settings[i].Value += "\n" + outer + "=" + attr.Value
+			}
+		}
+	}
+	return settings
 }
 
 // settingsOf returns what bears on what a node does: its ports, its scripts and the given flags.

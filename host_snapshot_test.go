@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -244,4 +245,40 @@ func TestSnapshotSamplesOpen(t *testing.T) {
 			equal(t, moved.step(restored)+entry(restored, "sum"), steady.step(original)+entry(original, "sum"))
 		}
 	}
+}
+
+func TestSnapshotKeepsAResultThatNoTickHasTaken(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		pay := tripOf(func(_ context.Context, p *trip) error { calls.Add(1); p.Place = "till"; return nil })
+		book := tripOf(func(context.Context, *trip) error { calls.Add(1); return bough.Permanent(errors.New("no such room")) })
+		tree := compile(t, bough.ParallelAll(1, pay, bough.RetryWithBackoff(9, time.Second, book)))
+		m, restored := tree.New(nil), tree.New(nil)
+		must(m.Tick())
+		synctest.Wait()
+		check(t, restored.Restore(must(m.Snapshot())))
+		equal(t, must(restored.Tick()), bough.Failure)
+		mentions(t, must(restored.WhyFailed()).Err, "no such room")
+		equal(t, entry(restored, "place"), "till")
+		equal(t, calls.Load(), 2)
+	})
+}
+
+// picks may begin only with an empty hand.
+type picks struct{ holding *bool }
+
+func (p picks) CanStart(bough.Tick, *world) bool   { return !*p.holding }
+func (p picks) Start(bough.Tick, *world)           { *p.holding = true }
+func (picks) Tick(bough.Tick, *world) bough.Status { return bough.Running }
+
+func TestARestoredActionIsNotAskedAgainWhetherItCanStart(t *testing.T) {
+	tree := compile(t, bough.Action("Pick", picks{new(bool)}))
+	m := tree.New(nil)
+	must(m.Tick())
+	for range 2 {
+		saved := must(m.Snapshot())
+		m = tree.New(nil)
+		check(t, m.Restore(saved))
+	}
+	equal(t, must(m.Tick()), bough.Running)
 }

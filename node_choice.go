@@ -148,7 +148,7 @@ type tryCatch struct {
 
 	current Counter `counts:"child"`
 	skipped Counter
-	cleanup cleanupWords
+	_       cleanupWords
 }
 
 func (c *tryCatch) Tick(t Tick) Step {

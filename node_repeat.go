@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -385,7 +384,5 @@ func (e *ownList[T]) bind(b *binder, n *node, spec fieldSpec) {
 	e.slot = len(b.slots)
 	b.slots = append(b.slots, slot{owner: &scope{parent: n.scope, call: n}, name: spec.Name})
 	b.needsExtras = true
-	if typ := reflect.TypeFor[[]T](); !slices.Contains(b.entryTypes, typ) {
-		b.entryTypes = append(b.entryTypes, typ)
-	}
+	b.mentionType(reflect.TypeFor[[]T]())
 }

@@ -109,3 +109,9 @@ func TestRetryWithBackoffGivesUpOnThePermanentErrorThatFailedItsChild(t *testing
 	w.expect(t, m, "Tidy:R -> RUNNING", "Tidy:S -> FAILURE")
 	mentions(t, must(m.WhyFailed()).Err, "no such room")
 }
+
+func TestRetryWithBackoffAllocatesNothing(t *testing.T) {
+	busy := errors.New("busy")
+	_, m := start(t, bough.RetryWithBackoff(bough.Forever, 0, bough.Do("Book", func(*world) error { return busy })))
+	equal(t, testing.AllocsPerRun(20, func() { must(m.Tick()) }), 0)
+}

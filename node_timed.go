@@ -95,8 +95,8 @@ func (m *millis) bind(b *binder, n *node, spec fieldSpec) {
 	if err := m.check(value); err != nil {
 		b.fail(n, "%w", err)
 	}
-	if spec.required {
-		n.length = durationOf(value)
+	if spec.required && m.port.isConstant() {
+		n.length = new(int64(durationOf(value)))
 	}
 }
 
@@ -126,7 +126,8 @@ type timeout struct {
 }
 
 func (o *timeout) Tick(t Tick) Step {
-	if t.Starting() {
+	// A limit that is a constant also begins to count if an edit has only now given it one.
+	if t.Starting() || o.Limit.port.isConstant() && !o.timer.Started(t) {
 		if limit := o.Limit.get(t); limit > 0 {
 			o.timer.Start(t, limit)
 		}

@@ -101,8 +101,16 @@ func (t Tree) possibleResult(n int, possible []facts.Statuses) facts.Statuses {
 		return facts.Finished | facts.Running
 	case t.isLeaf(n):
 		return known.Returns
-	case known.Flow == facts.InOrder && !known.Stepwise && known.Ports.Place == "":
-		return t.possibleInOrder(n, possible)
+	case known.Flow == facts.InOrder && known.Ports.Place == "":
+		return facts.Running | t.possibleInOrder(n, t[n].End, known.While, possible)
+	case known.Flow == facts.WithRemedy:
+		return facts.Running | t.possibleInOrder(n, t.lastChild(n), facts.Success, possible)
+	case known.Flow == facts.ByFirstChild:
+		return t.possibleByFirstChild(n, possible)
+	case known.Flow == facts.SideBySide && t.ofAnyChild(n, possible) == facts.Running:
+		return facts.Running
+	case known.Ports.Cases != "":
+		return t.ofAnyChild(n, possible)
 	case known.OnSuccess == 0:
 		return facts.Any
 	}
@@ -119,9 +127,29 @@ func (t Tree) possibleResult(n int, possible []facts.Statuses) facts.Statuses {
 	return may | child&facts.Skipped
 }
 
-func (t Tree) possibleInOrder(n int, possible []facts.Statuses) (may facts.Statuses) {
-	goOn := t[n].Facts.While | facts.Skipped
+func (t Tree) ofAnyChild(n int, possible []facts.Statuses) (may facts.Statuses) {
 	for child := range t.children(n) {
+		may |= possible[child]
+	}
+	return may
+}
+
+func (t Tree) possibleByFirstChild(n int, possible []facts.Statuses) facts.Statuses {
+	answers, then := possible[n+1], t[n+1].End
+	may := answers &^ facts.Finished
+	if answers.Has(facts.Success) {
+		may |= possible[then]
+	}
+	if otherwise := t[then].End; answers.Has(facts.Failure) && otherwise < t[n].End {
+		return may | possible[otherwise]
+	}
+	return may | answers&facts.Failure
+}
+
+// possibleInOrder is for the children before end, which go on after while.
+func (t Tree) possibleInOrder(n, end int, while facts.Statuses, possible []facts.Statuses) (may facts.Statuses) {
+	goOn := while | facts.Skipped
+	for child := n + 1; child < end; child = t[child].End {
 		may |= possible[child]
 		if !possible[child].Has(goOn) {
 			return may &^ goOn

@@ -38,7 +38,7 @@ type planner struct {
 	Tree
 	rivals        []*Rival
 	usual         []facts.Statuses
-	asking, holds census
+	asking, holds runningTotal
 }
 
 // prospects are the rivals that a node takes over from, for each result that it may give.
@@ -59,12 +59,19 @@ const nobody = -1
 // plan is given the chooser: the lowest node above n within which a condition stands before n.
 func (p *planner) plan(n int, ahead prospects, chooser int) {
 	node := &p.Tree[n]
-	if node.Guarded || node.Eager || node.Facts.Asks {
+	if node.Guarded || node.Facts.Asks {
+		chooser = n
+	}
+	asked := chooser
+	if node.Eager {
 		chooser = n
 	}
 	switch node.Role {
 	case Instant:
 		p.rivals[n] = above(chooser, ahead.success)
+		if node.Eager && p.rivals[n] == nil {
+			p.rivals[n] = above(asked, ahead.running) // what has a start may well run long
+		}
 	case Polled:
 		p.rivals[n] = above(chooser, ahead.running)
 	case Other:

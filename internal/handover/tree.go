@@ -51,16 +51,23 @@ func (t Tree) children(parent int) iter.Seq[int] {
 	}
 }
 
+func (t Tree) lastChild(parent int) (last int) {
+	for child := range t.children(parent) {
+		last = child
+	}
+	return last
+}
+
 func (t Tree) isLeaf(n int) bool { return t[n].End == n+1 }
 
 // isReactive is true of ReactiveSequence and ReactiveFallback, which tick a child while a later one still runs.
 func (t Tree) isReactive(n int) bool { return t[n].Facts.Flow == facts.InOrder && t[n].Facts.Reactive }
 
-// census counts nodes of some kind, so that any range can be asked for them in one step.
-type census []int32
+// runningTotal counts nodes of some kind, so that any range can be asked for them in one step.
+type runningTotal []int32
 
-func (t Tree) count(counts func(*Node) bool) census {
-	before := make(census, len(t)+1)
+func (t Tree) count(counts func(*Node) bool) runningTotal {
+	before := make(runningTotal, len(t)+1)
 	for i := range t {
 		before[i+1] = before[i]
 		if counts(&t[i]) {
@@ -70,4 +77,4 @@ func (t Tree) count(counts func(*Node) bool) census {
 	return before
 }
 
-func (c census) anyIn(first, end int) bool { return c[end] > c[first] }
+func (c runningTotal) anyIn(first, end int) bool { return c[end] > c[first] }

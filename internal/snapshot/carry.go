@@ -236,6 +236,8 @@ func (c *carrier) refuseMovedSteps(*Instance) *Remark {
 	for now, old := range c.was {
 		switch {
 		case old == identity.None || !c.now.Tree[now].IsStep || c.now.cleanup[now]:
+		case before[old] == passed && after[now] != passed && c.Changed[now]:
+			c.say(c.about(old, "it will run, though the run was past one like it with other settings"))
 		case before[old] == passed && after[now] != passed:
 			return c.about(old, "the run was past it, and would now run it again")
 		case before[old] == ahead && after[now] == passed:

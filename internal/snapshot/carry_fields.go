@@ -47,7 +47,7 @@ func (c *carrier) sayStateIsDropped(old int) {
 }
 
 // isOwnField is false for what the engine keeps about a node's run.
-func isOwnField(f Field) bool { return !strings.HasPrefix(f.Name, "@") && f.Name != "acted" }
+func isOwnField(f Field) bool { return !strings.HasPrefix(f.Name, "@") && f.Name != ActedField }
 
 // fitFields returns the fields that a node keeps, or else why they do not fit it.
 func (c *carrier) fitFields(old int) (fields []Field, misfit string) {
@@ -59,6 +59,7 @@ func (c *carrier) fitFields(old int) (fields []Field, misfit string) {
 		switch {
 		case i >= 0 && c.keeps(now, node.Variables[i]) && c.isOfOtherWork(old, node.Variables[i]):
 			return nil, "what is beneath it has changed"
+		case i >= 0 && node.Variables[i].isTimerOfNoLength():
 		case i >= 0 && c.keeps(now, node.Variables[i]):
 			fields = append(fields, f.stretched(node.Variables[i].Length))
 		case i < 0 && isOwnField(f):
@@ -125,10 +126,13 @@ func (c *carrier) sayNewStepsBeneath(parent int) {
 	}
 }
 
-// stretched gives a timer what it would have left had it been started with another length.
-func (f Field) stretched(length int64) Field {
-	if f.Length != 0 && length != 0 && len(f.Words) == 1 {
-		f.Words = []int64{max(f.Words[0]-f.Length+length, 0)}
+// isTimerOfNoLength is true of a timer that its node is better off without: to a Timeout, zero is no limit.
+func (v Variable) isTimerOfNoLength() bool { return v.IsTimer && v.Length != nil && *v.Length == 0 }
+
+// stretched gives a timer that has yet to expire what it would have left, had it been started with another length.
+func (f Field) stretched(length *int64) Field {
+	if f.Length != nil && length != nil && len(f.Words) == 1 && f.Words[0] > 0 {
+		f.Words = []int64{max(f.Words[0]-*f.Length+*length, 0)}
 	}
 	return f
 }

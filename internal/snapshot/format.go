@@ -53,7 +53,7 @@ type Field struct {
 	Value json.RawMessage `json:"value,omitempty"`
 	// These two are its [Variable]'s.
 	Counts Counts `json:"counts,omitempty"`
-	Length int64  `json:"length,omitempty"`
+	Length *int64 `json:"length,omitempty"`
 	// Live stands for Value in a snapshot that never leaves the process.
 	Live reflect.Value `json:"-"`
 }
@@ -64,6 +64,8 @@ type Entry struct {
 	Name    string          `json:"name"`
 	Literal *string         `json:"literal,omitempty"`
 	Value   json.RawMessage `json:"value,omitempty"`
+	// LeftBy is the ID of the action whose failure wrote it, if one did.
+	LeftBy string `json:"left_by,omitempty"`
 	// Live stands for those in a snapshot that never leaves the process.
 	Live board.Value `json:"-"`
 }

@@ -24,6 +24,11 @@ func (s *Instance) CatchUp(halted *Instance) {
 	}
 	s.Running = graft(s.Running, halted.Running, beneath, func(node int) int { return node })
 	s.Fields = graft(s.Fields, halted.Fields, cleaned, func(f Field) int { return f.Node })
+	for _, node := range s.Running {
+		if cleaned[node] && !beneath[node] {
+			s.Fields = append(s.Fields, Field{Node: node, Name: WaitingField}) // no work under it has begun since
+		}
+	}
 }
 
 // graft takes the items of the given nodes from later, and the rest from earlier.

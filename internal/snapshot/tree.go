@@ -46,7 +46,7 @@ type Variable struct {
 	Counts  Counts
 	IsTimer bool
 	// Length is the nanoseconds that a timer is started with, if its node's settings say.
-	Length int64
+	Length *int64
 }
 
 // Life says how long a field lasts.
@@ -71,6 +71,9 @@ const (
 
 // CleaningField is the field of a TryCatch that is not zero while its last child runs as cleanup.
 const CleaningField = "cleaning"
+
+// ActedField is the field of a Sequence or the like that is not zero once a child was not skipped.
+const ActedField = "acted"
 
 // WaitingField marks a running node that has yet to begin. No field of a struct has such a name.
 const WaitingField = "@waiting"

@@ -64,6 +64,31 @@ func (s *Instance) AddEntry(encoder *Encoder, owner *int, name string, value boa
 	return nil
 }
 
+// MarkLast says which action's failure wrote the entry that was added last; "" for none.
+func (s *Instance) MarkLast(leftBy string) { s.Entries[len(s.Entries)-1].LeftBy = leftBy }
+
+// Result is how outside work ended, when the tree has yet to hear of it.
+type Result struct {
+	Outputs           any
+	Failed, Permanent bool
+	Reason            string
+}
+
+// ResultField is the field of a running action that holds its [Result].
+const ResultField = "@result"
+
+// SetResult gives a field its value.
+func (f *Field) SetResult(encoder *Encoder, result Result) (err error) {
+	f.Value, err = encoder.entry.Encode(reflect.ValueOf(&result).Elem())
+	return err
+}
+
+// Result returns the value that SetResult was given.
+func (f *Field) Result(types portable.Types) (result Result, err error) {
+	err = portable.Codec{Types: types}.Decode(f.Value, reflect.ValueOf(&result).Elem())
+	return result, err
+}
+
 // Decode returns the value that AddEntry was given.
 func (e Entry) Decode(types portable.Types) (board.Value, error) {
 	switch {

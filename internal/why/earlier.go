@@ -50,3 +50,12 @@ func (p Pending) Explain(t Trace, event int) Cause {
 	}
 	return c
 }
+
+// ErrorBehind is the Err of what [Pending.Explain] returns for a node's result, without the words.
+func (p Pending) ErrorBehind(t Trace, event int) error {
+	decider := t.decider(event)
+	if earlier, kept := p[t.nodeOf(decider)]; kept && t.failedEarlier(decider) {
+		return earlier.Err
+	}
+	return t.Reason(decider)
+}
