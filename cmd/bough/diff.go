@@ -112,6 +112,8 @@ func (r remainder) print(w io.Writer, whole *btverify.Result) *btverify.Countere
 	switch {
 	case r.err != nil:
 		fmt.Fprintf(w, "%sthe trees cannot be compared: %v\n", apart, r.err)
+	case r.Result == nil && whole.Verdict == btverify.Refuted:
+		fmt.Fprintln(w, "no name, leaf's port, or added or removed action explains the difference")
 	case r.Result == nil:
 	case r.Verdict == btverify.Proved:
 		fmt.Fprintf(w, "%sthe order of actions is the same\n", apart)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bough/bough"
@@ -37,6 +38,7 @@ func (f *searchFlags) search(cmd *cobra.Command, paths []string, run func([]*bou
 			roots, options.Files = append(roots, file.Root), append(options.Files, file.Doc)
 			f.loaded = append(f.loaded, file.Settings)
 			maps.Copy(options.Nodes, file.Settings.Nodes)
+			warnOfSlips(cmd, file.Root, options.Nodes)
 			options.Compile = append(options.Compile, load.Enums(file.Settings.Enums)...)
 		}
 	}
@@ -104,11 +106,39 @@ func printSetting(w io.Writer, run *btverify.Counterexample) {
 	for _, name := range slices.Sorted(maps.Keys(s.Controls)) {
 		fmt.Fprintf(w, "nothing defines %s, so the run has it do as it pleases\n", plain.Text(name))
 	}
-	for _, tick := range slices.Sorted(maps.Keys(run.Supposed)) {
-		for _, name := range slices.Sorted(maps.Keys(run.Supposed[tick])) {
-			fmt.Fprintf(w, "tick %d does not ask %s, whose answer may be %v\n", tick, plain.Text(name), run.Supposed[tick][name])
+	printSupposed(w, run.Supposed)
+}
+
+func printSupposed(w io.Writer, supposed map[int]map[string]bool) {
+	ticks := map[string][]string{}
+	for _, tick := range slices.Sorted(maps.Keys(supposed)) {
+		for name, holds := range supposed[tick] {
+			what := fmt.Sprintf("%s, whose answer may be %v", plain.Text(name), holds)
+			ticks[what] = append(ticks[what], strconv.Itoa(tick))
 		}
 	}
+	for _, what := range slices.Sorted(maps.Keys(ticks)) {
+		format := "ticks %s do not ask %s\n"
+		if len(ticks[what]) == 1 {
+			format = "tick %s does not ask %s\n"
+		}
+		fmt.Fprintf(w, format, strings.Join(ticks[what], ", "), what)
+	}
+}
+
+// warnOfSlips names the unknown control nodes that are spelt nearly like a known one.
+func warnOfSlips(cmd *cobra.Command, root *bough.Node, standIns map[string]string) {
+	hinted := map[string]bool{}
+	root.Rewrite(func(n *bough.Node) *bough.Node {
+		if !load.IsControl(n) || n.Def != nil || standIns[n.ID] != "" || hinted[n.ID] {
+			return n
+		}
+		hinted[n.ID] = true
+		if hint := load.ControlHint(n.ID); hint != "" {
+			warn(cmd, bough.Errors{{Pos: n.Pos, Err: fmt.Errorf("nothing defines %q, so it may do anything%s", n.ID, hint)}})
+		}
+		return n
+	})
 }
 
 func (f *searchFlags) writeScenarios(scenarios []*bttest.Scenario, trees []string) error {

@@ -51,7 +51,7 @@ func (in *inquiry) run() (*Outcome, error) {
 		}
 	}
 	plain, err := newMachine(in.Question, reading{release: in.releases()[0]})
-	if plain != nil && plain.isMirrored() {
+	if plain != nil && plain.isMirrored() && in.isMirroredInOlderRelease() {
 		return in.mirrored(plain, err)
 	}
 	if err != nil {
@@ -222,6 +222,15 @@ func unreached(nodes []*bough.NodeInfo, started []bool) (topmost []*bough.NodeIn
 		}
 	}
 	return topmost
+}
+
+func (in *inquiry) isMirroredInOlderRelease() bool {
+	releases := in.releases()
+	if len(releases) == 1 {
+		return true
+	}
+	m, _ := newMachine(in.Question, reading{release: releases[1]}) // any fault is the newest release's too
+	return m != nil && m.isMirrored()
 }
 
 // glanceStates bounds the look for an error in two trees that need no search to be alike.

@@ -84,9 +84,16 @@ func (s *side) surveyPort(n *bough.NodeInfo, port string, use *use) {
 		use.flows = append(use.flows, flow{s.uses.of(entryAt(n, target)), true, n})
 	case ports.Cases != "" && !strings.HasPrefix(port, ports.Cases):
 		s.surveyCases(n, use)
+	case isFlag(n.Node.Def, port):
+		holds := func(v board.Value) (bool, error) { return board.CodecOf[bool]().Decode(v) }
+		use.tests, use.holds = append(use.tests, &script.Test{Holds: holds}), truth
 	default:
 		use.needWhole(n)
 	}
+}
+
+func isFlag(def *bough.Def, port string) bool {
+	return slices.ContainsFunc(def.Ports, func(p bough.Port) bool { return p.Name == port && p.Type == reflect.TypeFor[bool]() })
 }
 
 func (s *side) surveyCases(n *bough.NodeInfo, variable *use) {

@@ -33,6 +33,11 @@ func (s *search) retrace() error {
 	if s.hasLoop() {
 		s.Loop = len(s.Run) + 1
 	}
+	if v := s.verifier; v != nil && len(v.timeline.past) == 0 && !s.m.duties.kept {
+		for i := range s.Run {
+			s.Run[i].Supposed = nil // only the last tick is judged by them
+		}
+	}
 	s.Run = append(s.Run, last...)
 	s.settleKinds()
 	return nil

@@ -125,34 +125,36 @@ func (p *place) listIfAlone(verb, preposition string, add adder) bool {
 	if p.twin != nil {
 		return true
 	}
-	text := p.title()
-	var leaves []string
-	whole := true
+	var leaves, kept []string
 	p.walk(func(below *place) bool {
-		whole = whole && below.twin == nil
-		if below != p && len(below.children) == 0 {
+		if below.twin != nil {
+			kept = append(kept, below.Label())
+		} else if below != p && len(below.children) == 0 {
 			leaves = append(leaves, below.Label())
 		}
-		return whole
+		return below.twin == nil
 	})
-	if whole && len(leaves) > 0 {
-		text += "[" + strings.Join(cutShort(leaves), ", ") + "]"
+	text := p.title()
+	if len(kept) > 0 {
+		add(verb, p, text+" around "+listed(kept))
+		return true
 	}
-	if !whole {
-		text += " around " + p.children[0].Label()
-	} else if p.parent != nil {
+	if len(leaves) > 0 {
+		text += "[" + listed(leaves) + "]"
+	}
+	if p.parent != nil {
 		text += " " + preposition + " " + p.parent.Label()
 	}
 	add(verb, p, text)
-	return !whole
+	return false
 }
 
-func cutShort(labels []string) []string {
+func listed(labels []string) string {
 	const most = 5
 	if len(labels) <= most {
-		return labels
+		return strings.Join(labels, ", ")
 	}
-	return append(labels[:most], fmt.Sprintf("and %d more", len(labels)-most))
+	return fmt.Sprintf("%s and %d more", strings.Join(labels[:most], ", "), len(labels)-most)
 }
 
 func (p *place) title() string {
@@ -206,9 +208,10 @@ func settingEdits(old, now map[string]string) (edits []string) {
 
 // anchor returns the nearest place above that both versions have, or nil.
 func (p *place) anchor() *place {
-	for p = p.parent; p != nil && p.twin == nil; p = p.parent {
+	if p.parent == nil || p.parent.twin != nil {
+		return p.parent
 	}
-	return p
+	return p.parent.anchor()
 }
 
 // moved finds the places under another anchor, and the fewest that explain a new order under the same.
