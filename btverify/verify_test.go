@@ -19,6 +19,7 @@ type (
 	options = btverify.Options
 	values  = map[string]any
 	domains = map[string][]any
+	results = map[string][]bough.Status
 )
 
 var a, b, c, d = action("A"), action("B"), condition("C"), condition("D")
@@ -81,7 +82,6 @@ func expect(t *testing.T, result *btverify.Result, err error, want string) {
 }
 
 func TestVerify(t *testing.T) {
-	const holds = "holds: "
 	read, low := bough.Action("Read", sensor{}), bough.ScriptCondition("level < 2")
 	counter, summed := bough.Script("n += 1"), bough.ScriptCondition("level + 1 < 3")
 	everyTenth := options{Period: 100 * time.Millisecond}

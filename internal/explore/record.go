@@ -43,6 +43,11 @@ type Call struct {
 	cause cause
 }
 
+// isIdleHook is true of a call that a scenario has only if the leaf turns out to have that hook.
+func (c Call) isIdleHook() bool {
+	return len(c.Outputs) == 0 && (c.cause == haltHook || c.cause == askHook && c.Status == bough.Success)
+}
+
 // Move ticks or halts a child. Children count from 1.
 type Move struct {
 	Child int

@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -22,7 +23,7 @@ func spinFinds(t *testing.T, model string) bool {
 		t.Fatal(err)
 	}
 	var output []byte
-	for _, command := range []string{"spin -a tree.pml", "cc -O0 -w -DNOREDUCE -o pan pan.c", "./pan -a -w18 -m1000000"} {
+	for _, command := range []string{"spin -a tree.pml", cmp.Or(os.Getenv("CC"), "cc") + " -O0 -w -DNOREDUCE -o pan pan.c", "./pan -a -w18 -m1000000"} {
 		words := strings.Fields(command)
 		cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 		cmd.Dir = dir

@@ -149,7 +149,7 @@ func (t *trail) agrees() bool {
 func (t *trail) calls(side int, label string) (calls []Call) {
 	for ; t != nil; t = t.before {
 		for _, call := range slices.Backward(t.move.Sides[side].Calls) {
-			if call.Node.Label() == label {
+			if call.Node.Label() == label && !call.isIdleHook() {
 				calls = append(calls, call)
 			}
 		}

@@ -44,7 +44,23 @@ func Between(before, after *bough.Node) Edit {
 			olds[old].twin, nows[now].twin = nows[now], olds[old]
 		}
 	}
+	for _, p := range olds {
+		p.pairByPorts()
+	}
 	return Edit{olds[0], nows[0]}
+}
+
+// pairByPorts takes a leaf that is gone for renamed, if a new one beside it has the very same ports.
+func (p *place) pairByPorts() {
+	if p.twin != nil || len(p.children) > 0 || len(p.settings()) == 0 || p.parent == nil || p.parent.twin == nil {
+		return
+	}
+	for _, other := range p.parent.twin.children {
+		if other.twin == nil && len(other.children) == 0 && maps.Equal(p.settings(), other.settings()) {
+			p.twin, other.twin = other, p
+			return
+		}
+	}
 }
 
 func places(list []*place, n *bough.Node, parent *place) []*place {

@@ -50,7 +50,18 @@ func (g *Graph) Cycle() []Edge {
 	if best == nil {
 		return nil
 	}
-	return g.tour(best, start)
+	return g.lastRounds(g.tour(best, start))
+}
+
+// lastRounds drops the first rounds of a cycle that passes its start several times, if the rest is fair.
+func (g *Graph) lastRounds(cycle []Edge) []Edge {
+	for i := len(cycle) - 1; i > 0; i-- {
+		rest := cycle[i:]
+		if rest[0].From == cycle[0].From && len(g.withoutUnfair(rest)) == len(rest) {
+			return rest
+		}
+	}
+	return cycle
 }
 
 // withoutUnfair drops the edges that put off a duty which none of them fulfils.

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bough/bough"
@@ -27,6 +28,7 @@ func (p *playground) replay() {
 	if p.files.Scenario != "" || p.edits.ticks > 0 {
 		scene.Differs = playTogether(takes)
 	}
+	scene.Loop = p.loop()
 	scene.Problems = problemsOf("", render.Tree{}, findingsOf(p.unreadable, nil))
 	if p.unreadable != nil {
 		scene.Problems = append(scene.Problems, viewer.Problem{Severity: "warning", Text: "What is shown is from before this change."})
@@ -101,4 +103,12 @@ func (t *take) tick() []deed {
 		}
 	}
 	return deeds
+}
+
+// loop returns where a counterexample's loop begins, while it is played as it was written.
+func (p *playground) loop() int64 {
+	if given := p.trees[0].given; given != nil && len(p.edits.steps) == 0 && cmp.Or(p.edits.ticks, given.Ticks) == given.Ticks {
+		return int64(given.Loop)
+	}
+	return 0
 }

@@ -70,7 +70,9 @@ type Scene struct {
 	// Version changes when ticks that were shown are played again.
 	Version int
 	// Differs is the first tick at which the runs differ, or 0.
-	Differs  int64
+	Differs int64
+	// Loop is the tick from which a counterexample repeats for ever, or 0.
+	Loop     int64
 	Problems []Problem
 	// Stopped names the other choices that the page has paused.
 	Stopped []string
@@ -126,6 +128,7 @@ type state struct {
 	Runs     []runState `json:"runs"`
 	Version  int        `json:"version"`
 	Differs  int64      `json:"differs"`
+	Loop     int64      `json:"loop"`
 	Problems []Problem  `json:"problems"`
 	Stopped  []string   `json:"stopped"`
 	Breaks   int        `json:"breaks"`
@@ -151,7 +154,7 @@ func (s Scene) state(boot string) state {
 		}
 		runs[i] = runState{run.Name, first, last, run.dropped(), run.Paused, run.Health, run.Debugger, run.Controls}
 	}
-	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, orEmpty(s.Problems), orEmpty(s.Stopped), s.Breaks}
+	return state{boot, s.Mode, orEmpty(s.Choices), runs, s.Version, s.Differs, s.Loop, orEmpty(s.Problems), orEmpty(s.Stopped), s.Breaks}
 }
 
 // ticks returns the first and last ticks that are held, or zeros.

@@ -53,15 +53,27 @@ export async function drawTimeline() {
 
   redraw(find(".ruler"), [request, times, width], () => times ? timeLabels(times, width) : tickLabels(request.from, request.count, width));
   redraw(names, rows.map((row) => [row.pane.run.name, row.key, row.label, row.aside, isSelected(row)]), () => rows.map(name));
-  redraw(tracks, [rows.map((row) => row.cells), gaps, cell], () => [
+  const loop = loopColumns(ticks, request.from);
+  redraw(tracks, [rows.map((row) => row.cells), gaps, loop, cell], () => [
     ...rows.map(({ cells, kind }) => svg("svg", { class: `lane ${kind}` }, ...drawCells(cells, cell))),
     ...gaps.map(([first, end]) => cover(html("div", { class: "gap", title: "dropped" }), first, end)),
+    ...loop.map(([first, end]) => cover(html("div", { class: "loop" }), first, end)),
   ]);
   const column = ticks.findIndex((last) => last >= tick);
   cover(cursor, column, column + 1).hidden = tick < request.from || column < 0;
   find("#no-lanes").hidden = rows.length > 0 || panes.length === 0;
   drawControls();
   showSelectedLane();
+}
+
+/**
+ * The columns of the ticks that repeat for ever, if any are on show.
+ * @param {number[]} ticks the last of each column
+ * @param {number} firstTick
+ */
+function loopColumns(ticks, firstTick) {
+  const [first, last] = [view.state.loop, view.last].map((tick) => ticks.findIndex((each) => each >= tick));
+  return view.state.loop === 0 || first < 0 || firstTick > view.last ? [] : [[first, last < 0 ? ticks.length : last + 1]];
 }
 
 function drawControls() {

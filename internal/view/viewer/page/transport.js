@@ -12,6 +12,7 @@ find("#previous").onclick = () => goTo(view.tick - 1);
 find("#next").onclick = () => goTo(view.tick + 1);
 find("#last").onclick = () => goTo(view.last);
 find("#differs").onclick = () => goTo(view.state.differs);
+find("#loop").onclick = () => goTo(view.state.loop);
 find("#next-halt").onclick = () => seek("halt", false).catch(tell);
 find("#next-failure").onclick = () => seek("failure", false).catch(tell);
 scrubber.oninput = () => goTo(scrubber.valueAsNumber);
@@ -32,4 +33,6 @@ export function drawTransport() {
   const dropped = state.runs.reduce((sum, run) => sum + run.dropped, 0);
   Object.assign(find("#dropped"), { hidden: dropped === 0, textContent: `${count(dropped)} dropped` });
   Object.assign(find("#differs"), { hidden: state.differs === 0, textContent: `They differ at tick ${count(state.differs)}` });
+  const repeating = state.loop === last ? `Tick ${count(last)} repeats` : `Ticks ${count(state.loop)} to ${count(last)} repeat`;
+  Object.assign(find("#loop"), { hidden: state.loop === 0, textContent: `${repeating} for ever` });
 }

@@ -10,6 +10,7 @@
  * @property {Run[]} runs those to show, side by side
  * @property {number} version changes when ticks are played again
  * @property {number} differs the first tick at which two runs differ, or 0
+ * @property {number} loop the tick from which a counterexample repeats for ever, or 0
  * @property {Problem[]} problems
  * @property {string[]} stopped the other instances that the page has paused
  * @property {number} breaks how many all the instances have

@@ -8,7 +8,7 @@ import { clamp } from "./dom.js";
 
 export const view = {
   /** @type {State} */
-  state: { boot: "", mode: "live", choices: [], runs: [], version: 0, differs: 0, problems: [], stopped: [], breaks: 0 },
+  state: { boot: "", mode: "live", choices: [], runs: [], version: 0, differs: 0, loop: 0, problems: [], stopped: [], breaks: 0 },
   /** @type {Pane[]} */
   panes: [],
   /** The live instance that the user picked. */
