@@ -1,0 +1,129 @@
+package robot
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bough/bough/ros2/internal/msg"
+	"github.com/bough/bough/ros2/internal/wire"
+)
+
+func TestEveryFaultOfTheBindingsHasItsLine(t *testing.T) {
+	inWorld(t, func(w *world) {
+		_, err := w.open(`leaves:
+  A: {action: a, type: demo/Mov}
+  B: {action: a, type: dema/Move}
+  C: {action: a, type: demo/srv/Switch}
+  D:
+    publish: a
+    type: demo/Mark
+    set: {color: 256}
+    inputs:
+      x: at.z
+      y: {field: at.y, default: far}
+      again: at.y
+      deep: color.red
+  E: {service: a, type: demo/Switch, success: message}
+topics:
+  e: {topic: a, type: demo/Mark, field: color, default: GREEN}`)
+		for _, want := range []string{
+			`:2: A: demo/action/Mov is not installed`, `did you mean "Move"`, `:3: B: package dema is not installed; did you mean "demo"`,
+			`:4: C: the type must have the form package/action/Name`, `:8: D: "256" is no uint8`, `:10: D: demo/msg/Point has no field "z"`,
+			`:11: D: the default of y: "far" is no float64`, `:12: D: the field at.y is set twice`, `:13: D: color is no single message`,
+			`:14: E: success must name a bool`, `:16: e: "GREEN" is no uint8`,
+		} {
+			if !strings.Contains(fmt.Sprint(err), want) {
+				w.Errorf("%q is not in:\n%v", want, err)
+			}
+		}
+	})
+}
+
+func TestNav2sLeavesAreThoseOfTheWorkspace(t *testing.T) {
+	inWorld(t, func(w *world) {
+		r := must(w.open(`{}`))
+		w.expect(r, `<Wait server_name="rest"/>`, "no server of the action /rest", 5*second)
+		w.expect(r, `<Fallback><AlwaysSuccess/><Spin/></Fallback>`, "nav2_msgs/action/Spin is not installed", 0)
+	})
+}
+
+func TestPortsAndConstantsFillAMessage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		mark := must(w.Workspace.Message("demo/Mark"))
+		r := must(w.open(`leaves: {Mark: {publish: marks, type: demo/Mark, set: {stamp: now},
+			inputs: {x: {field: at.x, optional: true, set: {color: RED}}, at: {optional: true}}}}`))
+		time.AfterFunc(second, func() {
+			w.Node().Subscribe("marks", mark, wire.DefaultQoS, func(data []byte) {
+				m := must(mark.Decode(data))
+				w.note(fmt.Sprint(m["at"], m["color"], time.Since(time.Unix(0, msg.Nanoseconds(m["stamp"].(map[string]any))))))
+			})
+		})
+		w.expect(r, `<Sequence><Mark/><Mark x="5" at="1;2"/></Sequence>`, "SUCCESS", 2*second)
+		time.Sleep(second)
+		w.logged("map[x:0 y:7] 0 1ms, map[x:5 y:2] 3 1ms")
+	})
+}
+
+func TestAService(t *testing.T) {
+	inWorld(t, func(w *world) {
+		typ := must(w.Workspace.Service("demo/Switch"))
+		w.Node().Serve("switch", typ, delayed(2*second)(func(request []byte, respond func([]byte) error) {
+			w.note("switched")
+			respond(must(typ.Response.Encode(map[string]any{"success": must(typ.Request.Decode(request))["on"], "message": "stuck"})))
+		}))
+		w.serve("dock", nil)
+		r := must(w.open(moves + `
+  Switch: &switch {service: switch, type: demo/Switch, inputs: {on: on}}
+  Ask: {<<: *switch, outputs: {ok: success}}
+  Hasty: {<<: *switch, timeout: 1s}`))
+		w.expect(r, `<Fallback><Timeout msec="10"><Switch on="true"/></Timeout><Dock time="0"/></Fallback>`, "SUCCESS", 3*second)
+		w.logged("switched, dock begins, dock ends")
+		w.expect(r, `<Switch on="false"/>`, "success is false: stuck", 3*second)
+		w.expect(r, `<Ask on="false" ok="{ok}"/>`, "SUCCESS", 3*second)
+		w.expect(r, `<Hasty on="true"/>`, "did not respond within 1s", second)
+	})
+}
+
+func TestATopicIsHeardBeforeTheFirstTickAndGoesStale(t *testing.T) {
+	for _, qos := range []wire.QoS{{}, {BestEffort: true}} {
+		inWorld(t, func(w *world) {
+			publish := w.publisher("at", "demo/Point", qos)
+			time.AfterFunc(second, func() { publish("3;4") })
+			r := must(w.open(`topics:
+  x: {topic: at, type: demo/Point, field: x, stale: 2s, default: -1}
+  at: {topic: at, type: demo/Point, stale: 2s}`))
+			m := w.expect(r, `<Sequence><ScriptCondition code="x == 3"/>
+				<ReactiveFallback><ScriptCondition code="x == -1"/><Sleep msec="9000"/></ReactiveFallback><Sleep msec="1"/></Sequence>`, "SUCCESS", 4*second)
+			if at, isSet := m.Blackboard().Get("at"); isSet {
+				w.Errorf("the stale entry is %v", at)
+			}
+			w.logged("")
+		})
+	}
+}
+
+func TestAPublisherThatCannotBeHeardIsNamed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.publisher("at", "demo/Point", wire.QoS{BestEffort: true})
+		w.expect(must(w.open(`topics: {at: {topic: at, type: demo/Point, qos: {reliability: reliable}}}`)), `<AlwaysSuccess/>`, "SUCCESS", discovery)
+		w.logged("a publisher on /at cannot be heard: its type is not demo/msg/Point, or its QoS does not suit that of the entry at, " +
+			"nothing has been heard on /at, for the entry at")
+	})
+}
+
+func TestTimersFollowASimulationThatStartsAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.simTime = true
+		publish := w.publisher("/clock", "rosgraph_msgs/Clock", wire.QoS{})
+		for i, minutes := range []time.Duration{100, 130, 0, 20, 31} {
+			time.AfterFunc(time.Duration(i+1)*second, func() { publish(map[string]any{"clock": int64(minutes * time.Minute)}) })
+		}
+		began := time.Now()
+		w.expect(must(w.open(`{}`)), `<Sleep msec="3600000"/>`, "SUCCESS", 6*second)
+		if took := time.Since(began); took < 5*second {
+			w.Errorf("an hour had passed after %v", took)
+		}
+	})
+}
