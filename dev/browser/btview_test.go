@@ -144,7 +144,7 @@ func TestBreakingSteppingAndResuming(t *testing.T) {
 	page.Marks("halted", "Stop")
 	page.Shows("#mode, #total", "paused", "of 3")
 	page.Click("#pause")
-	page.Shows("#mode", "live")
+	page.Shows("#pause", "Pause")
 }
 
 func TestFoldingSearchingAndPanning(t *testing.T) {

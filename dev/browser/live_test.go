@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -41,8 +42,10 @@ func TestNoKeyActsInAField(t *testing.T) {
 	page := open(t, viewer)
 	page.At(1)
 	page.Eval(`document.querySelector("#choices").focus()`)
-	page.Press("sheep-42")
-	page.Shows("#mode, .caption h2", "live", "sheep-42")
+	// A list forgets what was typed after a second, so the keys all bear one time.
+	now := input.TimeSinceEpoch(time.Now().Unix())
+	page.Do(chromedp.KeyEvent("sheep-42", func(key *input.DispatchKeyEventParams) { key.Timestamp = now }))
+	page.Shows(".caption h2, #pause", "sheep-42", "Pause")
 	page.Type("#tick", kb.ArrowDown+kb.ArrowDown+"p"+kb.Escape)
 
 	page.Click("#search")
