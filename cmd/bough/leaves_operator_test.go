@@ -157,6 +157,7 @@ func TestLeavesPauseOutlastsARestartThatHasAViewer(t *testing.T) {
 	f.write("go", "")
 	r = f.startSaved().exits(0)
 	r.says(&r.stderr, "there is no viewer", "start Two")
+	r.says(&r.stdout, "Two resumed", "Two succeeded")
 }
 
 func TestLeavesPythonActionIsToldOfAPause(t *testing.T) {
@@ -177,5 +178,5 @@ leaves.serve()
 	r.call("pause", `{}`, 200, "")
 	r.await(&r.stderr, "holding")
 	r.call("resume", `{}`, 200, "")
-	r.exits(0).says(&r.stderr, "paused: False")
+	r.exits(0).says(&r.stderr, "the operator paused the run", "the operator resumed the run", "paused: False")
 }

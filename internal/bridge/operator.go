@@ -52,12 +52,13 @@ func (o Operator) Post(change func(*bough.Instance) error) {
 
 // tellOfPause leaves out cleanup, which goes on through a pause.
 func (s *Session) tellOfPause(paused bool) {
-	if s.declared.Version < 2 {
-		return
-	}
 	verb := "resume"
 	if paused {
 		verb = "pause"
+	}
+	s.Note("the operator " + verb + "d the run")
+	if s.declared.Version < 2 {
+		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

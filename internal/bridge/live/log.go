@@ -20,12 +20,13 @@ type changeLog struct {
 	reader     calls.Reader
 	began, now time.Time
 	answers    map[*bough.NodeInfo]bough.Status // of leaves that last ended in the tick that started them
+	running    map[*bough.NodeInfo]bool         // the leaves that were last told of as running
 	watcher    *bough.Watcher
 	entries    map[string]string // as they were last printed
 }
 
 func newChangeLog(w io.Writer) *changeLog {
-	return &changeLog{out: w, answers: map[*bough.NodeInfo]bough.Status{}, entries: map[string]string{}}
+	return &changeLog{out: w, answers: map[*bough.NodeInfo]bough.Status{}, running: map[*bough.NodeInfo]bool{}, entries: map[string]string{}}
 }
 
 func (l *changeLog) add(trace *bough.Trace) error {
@@ -50,6 +51,8 @@ func (l *changeLog) add(trace *bough.Trace) error {
 }
 
 func (l *changeLog) addCall(trace *bough.Trace, call calls.Call) {
+	wasRunning := l.running[call.Node]
+	l.running[call.Node] = call.Status == bough.Running
 	switch {
 	case call.Kind == bough.Halt && trace.Err != nil:
 		l.print(call.Node.Label() + " was halted because of an error")
@@ -58,6 +61,8 @@ func (l *changeLog) addCall(trace *bough.Trace, call calls.Call) {
 	case call.Status == bough.Running && call.Kind == bough.Start:
 		delete(l.answers, call.Node)
 		l.print(call.Node.Label() + " started")
+	case call.Status == bough.Running && !wasRunning: // after a restart or a reload
+		l.print(call.Node.Label() + " resumed")
 	case call.Status == bough.Running || call.Status == 0:
 	case call.Kind == bough.Resume:
 		l.print(trace.Why(call.End).Text)
