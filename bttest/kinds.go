@@ -21,13 +21,15 @@ type (
 	polledAsk    struct{ polled }
 	instantStart struct{ scripted }
 	instantAsk   struct{ scripted }
+	instantBoth  struct{ instantStart }
 )
 
-func (l polled) Halt(t bough.Tick, _ any)              { l.hook(t) }
-func (l polledStart) Start(t bough.Tick, _ any)        { l.player.parts[t.Node().Index].starts = true }
-func (l instantStart) Start(t bough.Tick, _ any)       { l.player.parts[t.Node().Index].starts = true }
-func (l polledAsk) CanStart(t bough.Tick, _ any) bool  { return l.hook(t) != bough.Failure }
-func (l instantAsk) CanStart(t bough.Tick, _ any) bool { return l.hook(t) != bough.Failure }
+func (l polled) Halt(t bough.Tick, _ any)               { l.hook(t) }
+func (l polledStart) Start(t bough.Tick, _ any)         { l.player.parts[t.Node().Index].starts = true }
+func (l instantStart) Start(t bough.Tick, _ any)        { l.player.parts[t.Node().Index].starts = true }
+func (l polledAsk) CanStart(t bough.Tick, _ any) bool   { return l.hook(t) != bough.Failure }
+func (l instantAsk) CanStart(t bough.Tick, _ any) bool  { return l.hook(t) != bough.Failure }
+func (l instantBoth) CanStart(t bough.Tick, _ any) bool { return l.hook(t) != bough.Failure }
 
 func (s scripted) hook(t bough.Tick) bough.Status {
 	result := s.player.parts[t.Node().Index].next(s.player.ticks, false, Result{})
@@ -39,13 +41,14 @@ func (s scripted) hook(t bough.Tick) bough.Status {
 func (p *Player) kindDefs() map[string]*bough.Def {
 	leaf := scripted{player: p}
 	return map[string]*bough.Def{
-		"instant":       bough.Action("Scripted", leaf).Def,
-		"instant+start": bough.Action("Scripted", instantStart{leaf}).Def,
-		"instant+ask":   bough.Action("Scripted", instantAsk{leaf}).Def,
-		"polled":        bough.Action("Scripted", polled{leaf}).Def,
-		"polled+start":  bough.Action("Scripted", polledStart{polled{leaf}}).Def,
-		"polled+ask":    bough.Action("Scripted", polledAsk{polled{leaf}}).Def,
-		"outside":       bough.Remote("Scripted").Def,
+		"instant":           bough.Action("Scripted", leaf).Def,
+		"instant+start":     bough.Action("Scripted", instantStart{leaf}).Def,
+		"instant+ask":       bough.Action("Scripted", instantAsk{leaf}).Def,
+		"instant+start+ask": bough.Action("Scripted", instantBoth{instantStart{leaf}}).Def,
+		"polled":            bough.Action("Scripted", polled{leaf}).Def,
+		"polled+start":      bough.Action("Scripted", polledStart{polled{leaf}}).Def,
+		"polled+ask":        bough.Action("Scripted", polledAsk{polled{leaf}}).Def,
+		"outside":           bough.Remote("Scripted").Def,
 	}
 }
 

@@ -138,6 +138,7 @@ func TestVerify(t *testing.T) {
 		"a counter needs a first value":     {tree: counter, never: "n < 0", want: `entry "n" needs a domain`},
 		"unless nothing reads it":           {tree: bough.Script("n += 1; m := n * 2; k := 1"), never: "k == 2", want: holds},
 		"as through another entry":          {tree: bough.Script("n += 1; m := n * 2"), options: options{Blackboard: values{"n": 0}}, never: "m == 6", want: "violated in 3 ticks"},
+		"text that nothing reads":           {tree: bough.Script("greeting := 'Hello ' + name"), never: "false", want: holds},
 		"out of states":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxStates: 50}, never: "n < 0", want: "undecided: out of states, with nothing wrong in the first 49 ticks"},
 		"out of memory":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxMemory: 1 << 20}, never: "n < 0", want: "undecided: out of memory"},
 		"out of time":                       {tree: counter, options: options{Blackboard: values{"n": 0}, MaxTime: time.Millisecond}, never: "n < 0", want: "undecided: out of time"},

@@ -18,6 +18,8 @@ func TestACounterexamplesLoopIsMarkedUntilTheRunIsEdited(t *testing.T) {
 	p.Counts(".tracks .loop", 1)
 	p.Click("#loop")
 	p.At(2)
+	p.Click("#last")
+	p.At(3)
 	p.Press("t")
 	p.Counts("#loop:not([hidden]), .tracks .loop", 0)
 }

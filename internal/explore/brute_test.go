@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -164,7 +165,7 @@ func checkLooseTimers(t *testing.T, seed uint64, root *bough.Node, expr string, 
 			t.Fatalf("seed %d: with loose timers: %v, %v; without: %v", seed, loose, err, exact)
 		}
 		for _, n := range loose.Unreached {
-			if !slices.ContainsFunc(exact.Unreached, func(top *bough.NodeInfo) bool { return top.Index <= n.Index && n.Index < top.End }) {
+			if !slices.ContainsFunc(exact.Unreached, func(top *bough.NodeInfo) bool { return strings.HasPrefix(n.Path()+"/", top.Path()+"/") }) {
 				t.Errorf("seed %d: with loose timers, %s is said never to run", seed, n.Path())
 			}
 		}

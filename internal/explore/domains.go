@@ -62,6 +62,7 @@ func (d *demand) add(u *use) {
 	d.seen[u] = true
 	d.holds = max(d.holds, u.holds)
 	d.tested, d.required = d.tested || u.tested, d.required || u.required
+	d.meetsText = d.meetsText || u.meetsText
 	d.addNeeds(u, map[*use]bool{})
 }
 
@@ -87,6 +88,9 @@ func (d *demand) domain() (domain []any) {
 	values, exact := candidates(d.tests, d.holds)
 	if d.whole || !exact {
 		return nil
+	}
+	if len(d.tests) == 0 && d.meetsText && d.holds == anyValue {
+		values = []any{"text"} // any value would do, but a number may not fit such a script
 	}
 	seen := map[string]bool{}
 	for _, value := range values {

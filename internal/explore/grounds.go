@@ -14,6 +14,23 @@ import (
 // case, or if one of some actions is of the right kind. This file learns which, by
 // putting the branch to [handover.Rivals] with one action changed at a time.
 
+// hasGrounds reports whether the compiler would make a reactive node's later children an action's rival.
+func (s *side) hasGrounds(l *leaf, reactive *bough.NodeInfo) bool {
+	asked, takesOver := s.groundsFor(l, reactive)
+	if takesOver.holds(s) {
+		return asked.holds(s) || s.isOfKind(startingKinds, l)
+	}
+	// An instant action with a Start hook, and no rival otherwise, may well run long.
+	takesOverFrom := func(n, child *bough.NodeInfo) bool {
+		if n == reactive || !isReactive(n) || child.End == n.End {
+			return false
+		}
+		_, takesOver := s.groundsFor(l, n)
+		return takesOver.holds(s)
+	}
+	return s.isOfKind(startingKinds, l) && asked.holds(s) && !l.isUnder(takesOverFrom)
+}
+
 // ground holds if it is sure, or if one of the claims is true.
 type ground struct {
 	sure   bool
@@ -38,24 +55,24 @@ func (s *side) groundsFor(l *leaf, reactive *bough.NodeInfo) (asked, takesOver g
 }
 
 func (s *side) findGrounds(branch *bough.NodeInfo) *grounds {
-	// Where all actions run long, only the question is in doubt. Where all are eager, only the taking over.
-	long, eager := s.rivalry(branch, handover.Polled), s.rivalry(branch, handover.Instant)
-	for i := range eager {
-		eager[i].Eager = eager[i].Role == handover.Instant
+	// Where all actions run long, only the question is in doubt. Where all ask first, only the taking over.
+	long, asking := s.rivalry(branch, handover.Polled), s.rivalry(branch, handover.Instant)
+	for i := range asking {
+		asking[i].Guarded = asking[i].Guarded || asking[i].Role == handover.Instant
 	}
 	return &grounds{
-		asked:     s.tryEachAction(branch, long, eagerKinds, askingKinds, func(n *handover.Node) { n.Guarded = true }),
-		takesOver: s.tryEachAction(branch, eager, longKinds, longKinds, func(n *handover.Node) { n.Role = handover.Polled }),
+		asked:     s.tryEachAction(branch, long, askingKinds, func(n *handover.Node) { n.Guarded = true }),
+		takesOver: s.tryEachAction(branch, asking, longKinds, func(n *handover.Node) { n.Role = handover.Polled }),
 	}
 }
 
-// tryEachAction is given the kinds that make the ground hold for the action itself, and
-// those that another action needs for the change to be made to it.
-func (s *side) tryEachAction(branch *bough.NodeInfo, tree handover.Tree, own, others kindSet, change func(*handover.Node)) []ground {
+// tryEachAction is given some kinds, and the change that they make to an action. The ground
+// holds for an action that is of such a kind itself.
+func (s *side) tryEachAction(branch *bough.NodeInfo, tree handover.Tree, kinds kindSet, change func(*handover.Node)) []ground {
 	leaves := s.leaves[branch.Index:branch.End]
 	found := make([]ground, len(leaves))
 	for i, sure := range haveRival(tree) {
-		found[i] = ground{sure, []claim{{&leaves[i], own}}}
+		found[i] = ground{sure, []claim{{&leaves[i], kinds}}}
 	}
 	if !s.m.compares && len(s.m.pinned) == 0 {
 		return found // the action's own kind is free, and so makes every difference that another's could
@@ -68,7 +85,7 @@ func (s *side) tryEachAction(branch *bough.NodeInfo, tree handover.Tree, own, ot
 		change(&tree[other+1])
 		for i, has := range haveRival(tree) {
 			if has && i != other && !found[i].sure {
-				found[i].claims = append(found[i].claims, claim{&leaves[other], others})
+				found[i].claims = append(found[i].claims, claim{&leaves[other], kinds})
 			}
 		}
 		tree[other+1] = before

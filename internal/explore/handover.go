@@ -35,8 +35,7 @@ func (s *side) CanStart(n *bough.NodeInfo) bool {
 
 func (s *side) IsChosen(n, reactive *bough.NodeInfo) bool {
 	l := &s.leaves[n.Index]
-	asked, takesOver := s.groundsFor(l, reactive)
-	if !asked.holds(s) || !takesOver.holds(s) {
+	if !s.hasGrounds(l, reactive) {
 		return false
 	}
 	if l.keepsAttempts {

@@ -25,13 +25,12 @@ func kindsThat(are func(load.Kind) bool) (set kindSet) {
 }
 
 var (
-	allKinds     = kindsThat(func(load.Kind) bool { return true })
-	longKinds    = kindsThat(func(k load.Kind) bool { return k.Long })
-	outsideKinds = kindsThat(func(k load.Kind) bool { return k.Outside })
-	askingKinds  = kindsThat(func(k load.Kind) bool { return k.Asks })
-	// eagerKinds need no condition before them to be chosen.
-	eagerKinds  = kindsThat(func(k load.Kind) bool { return k.Asks || k.Starts })
-	polledKinds = longKinds &^ outsideKinds
+	allKinds      = kindsThat(func(load.Kind) bool { return true })
+	longKinds     = kindsThat(func(k load.Kind) bool { return k.Long })
+	outsideKinds  = kindsThat(func(k load.Kind) bool { return k.Outside })
+	askingKinds   = kindsThat(func(k load.Kind) bool { return k.Asks })
+	startingKinds = kindsThat(func(k load.Kind) bool { return k.Starts })
+	polledKinds   = longKinds &^ outsideKinds
 )
 
 // kinds holds the kinds of the actions that are pinned. Actions with one ID are of one kind.

@@ -22,6 +22,8 @@ type needs struct {
 	flows   []flow
 	// tested says that a script asks whether it is set, and required that one fails if it is not.
 	tested, required bool
+	// meetsText says that a script which uses it has text in it.
+	meetsText bool
 	// matters says that a decision or a property may depend on its value.
 	matters bool
 }

@@ -95,6 +95,7 @@ type (
 	polledBoth   struct{ polledStart }
 	instantStart struct{ instant }
 	instantAsk   struct{ instant }
+	instantBoth  struct{ instantStart }
 )
 
 func (a polled) Halt(t bough.Tick, r *robot)            { a.hook("halt", t, r) }
@@ -103,12 +104,15 @@ func (a instantStart) Start(t bough.Tick, r *robot)     { a.hook("start", t, r) 
 func (polledAsk) CanStart(t bough.Tick, r *robot) bool  { return r.roll("can"+t.Node().Label(), 3) > 0 }
 func (polledBoth) CanStart(t bough.Tick, r *robot) bool { return r.roll("can"+t.Node().Label(), 3) > 0 }
 func (instantAsk) CanStart(t bough.Tick, r *robot) bool { return r.roll("can"+t.Node().Label(), 3) > 0 }
+func (instantBoth) CanStart(t bough.Tick, r *robot) bool {
+	return r.roll("can"+t.Node().Label(), 3) > 0
+}
 
 // quick is the action that never returns RUNNING, and so does not work outside.
 const quick = "Q"
 
 var realActions = []*bough.Def{
-	bough.Action("", instant{}).Def, bough.Action("", instantStart{}).Def, bough.Action("", instantAsk{}).Def,
+	bough.Action("", instant{}).Def, bough.Action("", instantStart{}).Def, bough.Action("", instantAsk{}).Def, bough.Action("", instantBoth{}).Def,
 	bough.Action("", polled{}).Def, bough.Action("", polledStart{}).Def, bough.Action("", polledAsk{}).Def, bough.Action("", polledBoth{}).Def,
 }
 

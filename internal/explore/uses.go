@@ -127,6 +127,7 @@ func (s *side) surveyUse(l *leaf, found analysis.Use) {
 		return
 	}
 	use.users = append(use.users, n)
+	use.meetsText = use.meetsText || found.InScript && strings.ContainsAny(analysis.Given(n.Node, found.Port.Name), `'"`)
 	if isRank(found.Port.Name) && n.Parent != nil {
 		use.users = append(use.users, n.Parent)
 	}

@@ -12,8 +12,8 @@ type Kind struct {
 // ConditionKind names the one kind that is no action.
 const ConditionKind = "condition"
 
-// ActionKinds lists the kinds of action, the plainest first. An action with both a Start
-// and a CanStart hook takes the same part in the handover as one with CanStart alone.
+// ActionKinds lists the kinds of action, the plainest first. A Start hook makes no
+// difference to the handover of a polled action that has CanStart.
 var ActionKinds = []Kind{
 	{Name: "instant"},
 	{Name: "polled", Long: true},
@@ -22,4 +22,5 @@ var ActionKinds = []Kind{
 	{Name: "instant+start", Starts: true},
 	{Name: "polled+ask", Long: true, Asks: true},
 	{Name: "instant+ask", Asks: true},
+	{Name: "instant+start+ask", Starts: true, Asks: true},
 }
