@@ -178,7 +178,7 @@ func (p *process) signal(signal syscall.Signal) *process {
 
 func (p *process) kill() { <-p.signal(syscall.SIGKILL).exited }
 
-const patience = 5 * time.Minute
+const patience = 4 * time.Minute
 
 // prints reports whether the output has each of the patterns, in their order.
 func (p *process) prints(patterns []string) bool {

@@ -89,7 +89,11 @@ func (m *mission) compile(settings load.Settings) func([]*bough.Node) (*bough.Tr
 		if err != nil {
 			return nil, err
 		}
-		return live.Compile(settings, leaves)
+		tree, err := live.Compile(settings, leaves)
+		if err != nil {
+			return nil, err
+		}
+		return tree, m.Prepare(tree.Program) // here, so that a tree that is reloaded gets it too
 	}
 }
 

@@ -4,11 +4,13 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // These tests need a real ROS 2. The turns from 91 to 94 are special: see testdata/robot.py.
@@ -96,13 +98,15 @@ func TestSignalsCancelAndWait(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		s := newROSSite(t)
 		robot := s.robot("--work", "1000", "--brake", "1")
-		s.writeTree(`<Spin/>`)
+		s.write("bough.yaml", project)
+		s.writeTree(`<TryCatch catch_on_halt="true"><Spin/><Sequence><Wait wait_duration="0"/><Say text="stopped"/></Sequence></TryCatch>`)
 		run := s.run()
 		robot.awaits("begin spin")
 		run.signal(signal).exits(0).awaits("no action is left running")
 		if !robot.prints([]string{"canceled spin"}) {
 			t.Errorf("after %v the run ended before its goal", signal)
 		}
+		robot.awaits("canceled spin", "succeeded wait", "heard stopped")
 	}
 }
 
@@ -113,6 +117,33 @@ func TestAServerThatWillNotCancelIsReported(t *testing.T) {
 	run := s.run("--grace", "1s")
 	robot.awaits("begin spin")
 	run.signal(syscall.SIGINT).exits(2).awaits("a goal of /spin is not known to have ended", "has not returned within 1s")
+
+	run = s.run("--grace", "1h")
+	robot.awaits("begin spin", "begin spin")
+	run.signal(syscall.SIGINT).awaits("halted")
+	time.Sleep(100 * time.Millisecond) // or the signal may be taken for an echo of the first
+	run.signal(syscall.SIGINT).exits(2).awaits("without waiting")
+}
+
+func TestAnOperatorReloadsAndCancels(t *testing.T) {
+	s := newROSSite(t)
+	robot := s.robot("--work", "1000")
+	s.writeTree(`<Spin spin_dist="1"/>`)
+	run := s.run("--view", "localhost:8080", "--operate")
+	call := func(name string) {
+		response, err := http.Post("http://localhost:8080/"+name+".api", "application/json", strings.NewReader("{}"))
+		if err != nil || response.StatusCode != http.StatusOK {
+			t.Fatal(name, response, err)
+		}
+		response.Body.Close()
+	}
+	robot.awaits("begin spin 1;")
+	s.writeTree(`<Spin spin_dist="2"/>`)
+	call("reload")
+	robot.awaits("canceled spin", "begin spin 2;")
+	call("cancel")
+	run.exits(1)
+	robot.awaits("begin spin 2;", "canceled spin").neverPrinted("OVERLAP")
 }
 
 func TestAResumedRunFirstCancelsItsGoals(t *testing.T) {

@@ -153,9 +153,6 @@ func (s *server) checkTrees(ctx context.Context) error {
 		var faults []error
 		for _, id := range s.ids {
 			tree, err = s.compile(s.trees[id])(program)
-			if err == nil {
-				err = s.Prepare(tree.Program)
-			}
 			faults = append(faults, err)
 		}
 		return tree, errors.Join(faults...)

@@ -49,9 +49,12 @@ func (g *goal) end() (wasUnknown bool) {
 	halt := make(chan struct{})
 	close(halt)
 	for Await(g.life, nil, g.isAvailable) {
-		if _, err := g.awaitEnd(halt); !errors.Is(err, errGone) && g.life.Err() == nil {
+		switch _, err := g.awaitEnd(halt); {
+		case err == nil || errors.Is(err, errForgotten):
 			g.settle()
-			return errors.Is(err, errForgotten)
+			return err != nil
+		case !errors.Is(err, errGone):
+			return false // it stays in the journal
 		}
 	}
 	return false

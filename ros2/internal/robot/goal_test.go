@@ -42,7 +42,7 @@ func TestTheNextGoalWaitsForTheDisplacedOne(t *testing.T) {
 			inWorld(t, func(w *world) {
 				w.serve("drive", q)
 				w.serve("dock", nil)
-				r := must(w.open(moves))
+				r := must(w.open(strings.Replace(moves, "action: drive", "action: drive\n    timeout: 2s", 1)))
 				w.expect(r, preempted(second), "SUCCESS", 5*second)
 				r.Close()
 				w.logged("drive begins, drive has braked, dock begins, dock ends")
@@ -123,11 +123,16 @@ func TestAServerThatDies(t *testing.T) {
 
 func TestAGoalThatWasOutOfReachIsCancelledBeforeTheNext(t *testing.T) {
 	inWorld(t, func(w *world) {
-		node, _ := w.serve("drive", nil)
+		node, _ := w.serve("drive", quirks{"send_goal": func(usual handler) handler {
+			return func(request []byte, respond func([]byte) error) {
+				w.note("a goal comes")
+				usual(request, respond)
+			}
+		}})
 		time.AfterFunc(second, func() { node.Cut(second) })
 		time.AfterFunc(4*second, node.Mend)
 		w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="0"/></Fallback>`, "SUCCESS", 6*second)
-		w.logged("drive begins, drive has braked, drive begins, drive ends")
+		w.logged("a goal comes, drive begins, drive has braked, a goal comes, drive begins, drive ends")
 	})
 }
 
