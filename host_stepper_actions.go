@@ -16,6 +16,7 @@ type steppedActions struct {
 	workers    []*action // those that may work outside the tick
 	remembered []*action // those whose attempts are kept
 	lanes      []*handover.Lane
+	ticked     *Job // whose action is being ticked
 	concluding bool // the tick is at its end
 }
 
@@ -118,8 +119,10 @@ func (s *stepper) allowWork(a *action) {
 		if !s.hasJob(a) && (m.IsRunning(n) || !s.world.WorksOutside(n)) {
 			return inTick(m)
 		}
-		a.rivals = nil
-		return m.returned(n, tickWork(Tick{m, n}, a.currentJob(m), s))
+		a.rivals, s.ticked = nil, *a.currentJob(m)
+		status := tickWork(Tick{m, n}, a.currentJob(m), s)
+		s.ticked = nil
+		return m.returned(n, status)
 	}
 	n.onHalt = func(t Tick) {
 		if s.hasJob(a) {
@@ -161,8 +164,10 @@ func (s *stepper) standingOf(job *Job) stepping.Job {
 	at := slices.Index(q.stopping, job)
 	inTheSameWay := func(later *Job) bool { return q.ledger.LaneOf(later.claim) == q.ledger.LaneOf(job.claim) }
 	switch {
-	case !job.withdrawn:
+	case job == s.ticked:
 		return stepping.Working
+	case !job.withdrawn:
+		return stepping.Awaited
 	case at < 0:
 		return stepping.Halting
 	case slices.ContainsFunc(q.stopping[at+1:], inTheSameWay):

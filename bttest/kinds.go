@@ -113,12 +113,15 @@ func (p *Player) look(job *bough.Job, halted bool) {
 		maps.Copy(outputs, part.outputs)
 	}
 	maps.Copy(outputs, result.Outputs)
+	if len(outputs) > 0 {
+		job.Publish(outputs) // so that they are written with any status, and never taken back
+	}
 	switch result.Status {
 	case bough.Running:
 	case bough.Failure:
-		job.Finish(outputs, errScripted)
+		job.Finish(nil, errScripted)
 	default:
-		job.Finish(outputs, nil)
+		job.Finish(nil, nil)
 	}
 }
 

@@ -26,6 +26,10 @@ expect: {ticks: {2: R, 3: S}}`,
   ReactiveFallback/Sequence/Danger: F
 kinds: {Drive: outside}
 expect: {ticks: {1: R, 2: {status: S, blackboard: {error: 0}}}}`,
+		"or publishes them as it runs": `  Drive: {status: [{status: R, outputs: {error: 1}}]}
+  ReactiveFallback/Sequence/Danger: F
+kinds: {Drive: outside}
+expect: {ticks: {2: {status: R, blackboard: {error: 1}}}}`,
 		"a refusal disturbs nothing": `  Drive: R
   Stop: F
 kinds: {Drive: polled, Stop: instant+ask}

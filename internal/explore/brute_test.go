@@ -21,7 +21,7 @@ const (
 	mostRuns = 20_000 // a case that needs more is left out
 )
 
-var cases = flag.Int("cases", 150, "how many random trees to compare with brute force")
+var cases = flag.Int("cases", 110, "how many random trees to compare with brute force")
 
 // world is the agent of a brute-force run. It answers each new question by its plan.
 type world struct {

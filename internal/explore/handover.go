@@ -65,8 +65,8 @@ func (s *side) Cancelled(n *bough.NodeInfo) {
 
 func (s *side) Look(n *bough.NodeInfo, job stepping.Job) int {
 	l := &s.leaves[n.Index]
-	if job == stepping.Working {
-		return s.lookAtWork(l)
+	if job == stepping.Working || job == stepping.Awaited {
+		return s.lookAtWork(l, job)
 	}
 	// Of two jobs that hold up the same actions, the later can stand for both.
 	returned := job == stepping.Superseded && !s.m.compares ||
@@ -80,13 +80,18 @@ func (s *side) Look(n *bough.NodeInfo, job stepping.Job) int {
 	return s.m.kinds.numberOf(result{status: bough.Failure})
 }
 
-func (s *side) lookAtWork(l *leaf) int {
-	r := s.call(l, l.results, workingJob)
-	if r.status == bough.Running {
-		s.m.duties.runsOn(l)
-		return 0
+func (s *side) lookAtWork(l *leaf, job stepping.Job) int {
+	cause := workingJob
+	if job == stepping.Awaited {
+		cause = awaitedJob
 	}
-	return s.m.kinds.numberOf(r)
+	r := s.call(l, l.results, cause)
+	if r.status != bough.Running {
+		return s.m.kinds.numberOf(r)
+	}
+	s.m.duties.runsOn(l)
+	_ = r.deliver() // a value that does not fit is an error when the job ends with it
+	return 0
 }
 
 func (k *kinds) numberOf(r result) int {

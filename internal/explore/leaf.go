@@ -117,8 +117,11 @@ func (s *side) call(l *leaf, statuses []bough.Status, cause cause) result {
 	q := s.question(l)
 	q.cause = cause
 	r := result{status: statuses[s.m.decide(q, len(statuses))]}
-	// A leaf may leave an entry as it is, but does not succeed and leave it unset.
-	r.writes = s.chooseWrites(l, q, r.status == bough.Success && (cause == ordinary || cause == workingJob))
+	// A job's progress is written only as its action is ticked.
+	if cause != awaitedJob || r.status != bough.Running {
+		// A leaf may leave an entry as it is, but does not succeed and leave it unset.
+		r.writes = s.chooseWrites(l, q, r.status == bough.Success && cause != askHook)
+	}
 	if s.m.record != nil {
 		s.note(Call{Node: l.node, Status: r.status, Outputs: r.outputs(), cause: cause})
 	}

@@ -35,6 +35,7 @@ const (
 	askHook
 	haltHook
 	workingJob
+	awaitedJob
 	haltedJob
 	laterDecision // of a control node, in the same call
 	aboutKinds

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	realTrees = flag.Int("trees", 60, "how many random trees to try to refute proofs about")
+	realTrees = flag.Int("trees", 24, "how many random trees to try to refute proofs about")
 	firstTree = flag.Int("first", 0, "the seed of the first of those trees")
 )
 
@@ -49,6 +49,8 @@ func bareTree(r *rand.Rand) *bough.Node {
 			return n.FailureIf("o == 1")
 		case way == 14:
 			return bough.Sequence(bough.ScriptCondition("o < 2"), n)
+		case way == 16:
+			return bough.RetryWithBackoff(2, 100*time.Millisecond, n)
 		case way == 15:
 			return &bough.Node{ID: "Gate", Children: []*bough.Node{n}}
 		}

@@ -43,11 +43,14 @@ func (r *robot) do(deed string, n *bough.NodeInfo) {
 
 func (r *robot) letJobsFinish(odds int) {
 	for i, job := range slices.Backward(r.jobs) {
+		outputs := map[string]any{"out": r.level(job.Node)}
+		if r.roll(fmt.Sprint("progress", i), 2*odds) == 0 {
+			job.Publish(outputs)
+		}
 		if r.roll(fmt.Sprint("job", i), odds) != 0 {
 			continue
 		}
 		r.jobs = slices.Delete(r.jobs, i, i+1)
-		outputs := map[string]any{"out": r.level(job.Node)}
 		job.Finish(outputs, []error{nil, errors.New("failed")}[r.roll(fmt.Sprint("result", i), 2)])
 	}
 }

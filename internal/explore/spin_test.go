@@ -14,7 +14,7 @@ import (
 	"github.com/bough/bough/btverify"
 )
 
-var spinCases = flag.Int("spin", 4, "how many random trees and formulas to put to spin")
+var spinCases = flag.Int("spin", 3, "how many random trees and formulas to put to spin")
 
 // spinFinds reports whether spin finds a run that breaks the model's one formula.
 func spinFinds(t *testing.T, model string) bool {

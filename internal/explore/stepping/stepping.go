@@ -110,8 +110,10 @@ type World[Node any] interface {
 type Job uint8
 
 const (
-	// Working has begun, and was not halted.
+	// Working has begun, and its action is being ticked. The world may write its progress.
 	Working Job = iota
+	// Awaited has begun, and a Timeout asks whether it has finished.
+	Awaited
 	// Halting is being halted just now.
 	Halting
 	// Stopping was halted before. The tick has yet to reach its end.
