@@ -92,16 +92,16 @@ func (c *Coverage) of(program *bough.Program) *covered {
 func (c *Coverage) Ran(others ...*bough.Node) (count, total int) {
 	hasRun := map[source]bool{}
 	for _, root := range others {
-		root.Rewrite(func(n *bough.Node) *bough.Node {
-			hasRun[sourceOf(n)] = false
-			return n
-		})
+		for _, at := range sourcesOf(root) {
+			hasRun[at] = false
+		}
 	}
 	for _, tree := range c.trees {
+		sources := sourcesOf(tree.nodes[0].Node)
 		for _, n := range tree.nodes {
-			at := sourceOf(n.Node)
+			at := sources[n.Node]
 			if at.pos.Line == 0 {
-				at.label = n.Path()
+				at = source{label: n.Path()}
 			}
 			hasRun[at] = hasRun[at] || tree.did[n.Index]&ran != 0
 		}
@@ -128,11 +128,34 @@ func (c *Coverage) Played(n *bough.Node) bool {
 type source struct {
 	pos   bough.Pos
 	label string
+	twins int // the nodes before it in its tree that have its line and its label
 }
 
 func sourceOf(n *bough.Node) source {
 	file, _ := filepath.Abs(n.Pos.File) // it fails only with no working directory
-	return source{bough.Pos{File: file, Line: n.Pos.Line}, n.Label()}
+	return source{pos: bough.Pos{File: file, Line: n.Pos.Line}, label: n.Label()}
+}
+
+// sourcesOf places each node of a tree, and of those that it calls.
+func sourcesOf(root *bough.Node) map[*bough.Node]source {
+	sources := map[*bough.Node]source{}
+	var visit func(n *bough.Node, seen map[source]int)
+	visit = func(n *bough.Node, seen map[source]int) {
+		if _, placed := sources[n]; placed {
+			return
+		}
+		at := sourceOf(n)
+		sources[n] = source{at.pos, at.label, seen[at]}
+		seen[at]++
+		if n.Kind == bough.KindSubTree {
+			seen = map[source]int{}
+		}
+		for _, child := range n.Children {
+			visit(child, seen)
+		}
+	}
+	visit(root, map[source]int{})
+	return sources
 }
 
 // Write reports, for each tree, how many nodes ran, and which never ran, succeeded,

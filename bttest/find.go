@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ var ErrNoScenario = errors.New("the folder holds no scenario")
 // them, each once. A folder with no scenario is an error.
 //
 // In a folder it takes each YAML or JSON file that has the key tree, leaves or
-// expect, and each YAML file that cannot be read. It passes over hidden folders.
+// expect, or is broken and seems to have one. It passes over hidden folders.
 func Find(paths ...string) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
@@ -66,6 +67,9 @@ func findAt(path string) (files []string, err error) {
 	return files, err
 }
 
+// scenarioKey tells a broken scenario from a repository's other files, such as templates.
+var scenarioKey = regexp.MustCompile(`(?m)(^|[{,])\s*["']?(tree|leaves|expect)["']?\s*:`)
+
 func isScenario(file string) bool {
 	kind := strings.ToLower(filepath.Ext(file))
 	if filepath.Base(file) == load.ProjectFile || kind != ".yaml" && kind != ".yml" && kind != ".json" {
@@ -80,7 +84,7 @@ func isScenario(file string) bool {
 	}
 	top, err := yamldoc.Parse(file, data)
 	if err != nil {
-		return kind != ".json" || strings.Contains(string(data), `"expect"`)
+		return scenarioKey.Match(yamldoc.Plain(data))
 	}
 	return slices.ContainsFunc([]string{"tree", "leaves", "expect"}, func(key string) bool { return indexOf(top, key) >= 0 })
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/check"
 	"github.com/bough/bough/internal/load"
-	"github.com/bough/bough/internal/load/fault"
 	"github.com/spf13/cobra"
 )
 
@@ -53,11 +52,11 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.checkJUnit(); err != nil {
 		return err
 	}
-	if len(paths) == 0 {
-		project, err := currentProject(cmd)
-		if err != nil {
-			return err
-		}
+	project, err := wholeProject(cmd, paths)
+	if err != nil {
+		return f.abort("bough check", err)
+	}
+	if project != nil {
 		paths = project.TreePaths()
 	}
 	findings, files, refused := check.Paths(paths, func(project *load.Project) check.Config { return f.config(cmd, project) })
@@ -112,10 +111,7 @@ func checkCases(files []string, findings []check.Finding, refused error) (cases 
 	for _, file := range slices.Sorted(maps.Keys(failures)) {
 		cases = append(cases, junit.Case{File: file, Failure: errors.Join(failures[file]...)})
 	}
-	for _, e := range fault.List(refused) {
-		cases = append(cases, junit.Case{File: e.Pos.File, Error: e})
-	}
-	return cases
+	return append(cases, errorCases(refused)...)
 }
 
 func writeFindings(w io.Writer, findings []check.Finding) error {

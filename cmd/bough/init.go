@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
+	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/replace"
 	"github.com/bough/bough/internal/plain"
@@ -43,7 +45,8 @@ It finds the palettes and subtrees, and lists each main tree that verify can ans
 // draft is what the template is filled from.
 type draft struct {
 	*load.Survey
-	Trials []trial
+	Trials   []trial
+	HasTests bool
 }
 
 // trial is a tree to prove, and why that is not yet possible, if it is not.
@@ -59,7 +62,9 @@ func (f *treeFlags) writeProject(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	d, ready := draft{Survey: survey}, 0
+	scenarios, _ := bttest.Find(dir) // testing reports a folder that cannot be read
+	scenarios = slices.DeleteFunc(scenarios, survey.Excludes)
+	d, ready := draft{Survey: survey, HasTests: len(scenarios) > 0}, 0
 	for _, proof := range survey.Proofs {
 		t := try(cmd, survey, proof)
 		if err := cmd.Context().Err(); err != nil {
@@ -93,7 +98,7 @@ func try(cmd *cobra.Command, survey *load.Survey, proof load.Proof) trial {
 	if survey.Nav2 != 0 {
 		runner.given = append(runner.given, load.Flag{Name: "nav2", Value: survey.Nav2.String()})
 	}
-	t := trial{Tree: proof.Tree, Main: treeSettings("", 0, proof.Flags).Main}
+	t := trial{Tree: proof.Tree, Main: mainOf(proof.Flags)}
 	switch err := runner.prove(cmd, proof, io.Discard, io.Discard); {
 	case errors.Is(err, exitUndecided):
 		t.Obstacle = "undecided after " + trialTime

@@ -3,17 +3,34 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/replace"
 	"github.com/spf13/cobra"
 )
 
-// currentProject returns the project that the working folder lies in, for a command that was given no path.
+// wholeProject returns the project that the paths stand for: with none, that of the working
+// folder; with one, that whose folder or file it is. It returns nil for any other paths.
+func wholeProject(cmd *cobra.Command, paths []string) (*load.Project, error) {
+	if len(paths) == 0 {
+		return currentProject(cmd)
+	}
+	file := paths[0]
+	if filepath.Base(file) != load.ProjectFile {
+		file = filepath.Join(file, load.ProjectFile)
+	}
+	if _, err := os.Stat(file); err != nil || len(paths) > 1 || paths[0] == "" {
+		return nil, nil
+	}
+	return load.ReadProject(file)
+}
+
 func currentProject(cmd *cobra.Command) (*load.Project, error) {
 	project, err := load.FindProject(".")
 	if project == nil && err == nil {
@@ -31,6 +48,18 @@ func (f *junitFlag) registerJUnit(cmd *cobra.Command) {
 
 func (f *junitFlag) checkJUnit() error {
 	return spare("junit", f.junit, "a JUnit report", junit.IsReport)
+}
+
+// abort reports what kept a command from starting, so that no earlier run's report stays to say that all is well.
+func (f *junitFlag) abort(suite string, err error) error {
+	return errors.Join(err, f.writeJUnit(suite, errorCases(err)))
+}
+
+func errorCases(err error) (cases []junit.Case) {
+	for _, e := range fault.List(err) {
+		cases = append(cases, junit.Case{File: e.Pos.File, Name: cmp.Or(e.Pos.File, "bough"), Error: e})
+	}
+	return cases
 }
 
 func (f *junitFlag) writeJUnit(suite string, cases []junit.Case) error {

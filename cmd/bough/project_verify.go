@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/yamldoc"
 	"github.com/bough/bough/internal/plain"
 	"github.com/spf13/cobra"
 )
@@ -37,11 +37,14 @@ func verifyInProject() *cobra.Command {
 
 func (r *proofRunner) run(cmd *cobra.Command, args []string) error {
 	r.given = slices.DeleteFunc(givenFlags(cmd), func(f load.Flag) bool { return f.Name == "junit" })
-	proofs, err := r.plan(cmd, args)
-	if err := cmp.Or(err, r.checkJUnit()); err != nil {
+	if err := r.checkJUnit(); err != nil {
 		return err
 	}
-	if len(args) == 1 && len(proofs) == 1 && r.junit == "" {
+	proofs, isWhole, err := r.plan(cmd, args)
+	if err != nil {
+		return r.abort("bough verify", err)
+	}
+	if !isWhole && len(proofs) == 1 && r.junit == "" {
 		return r.prove(cmd, proofs[0], cmd.OutOrStdout(), cmd.ErrOrStderr())
 	}
 	var cases []junit.Case
@@ -70,50 +73,72 @@ func (r *proofRunner) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// plan lists the proofs to make, each of one main tree.
-func (r *proofRunner) plan(cmd *cobra.Command, args []string) (proofs []load.Proof, err error) {
-	hasProperty := slices.ContainsFunc(r.given, load.Flag.IsProperty)
-	switch {
-	case len(args) == 1:
-		r.project, err = load.FindProject(filepath.Dir(args[0]))
-	case hasProperty:
-		err = fmt.Errorf("a property needs its tree; usage: %s", cmd.UseLine())
-	default:
-		if r.project, err = currentProject(cmd); err == nil {
-			err = r.project.CheckWorld(treeSettings("", 0, r.given))
-		}
+// plan lists the proofs to make, each of one main tree, and says whether they are a whole project's.
+func (r *proofRunner) plan(cmd *cobra.Command, args []string) (each []load.Proof, isWhole bool, err error) {
+	if r.project, err = wholeProject(cmd, args); err != nil {
+		return nil, false, err
 	}
-	if err != nil {
-		return nil, err
+	var proofs []load.Proof
+	isWhole = r.project != nil
+	if isWhole {
+		proofs, err = r.projectProofs(cmd)
+	} else {
+		proofs, err = r.fileProofs(args[0])
 	}
-	if r.project != nil && !hasProperty {
-		proofs = slices.DeleteFunc(slices.Clone(r.project.Proofs), func(p load.Proof) bool { return len(args) == 1 && !r.isFor(p, args[0]) })
-	}
-	if len(proofs) == 0 && len(args) == 1 {
-		proofs = []load.Proof{{Tree: args[0]}}
-	}
-	if len(proofs) == 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s lists nothing under verify yet\n", plain.Text(r.project.File))
-	}
-	var each []load.Proof
 	for _, proof := range proofs {
 		each = append(each, r.byMainTree(proof)...)
 	}
-	return each, nil
+	return each, isWhole, err
 }
 
-// isFor reports whether a proof is about a file, and about the tree that --main names, if it does.
-func (r *proofRunner) isFor(proof load.Proof, file string) bool {
-	own, _ := os.Stat(proof.Tree)
-	other, _ := os.Stat(file) // a file that is missing is the same as none
-	ownMain, wanted := treeSettings("", 0, proof.Flags).Main, treeSettings("", 0, r.given).Main
-	return os.SameFile(own, other) && (ownMain == "" || wanted == "" || ownMain == wanted)
+func (r *proofRunner) projectProofs(cmd *cobra.Command) ([]load.Proof, error) {
+	if slices.ContainsFunc(r.given, load.Flag.IsProperty) {
+		return nil, fmt.Errorf("a property needs its tree; usage: %s", cmd.UseLine())
+	}
+	if err := r.project.CheckWorld(treeSettings("", 0, r.given)); err != nil {
+		return nil, err
+	}
+	proofs := r.listed()
+	if len(proofs) == 0 {
+		return nil, yamldoc.ErrorIn(r.project.File, 0, `there is nothing to prove: list a tree and its properties under "verify"`)
+	}
+	return proofs, nil
 }
+
+// fileProofs returns those that a file's project lists for it, unless the command line has a property.
+func (r *proofRunner) fileProofs(file string) (proofs []load.Proof, err error) {
+	if r.project, err = load.FindProject(filepath.Dir(file)); err != nil {
+		return nil, err
+	}
+	if r.project != nil && !slices.ContainsFunc(r.given, load.Flag.IsProperty) {
+		wanted, _ := os.Stat(file) // a file that is missing is the same as none
+		proofs = slices.DeleteFunc(r.listed(), func(p load.Proof) bool {
+			own, _ := os.Stat(p.Tree)
+			return !os.SameFile(own, wanted)
+		})
+	}
+	if len(proofs) == 0 {
+		return []load.Proof{{Tree: file}}, nil
+	}
+	return proofs, nil
+}
+
+// listed returns the project's proofs, less those about another tree than --main names.
+func (r *proofRunner) listed() []load.Proof {
+	wanted := mainOf(r.given)
+	return slices.DeleteFunc(slices.Clone(r.project.Proofs), func(p load.Proof) bool {
+		own := mainOf(p.Flags)
+		return own != "" && wanted != "" && own != wanted
+	})
+}
+
+// mainOf returns the tree that the flags name, or "".
+func mainOf(flags []load.Flag) string { return treeSettings("", 0, flags).Main }
 
 // byMainTree splits the proof about a file in which several trees could be the main one.
 func (r *proofRunner) byMainTree(proof load.Proof) (proofs []load.Proof) {
 	info, err := os.Stat(proof.Tree)
-	if err != nil || !info.Mode().IsRegular() || treeSettings("", 0, slices.Concat(r.given, proof.Flags)).Main != "" {
+	if err != nil || !info.Mode().IsRegular() || mainOf(slices.Concat(r.given, proof.Flags)) != "" {
 		return []load.Proof{proof}
 	}
 	var mains []*btxml.Tree
@@ -148,7 +173,7 @@ func (r *proofRunner) prove(outer *cobra.Command, proof load.Proof, stdout, stde
 // report makes one of several proofs, under a heading.
 func (r *proofRunner) report(cmd *cobra.Command, proof load.Proof) (c junit.Case, code exitCode) {
 	c.File, c.Name = proof.Tree, proof.Tree
-	if main := treeSettings("", 0, proof.Flags).Main; main != "" {
+	if main := mainOf(proof.Flags); main != "" {
 		c.Name += " (" + main + ")"
 	}
 	if proof.Pos.Line > 0 {

@@ -63,7 +63,7 @@ func isCounterexample(text []byte) bool {
 
 // conclude ends the report, writes the counterexample and gives the exit code.
 func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, trees []string) error {
-	fmt.Fprintln(cmd.OutOrStdout(), result.Scope())
+	fmt.Fprintln(cmd.OutOrStdout(), result.Scope()+f.standInNote())
 	if result.Counterexample != nil && f.counterexample != "" {
 		if err := f.writeScenarios(result.Counterexample.Scenarios, trees); err != nil {
 			return err
@@ -83,6 +83,18 @@ func (f *searchFlags) conclude(cmd *cobra.Command, result *btverify.Result, tree
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), advice)
 	return exitUndecided
+}
+
+// standInNote names the stand-ins that a verdict rests on, which a project may have given unseen.
+func (f *searchFlags) standInNote() (note string) {
+	standIns := map[string]string{}
+	for _, settings := range f.loaded {
+		maps.Copy(standIns, settings.Nodes)
+	}
+	for _, id := range slices.Sorted(maps.Keys(standIns)) {
+		note += fmt.Sprintf("; only if %s acts as %s does", id, standIns[id])
+	}
+	return plain.Text(note)
 }
 
 // printSetting says what a run needs that its table does not show.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -46,9 +45,12 @@ func (f *testFlags) test(cmd *cobra.Command, args []string) error {
 	if !(0 <= f.minCoverage && f.minCoverage <= 100) {
 		return errors.New("--min-coverage takes a percentage from 0 to 100")
 	}
-	files, project, err := findScenarios(cmd, args)
-	if err := cmp.Or(err, f.checkJUnit()); err != nil {
+	if err := f.checkJUnit(); err != nil {
 		return err
+	}
+	files, project, err := findScenarios(cmd, args)
+	if err != nil {
+		return f.abort("bough", err)
 	}
 	if project != nil && !cmd.Flags().Changed("min-coverage") {
 		f.minCoverage = project.Coverage

@@ -10,25 +10,33 @@ import (
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/cmd/bough/internal/junit"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/yamldoc"
 	"github.com/spf13/cobra"
 )
 
-// findScenarios lists those under the paths or, with no path, those of the project, which it then returns.
+// findScenarios lists those under the paths, or those of the project that they stand for, which it then returns.
 func findScenarios(cmd *cobra.Command, paths []string) (files []string, project *load.Project, err error) {
-	if len(paths) > 0 {
+	if project, err = wholeProject(cmd, paths); err != nil {
+		return nil, nil, err
+	}
+	if project == nil {
 		files, err = bttest.Find(paths...)
 		return files, nil, err
-	}
-	if project, err = currentProject(cmd); err != nil {
-		return nil, nil, err
 	}
 	if project.Tests != nil {
 		files, err = bttest.Find(project.Tests...)
 	} else if files, err = bttest.Find(project.Dir()); errors.Is(err, bttest.ErrNoScenario) {
-		fmt.Fprintln(cmd.ErrOrStderr(), "the project has no scenario yet")
 		err = nil
 	}
-	return slices.DeleteFunc(files, project.Excludes), project, err
+	files = slices.DeleteFunc(files, project.Excludes)
+	if err != nil || len(files) > 0 {
+		return files, project, err
+	}
+	if !project.MayLackTests {
+		return nil, nil, yamldoc.ErrorIn(project.File, 0, `the project has no scenario; write one, or say "coverage: 0" until you do`)
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "the project has no scenario yet")
+	return nil, project, nil
 }
 
 // judgeCoverage holds the nodes that ran to the threshold. In a project, the trees that no scenario plays count too.

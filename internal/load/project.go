@@ -29,6 +29,8 @@ type Project struct {
 	Inputs []string
 	// Coverage is the percentage of the nodes that the tests must run.
 	Coverage float64
+	// MayLackTests is set by a coverage of 0.
+	MayLackTests bool
 
 	// World holds for every proof.
 	World  []Flag

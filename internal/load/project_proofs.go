@@ -57,7 +57,7 @@ func (r *projectReader) proofs(n *yaml.Node) (proofs []Proof) {
 
 func (r *projectReader) proof(n *yaml.Node) Proof {
 	proof, before := Proof{Pos: r.pos(n)}, len(r.Faults)
-	keys := fields{"tree": func(n *yaml.Node) { proof.Tree = r.path(n, "tree") }}
+	keys := fields{"tree": func(n *yaml.Node) { proof.Tree = r.ownPath(n, "tree") }}
 	r.addFlags(keys, worldKeys, &proof.Flags)
 	r.addFlags(keys, proofKeys, &proof.Flags)
 	r.Fields(n, "a proof", keys)

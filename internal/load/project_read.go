@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -41,25 +42,24 @@ type fields = map[string]func(*yaml.Node)
 func (r *projectReader) project(top *yaml.Node) *Project {
 	p := &Project{File: r.File}
 	keys := fields{
-		"lib":          func(n *yaml.Node) { p.Lib = r.paths(n, "lib") },
+		"lib":          func(n *yaml.Node) { p.Lib = r.paths(n, "lib", r.path) },
 		"nav2":         func(n *yaml.Node) { p.Nav2 = ReadRelease(&r.Reader, n) },
 		"enums":        func(n *yaml.Node) { p.Enums = ReadEnums(&r.Reader, n) },
 		"nodes":        func(n *yaml.Node) { p.Nodes = r.standIns(n) },
 		"pass_through": func(n *yaml.Node) { p.PassThrough = r.Texts(n, "a node's ID") },
-		"trees":        func(n *yaml.Node) { p.Trees = r.paths(n, "trees") },
-		"tests":        func(n *yaml.Node) { p.Tests = r.paths(n, "tests") },
-		"exclude": func(n *yaml.Node) {
-			for _, name := range r.Texts(n, "exclude") {
-				p.Exclude = append(p.Exclude, beside(r.File, name))
-			}
+		"trees":        func(n *yaml.Node) { p.Trees = r.paths(n, "trees", r.ownPath) },
+		"tests":        func(n *yaml.Node) { p.Tests = r.paths(n, "tests", r.path) },
+		"exclude":      func(n *yaml.Node) { p.Exclude = r.paths(n, "exclude", r.excludedPath) },
+		"complete":     func(n *yaml.Node) { p.Complete = r.YesOrNo(n, "complete") },
+		"portable":     func(n *yaml.Node) { p.Portable = r.YesOrNo(n, "portable") },
+		"strict":       func(n *yaml.Node) { p.Strict = r.YesOrNo(n, "strict") },
+		"inputs":       func(n *yaml.Node) { p.Inputs = append([]string{}, r.Texts(n, "an entry's name")...) },
+		"coverage": func(n *yaml.Node) {
+			p.Coverage = r.percentage(n)
+			p.MayLackTests = p.Coverage == 0
 		},
-		"complete": func(n *yaml.Node) { p.Complete = r.YesOrNo(n, "complete") },
-		"portable": func(n *yaml.Node) { p.Portable = r.YesOrNo(n, "portable") },
-		"strict":   func(n *yaml.Node) { p.Strict = r.YesOrNo(n, "strict") },
-		"inputs":   func(n *yaml.Node) { p.Inputs = append([]string{}, r.Texts(n, "an entry's name")...) },
-		"coverage": func(n *yaml.Node) { p.Coverage = r.percentage(n) },
-		"ros2":     func(n *yaml.Node) { p.ROS2 = rosbind.Read(&r.Reader, n) },
-		"verify":   func(n *yaml.Node) { p.Proofs = r.proofs(n) },
+		"ros2":   func(n *yaml.Node) { p.ROS2 = rosbind.Read(&r.Reader, n) },
+		"verify": func(n *yaml.Node) { p.Proofs = r.proofs(n) },
 	}
 	r.addFlags(keys, worldKeys, &p.World)
 	r.Fields(top, "the project file", keys)
@@ -69,9 +69,9 @@ func (r *projectReader) project(top *yaml.Node) *Project {
 	return p
 }
 
-func (r *projectReader) paths(n *yaml.Node, key string) (paths []string) {
+func (r *projectReader) paths(n *yaml.Node, key string, read func(*yaml.Node, string) string) (paths []string) {
 	for _, item := range yamldoc.Items(n) {
-		paths = append(paths, r.path(item, key))
+		paths = append(paths, read(item, key))
 	}
 	return paths
 }
@@ -89,6 +89,24 @@ func (r *projectReader) path(n *yaml.Node, key string) string {
 		r.Fail(n, "%s: %s: %w", key, name, errors.Unwrap(err))
 	}
 	return path
+}
+
+// ownPath refuses trees from which the project file would not be found, so that its settings would not hold.
+func (r *projectReader) ownPath(n *yaml.Node, key string) string {
+	path := r.path(n, key)
+	if !isUnder(path, filepath.Dir(r.File)) {
+		r.Fail(n, "%s: %s lies outside the project; move %s to a folder above it", key, n.Value, ProjectFile)
+	}
+	return path
+}
+
+// excludedPath need not exist, since a fresh checkout has no build folder.
+func (r *projectReader) excludedPath(n *yaml.Node, key string) string {
+	name := r.Text(n, key)
+	if strings.Contains(name, "*") {
+		r.Fail(n, "%s takes folders and files, not a pattern such as %q", key, name)
+	}
+	return beside(r.File, name)
 }
 
 func (r *projectReader) standIns(n *yaml.Node) map[string]string {

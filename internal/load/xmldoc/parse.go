@@ -3,6 +3,7 @@ package xmldoc
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 type Error struct {
 	Line    int
 	Message string
-	// Foreign is set when the file is not of the kind asked for.
+	// Foreign is set when the file is not of the kind asked for, not even a damaged one.
 	// The message then holds nothing from the file.
 	Foreign bool
 }
@@ -40,7 +41,7 @@ func Parse(data []byte, root string, limits Limits) (*Document, *Error) {
 		return nil, &Error{Line: 1, Message: "the file is empty", Foreign: true}
 	}
 	if i := strings.IndexByte(text, 0); i >= 0 {
-		return nil, &Error{Line: lineAt(text, i), Foreign: true,
+		return nil, &Error{Line: lineAt(text, i), Foreign: !treeTag.MatchString(strings.ReplaceAll(text, "\x00", "")),
 			Message: "a NUL byte: the file is not text, or is UTF-16 without a byte order mark"}
 	}
 	p := parser{text: text, input: parse.NewInputString(text), line: 1, limits: limits}
@@ -59,6 +60,9 @@ func Parse(data []byte, root string, limits Limits) (*Document, *Error) {
 	}
 	return doc, nil
 }
+
+// treeTag tells a tree file whose beginning is damaged, as by a merge conflict, from other XML.
+var treeTag = regexp.MustCompile(`<(BehaviorTree|TreeNodesModel)[\s>]`)
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
@@ -110,7 +114,7 @@ func (p *parser) document(root string) *Document {
 	before := p.prolog()
 	if p.kind != xml.StartTagToken || p.token[1:] != root {
 		p.fail(p.contentLine(), "it does not begin with <%s>", root)
-		p.err.Foreign = true
+		p.err.Foreign = !treeTag.MatchString(p.text[p.input.Offset()-len(p.token):])
 		return nil
 	}
 	p.begun = true
