@@ -27,6 +27,8 @@ var closeChromium = func() {}
 func startChromium(path string) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Env("TZ="+zone),
 		chromedp.DisableGPU, chromedp.WSURLReadTimeout(*patience),
+		// Each window would else start processes to draw an address bar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 		chromedp.Flag("host-resolver-rules", "MAP "+proxyName+" 127.0.0.1"),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	var ctx context.Context
