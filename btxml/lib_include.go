@@ -56,6 +56,13 @@ func likeness(name string, wanted []string, rosPackage string) (score int) {
 	return score
 }
 
+// sharesOnlyItsName reports whether a file that was found lies neither in the package nor in the
+// folder that an include names, so that the include may well be wrong.
+func sharesOnlyItsName(found, missing, rosPackage string) bool {
+	wanted := strings.Split(path.Clean(missing), "/")
+	return len(wanted) > 1 && likeness(found, wanted, rosPackage) == 1
+}
+
 // isInstalled reports whether an include's path plainly leads into an install tree.
 func isInstalled(name, rosPackage string) bool {
 	parts := strings.Split(name, "/")

@@ -33,6 +33,9 @@ func TestAnIncludeOfAnInstalledFileIsFoundInTheLib(t *testing.T) {
 	wantTree(t, moved, "Part[Sweep]")
 	wantLines(t, moved.Warnings, `"../old/sweep.xml" is not there, so src/clean/bt/sweep.xml is included`)
 
+	misspelt := read(`<include ros_pkg="claen" path="trees/sweep.xml"/>`)
+	wantLines(t, misspelt.Warnings, `"trees/sweep.xml" is not there, so src/clean/bt/sweep.xml is included`)
+
 	_, err := resolveMain(read(include("/opt/trees/part.xml")), nil)
 	wantLines(t, err, "have both src/clean/trees/part.xml and src/dock/trees/part.xml", "differ")
 	_, err = resolveMain(read(include("sweep.xml")), nil)

@@ -199,7 +199,7 @@ func (r *reader) locate(from *file, e *xmldoc.Element, name string) (string, err
 	if found == "" {
 		return "", cmp.Or(err, cause(missing))
 	}
-	if !installed {
+	if !installed || sharesOnlyItsName(found, name, rosPackage) {
 		from.warnings.add(from.pos(e), "%q is not there, so %s is included in its place", name, found)
 	}
 	return found, nil
