@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -221,7 +223,7 @@ func TestALowBatteryPreemptsThePatrol(t *testing.T) {
 	robot.awaits(`map;4;0;0;0;0;0;1`, "canceled ", "heard battery low", `map;0;0;0;0;0;0;1`, "succeeded", "heard docked").neverPrinted("OVERLAP")
 }
 
-// BenchmarkGoal is the time from one goal to the next, with an rclpy server that succeeds at once.
+// BenchmarkGoal is the median time from one goal to the next, as an rclpy server that succeeds at once sees it.
 // Run it with -benchtime 200x: a server lists its past goals in each status, so more goals take longer each.
 func BenchmarkGoal(b *testing.B) {
 	for _, client := range []struct {
@@ -230,17 +232,19 @@ func BenchmarkGoal(b *testing.B) {
 	}{{"bound", nil}, {"rclpy", []string{"--leaves", "python3 " + absolute("testdata/client.py")}}} {
 		b.Run(client.name, func(b *testing.B) {
 			s := newROSSite(b)
-			s.robot("--instant")
-			s.writeTree(fmt.Sprintf(`<Sequence><Wait/><Script code="warm := 1"/><Repeat num_cycles="%d"><Wait/></Repeat></Sequence>`, b.N))
-			log := s.run(client.args...).exits(0).text()
-			b.ReportMetric(1e9*(timeOf(log, "s  SUCCESS")-timeOf(log, "s  warm = 1"))/float64(b.N), "ns/op")
+			robot := s.robot("--instant", strconv.Itoa(b.N))
+			s.writeTree(fmt.Sprintf(`<Repeat num_cycles="%d"><Wait/></Repeat>`, b.N+1))
+			s.run(client.args...).exits(0)
+			var gaps []float64
+			for word := range strings.FieldsSeq(robot.awaits("gaps", "end").text()) {
+				if gap, err := strconv.ParseFloat(word, 64); err == nil {
+					gaps = append(gaps, gap)
+				}
+			}
+			slices.Sort(gaps)
+			b.ReportMetric(gaps[len(gaps)/2], "ns/op")
+			b.ReportMetric(gaps[len(gaps)/10], "p10-ns")
+			b.ReportMetric(gaps[len(gaps)*9/10], "p90-ns")
 		})
 	}
-}
-
-// timeOf returns the seconds that a log's line begins with, given its rest.
-func timeOf(log, rest string) (seconds float64) {
-	before, _, _ := strings.Cut(log, rest)
-	fmt.Sscan(before[strings.LastIndex(before, "\n")+1:], &seconds)
-	return seconds
 }

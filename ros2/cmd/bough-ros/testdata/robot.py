@@ -9,6 +9,7 @@ import argparse
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import rclpy
@@ -57,6 +58,7 @@ class Robot(Node):
         super().__init__("robot")
         self.options, self.driving, self.charge, self.began = options, 0, 0.9, time.monotonic()
         self.waiters: list[tuple[Callable[[], bool], Future]] = []
+        self.arrivals: list[int] = []
         if options.instant:
             self.servers = [ActionServer(self, action.Wait, "wait", self.succeed)]
             return
@@ -73,6 +75,9 @@ class Robot(Node):
         self.create_timer(0.05, self.report)
 
     def succeed(self, goal: Any) -> Any:
+        self.arrivals.append(time.perf_counter_ns())
+        if len(self.arrivals) > self.options.instant:
+            say("gaps", *(later - earlier for earlier, later in pairwise(self.arrivals)), "end")
         goal.succeed()
         return action.Wait.Result()
 
@@ -141,7 +146,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--work", type=float, default=0)
     parser.add_argument("--brake", type=float, default=0.3)
-    parser.add_argument("--instant", action="store_true", help="serve only a Wait that ends at once")
+    parser.add_argument("--instant", type=int, default=0, help="serve only a Wait that ends at once, and print so many gaps between goals")
     options, _ = parser.parse_known_args()
     rclpy.init()
     robot = Robot(options)
