@@ -16,6 +16,7 @@ type stepper struct {
 	world stepping.World[NodeInfo]
 	from  label // where the next Step goes on, or betweenTicks
 
+	words         []int64 // the instance's, less the attempts if none is kept
 	stamps        []variable
 	timers        []int32
 	ignoresRounds bool
@@ -53,6 +54,10 @@ func (in internals) Stepper(world stepping.World[NodeInfo]) (stepping.Stepper[No
 		}
 	}
 	s.takeOverActions()
+	s.words = m.words
+	if p.attempts > 0 && len(s.remembered) == 0 {
+		s.words = m.words[:p.firstAttemptWord]
+	}
 	m.code = p.code[stepped]()
 	return s, m.broken
 }
@@ -178,7 +183,7 @@ func (s *stepper) Save(buf []byte) []byte {
 		m.words[v.at] = m.portableStamp(v)
 	}
 	last := -1
-	for i, word := range m.words {
+	for i, word := range s.words {
 		if word != 0 {
 			buf = binary.AppendUvarint(binary.AppendUvarint(buf, uint64(i-last)), uint64(word))
 			last = i
@@ -198,7 +203,7 @@ func (s *stepper) Load(saved []byte) (rest []byte) {
 			entry.Reset(value)
 		}
 	}
-	clear(m.words)
+	clear(s.words)
 	for i, gap := -1, in.Next(); gap != 0; gap = in.Next() {
 		i += int(gap)
 		m.words[i] = int64(in.Next())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btverify"
@@ -84,7 +85,7 @@ func BenchmarkDiff(b *testing.B) {
 			flat := checklist(pairs)
 			nested := bough.ReactiveSequence(flat.Children[0], bough.ReactiveSequence(flat.Children[1:]...))
 			benchmark(b, func() (*btverify.Result, error) {
-				return btverify.Diff(b.Context(), flat, nested, btverify.Options{})
+				return btverify.Diff(b.Context(), flat, nested, btverify.Options{MaxTime: time.Hour})
 			}, btverify.Proved)
 		})
 	}

@@ -17,12 +17,16 @@ import (
 // hasGrounds reports whether the compiler would make a reactive node's later children an action's rival.
 func (s *side) hasGrounds(l *leaf, reactive *bough.NodeInfo) bool {
 	asked, takesOver := s.groundsFor(l, reactive)
+	isOtherRival := func(n, child *bough.NodeInfo) bool { return n != reactive && isReactive(n) && child.End < n.End }
+	if asked.sure && !l.isUnder(isOtherRival) { // the commonest case, in one choice
+		return takesOver.sure || s.anyOf(append(slices.Clip(takesOver.claims), claim{l, startingKinds})...)
+	}
 	if takesOver.holds(s) {
 		return asked.holds(s) || s.isOfKind(startingKinds, l)
 	}
 	// An instant action with a Start hook, and no rival otherwise, may well run long.
 	takesOverFrom := func(n, child *bough.NodeInfo) bool {
-		if n == reactive || !isReactive(n) || child.End == n.End {
+		if !isOtherRival(n, child) {
 			return false
 		}
 		_, takesOver := s.groundsFor(l, n)

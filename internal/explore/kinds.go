@@ -35,10 +35,11 @@ var (
 
 // kinds holds the kinds of the actions that are pinned. Actions with one ID are of one kind.
 type kinds struct {
-	ids    []string // of all actions, the pinned ones first
-	chosen []byte   // for each pinned ID, the kindSet of its one kind, or zero until that matters
-	jobs   []result // the results of jobs, by their number less one
-	known  identities
+	ids    []string   // of all actions, the pinned ones first
+	chosen []byte     // for each pinned ID, the kindSet of its one kind, or zero until that matters
+	jobs   []result   // the results of jobs, by their number less one
+	known  identities // of sets of claims
+	key    []int
 }
 
 func (m *machine) numberActions() {
@@ -73,7 +74,7 @@ func (s *side) isOfKind(kinds kindSet, l *leaf) bool { return s.anyOf(claim{l, k
 func (s *side) anyOf(claims ...claim) bool {
 	m := s.m
 	var first *claim
-	var key []int
+	key := m.kinds.key[:0]
 	for i, c := range claims {
 		switch {
 		case c.id >= len(m.kinds.chosen):
@@ -93,7 +94,9 @@ func (s *side) anyOf(claims ...claim) bool {
 	q := question{calls: s.calls, cause: aboutKinds, lasts: true}
 	if m.compares {
 		slices.Sort(key)
-		q.values = m.kinds.known.number(stepping.Append(nil, slices.Compact(key)...))
+		known := &m.kinds.known
+		known.buf, m.kinds.key = stepping.Append(known.buf[:0], slices.Compact(key)...), key
+		q.values = known.number(known.buf)
 	}
 	if m.decide(q, 2) == 1 {
 		s.noteKinds(*first)
