@@ -26,6 +26,10 @@ func (p *publisher) boards(tree *btcpp.Tree) (boards, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Skip allocates nothing, and finds the sizes that are only claimed.
+	if _, err := msgp.Skip(reply); err != nil {
+		return nil, fmt.Errorf("%w: %w", errRefused, err)
+	}
 	decoded, _, err := msgp.ReadIntfBytes(reply)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errRefused, err)

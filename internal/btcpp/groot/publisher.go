@@ -9,9 +9,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/go-zeromq/zmq4"
@@ -40,6 +42,7 @@ const patience = 3 * time.Second
 
 var (
 	errNotPublisher = errors.New("it is no Groot2 publisher of BehaviorTree.CPP 4")
+	errNotZeroMQ    = fmt.Errorf("%w: it takes no ZeroMQ requests", errNotPublisher)
 	errRefused      = errors.New("the publisher refused a request")
 )
 
@@ -53,11 +56,19 @@ type publisher struct {
 }
 
 // greet speaks ZeroMQ over a line. The library's own sockets would wait for ever on a silent one.
-func greet(line net.Conn) (*publisher, error) {
+func greet(line net.Conn) (p *publisher, err error) {
+	defer func() {
+		if recover() != nil { // as the library does on a malformed handshake
+			err = errNotZeroMQ
+		}
+	}()
 	line.SetDeadline(time.Now().Add(patience))
-	zmq, err := zmq4.Open(line, null.Security(), zmq4.Req, nil, false, nil)
+	zmq, err := zmq4.Open(bounded(line), null.Security(), zmq4.Req, nil, false, nil)
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+		return nil, err // as from a program that has just ended, or a tunnel with nothing at its far end yet
+	}
 	if err != nil {
-		return nil, err
+		return nil, errNotZeroMQ
 	}
 	return &publisher{line: line, zmq: zmq}, nil
 }
@@ -76,9 +87,13 @@ func (p *publisher) ask(kind byte, arguments ...string) ([]byte, error) {
 	}
 	reply, err := p.zmq.RecvMsg()
 	switch {
+	case errors.Is(err, errLargeReply): // without the library's words around it
+		return nil, errLargeReply
+	case errors.Is(err, errNotPublisher):
+		return nil, errNotPublisher
 	case err != nil:
 		return nil, err
-	case len(reply.Frames) != 3:
+	case len(reply.Frames) != replyFrames:
 		return nil, errNotPublisher
 	case string(reply.Frames[1]) == "error":
 		return nil, fmt.Errorf("%w: %s", errRefused, plain.Clip(string(reply.Frames[2]), 200))

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
+	"os"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/bough/bough"
@@ -48,10 +47,18 @@ func (w *Watcher) Watch(ctx context.Context) error {
 		if err == nil {
 			err = w.follow(ctx, line)
 		}
-		if ctx.Err() == nil && !w.hasSeen && isHopeless(err) {
+		pause := retryPeriod
+		switch {
+		case ctx.Err() != nil:
+		case isHopeless(err) && !w.hasSeen:
 			return fmt.Errorf("%s: %w", w.Address, err)
+		case isHopeless(err):
+			w.Warn(fmt.Sprintf("%s: %v", w.Address, err))
+			pause = time.Second
+		case line != nil && errors.Is(err, os.ErrDeadlineExceeded):
+			w.Warn(fmt.Sprintf("%s did not answer a request within %v", w.Address, patience))
 		}
-		sleep(ctx, retryPeriod)
+		sleep(ctx, pause)
 	}
 	return nil
 }
@@ -60,7 +67,8 @@ func (w *Watcher) Watch(ctx context.Context) error {
 func isHopeless(err error) bool {
 	_, isWrong := errors.AsType[*net.AddrError](err)
 	lookup, isLookup := errors.AsType[*net.DNSError](err)
-	return isWrong || isLookup && lookup.IsNotFound || errors.Is(err, errNotPublisher) || errors.Is(err, errRefused)
+	isUnreadable := errors.Is(err, errNotPublisher) || errors.Is(err, errRefused) || errors.Is(err, errLargeReply)
+	return isWrong || isLookup && lookup.IsNotFound || isUnreadable
 }
 
 func sleep(ctx context.Context, d time.Duration) {
@@ -75,11 +83,8 @@ func (w *Watcher) follow(ctx context.Context, line net.Conn) error {
 	defer line.Close()
 	defer context.AfterFunc(ctx, func() { line.Close() })()
 	p, err := greet(line)
-	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
-		return err // as from a program that has just ended, or a tunnel with nothing at its far end yet
-	}
 	if err != nil {
-		return fmt.Errorf("%w: it takes no ZeroMQ requests", errNotPublisher)
+		return err
 	}
 	s := session{Watcher: w, publisher: p}
 	if err := s.open(); err != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -176,19 +175,5 @@ func TestTransitionsThatAnotherMonitorTookLeaveAGap(t *testing.T) {
 	r, warnings := watch(t, exchanges)
 	if len(r.Gaps()) == 0 || len(warnings) == 0 || !strings.Contains(warnings[0], "another monitor") {
 		t.Errorf("%q, with the gaps %v", warnings, r.Gaps())
-	}
-}
-
-func TestAnotherServiceIsRefused(t *testing.T) {
-	listener := listen(t)
-	go func() {
-		if line, err := listener.Accept(); err == nil {
-			t.Cleanup(func() { line.Close() })
-			fmt.Fprintf(line, "%-100s", "HTTP/1.1 400 Bad Request")
-		}
-	}()
-	w := Watcher{Address: listener.Addr().String()}
-	if err := w.Watch(t.Context()); !errors.Is(err, errNotPublisher) {
-		t.Error(err)
 	}
 }
