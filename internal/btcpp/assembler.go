@@ -20,6 +20,7 @@ type Assembler struct {
 	now      int64    // and of the one that is being made into events
 	resets   []change // those since the last that was no reset: what they mean shows only after them
 	cause    cause    // of the halts that are being made into events
+	closed   bool     // no transition will follow
 
 	trace   bough.Trace // the frame in the making
 	began   int64
@@ -91,6 +92,7 @@ func (a *Assembler) SetEntries(changed []btrecord.Entry) {
 
 // Close puts out what there is of the last tick.
 func (a *Assembler) Close() {
+	a.closed = true
 	a.applyResets(change{})
 	for i := range a.nodes {
 		a.catchUp(&a.nodes[i])
@@ -125,6 +127,9 @@ var results = [...]bough.Status{Running: bough.Running, Success: bough.Success, 
 func (a *Assembler) apply(c change) {
 	n := c.node
 	a.now = c.at
+	if c.to == Running {
+		n.runsSince = c.at
+	}
 	a.closeSkipped(n)
 	switch {
 	case c.to == Running && n.open: // some nodes say so only as they return

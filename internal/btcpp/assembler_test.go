@@ -168,18 +168,39 @@ func TestANodeThatResetsItselfBeforeItReturnsIsNotHalted(t *testing.T) {
 func TestNoCauseIsMadeUp(t *testing.T) {
 	const guarded = `<ReactiveSequence _uid="1"><IsSafe _uid="2"/><Drive _uid="3"/></ReactiveSequence>`
 	const starts = "0,1,1 1,2,2 1,3,1 1,2,0 "
+	const unknown = "Drive was halted: the log does not say why"
+	timed := func(msec string) string { return `<Timeout _uid="1" msec="` + msec + `"><Drive _uid="2"/></Timeout>` }
 	for _, c := range []struct{ tree, transitions, want string }{
 		{guarded, starts + "9000,2,3 1,2,0 1,3,0 1,1,3 1,1,0", "Drive was halted because IsSafe failed"},
 		{guarded, starts + "9000,2,3 1,2,0 900000,3,0 1,1,3 1,1,0", "Drive was halted because IsSafe failed"}, // it was slow to stop
 		{guarded, starts + "9000,2,2 1,2,0 1,3,0 1,1,0", "Drive was halted because the tree was halted"},
-		{guarded, starts + "9000,2,2 1,3,0", "Drive was halted: the log does not say why"},
+		{guarded, starts + "9000,2,2 1,3,0", unknown},
 		{strings.ReplaceAll(guarded, "ReactiveSequence", "Mine"), starts + "9000,2,3 1,2,0 1,3,0 1,1,3 1,1,0", "Drive was halted by Mine"},
 		{`<Sequence _uid="1"><Timeout _uid="2" msec="5"><Drive _uid="3"/></Timeout></Sequence>`, "0,1,1 1,2,1 1,3,1 5000,3,0 5000,2,0 1,1,0", "Drive was halted: Timeout ran out of time"},
+		{timed("5"), "0,1,1 1,2,1 5000,2,0", "Drive was halted: Timeout ran out of time"},
+		{timed("60000"), "0,1,1 1,2,1 5000,2,0 5000,1,0", "Drive was halted because the tree was halted"}, // the program was held up
+		{timed("{limit}"), "0,1,1 1,2,1 5000,2,0 5000,1,3", "Drive was halted because Timeout ran out of time"},
+		// These logs end in the middle of a halt of the whole tree.
+		{timed("60000"), "0,1,1 1,2,1 5000,2,0", unknown},
+		{timed("{limit}"), "0,1,1 1,2,1 5000,2,0", unknown},
+		{`<Sequence _uid="1"><Drive _uid="2" _while="x"/></Sequence>`, "0,1,1 1,2,1 5000,2,0", unknown},
+		{`<Mine _uid="1"><Drive _uid="2"/></Mine>`, "0,1,1 1,2,1 5000,2,0", unknown},
+		// Either the guard halted Drive, or Lift was slow to stop.
+		{`<Parallel _uid="1"><Drive _uid="2" _while="x"/><Lift _uid="3"/></Parallel>`, "0,1,1 1,2,1 1,3,1 5000,2,0 5000,3,0 1,1,0", unknown},
 	} {
 		_, recording := assemble(t, `<root><BehaviorTree ID="M">`+c.tree+`</BehaviorTree></root>`, c.transitions)
 		if got, _ := story(recording); len(got) == 0 || got[0] != c.want {
 			t.Errorf("%s: got %q, want %q", c.transitions, got, c.want)
 		}
+	}
+}
+
+func TestADelayWhoseChildIsSkippedEndsNoTick(t *testing.T) {
+	const xml = `<root><BehaviorTree ID="M"><Sequence _uid="1">
+		<Delay _uid="2" delay_msec="5"><Drive _uid="3" _while="x"/></Delay><Lift _uid="4"/></Sequence></BehaviorTree></root>`
+	_, recording := assemble(t, xml, "0,1,1 1,2,1 9000,3,1 9000,3,0 1,4,1 9000,4,3 1,2,0 1,4,0 1,1,3 1,1,0")
+	if got, _ := story(recording); recording.Range().To != 4 || got[len(got)-1] != "Sequence failed because Lift failed" {
+		t.Errorf("%d ticks, with %q", recording.Range().To, got)
 	}
 }
 

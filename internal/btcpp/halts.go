@@ -125,12 +125,14 @@ func (a *Assembler) findCause(c, next change) cause {
 	top := c.topOfHalt()
 	parent := top.parent
 	parentEnds := next.node == parent && next.to != Running
+	// Where the log ends, the halt may have gone on upwards.
+	breaksOff := a.closed && (top.halted == nil || !top.halted.outlasted)
 	switch {
 	case parent == nil:
 		a.endFrame()
 		a.trace.Between = true
 		return cause{top: top}
-	case parent.isTimeout() && (parentEnds || !top.hasWhile):
+	case parent.isTimeout() && (parentEnds || top.isHaltedByTimer(c.at, breaksOff)):
 		return cause{top: top, byTimer: true}
 	case parent.isParallel() && parentEnds && parent.open && (!top.hasWhile || parent.last != nil && !parent.last.running):
 		a.moveTo(parent)
@@ -140,6 +142,23 @@ func (a *Assembler) findCause(c, next change) cause {
 	default:
 		a.approach(top, c.paused)
 	}
+	if breaksOff {
+		return cause{top: top, reason: errNoCause}
+	}
+	return a.causeAtItsTurn(top, next)
+}
+
+// isHaltedByTimer reports whether the Timeout above a node halted it, though that has yet to fail.
+func (n *node) isHaltedByTimer(at int64, breaksOff bool) bool {
+	isUp, isKnown := n.parent.hasRunOut(at)
+	return !n.hasWhile && (isUp || !isKnown && !breaksOff)
+}
+
+// causeAtItsTurn finds what halted a node as its parent came to tick it.
+func (a *Assembler) causeAtItsTurn(top *node, next change) cause {
+	parent := top.parent
+	// A pause after the halt shows nothing if a sibling was being halted in it.
+	mayBeParents := parent.halted != nil && parent.runningChildren > 1
 	switched := parent.facts.Reactive && parent.facts.Flow == facts.OwnChoice
 	if switched && top.hasWhile {
 		switched = next.node != nil && next.node != parent && parent.contains(next.node) && !top.contains(next.node)
@@ -147,7 +166,7 @@ func (a *Assembler) findCause(c, next change) cause {
 	switch {
 	case switched, parent.isOpaque() && !top.hasWhile:
 		return cause{top: top}
-	case top.hasWhile && !parent.isOpaque():
+	case top.hasWhile && !parent.isOpaque() && !mayBeParents:
 		a.passOn(top)
 		return cause{top: top, byWhile: true}
 	}
@@ -178,7 +197,7 @@ func (n *node) displacedBranch() *node {
 // topOfHalt follows a node's halt up through the resets.
 func (n *node) topOfHalt() *node {
 	for n.parent != nil && n.parent.halted != nil {
-		if stopsAlone := n.hasWhile || n.parent.isTimeout(); stopsAlone && n.halted != nil && n.halted.outlasted {
+		if n.halted != nil && n.halted.outlasted && (n.hasWhile || n.parent.mayHaveRunOut(n.halted.at)) {
 			break // its parent's halt is another, which came later
 		}
 		n = n.parent

@@ -1,6 +1,8 @@
 package btcpp
 
 import (
+	"time"
+
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/analysis/facts"
@@ -24,6 +26,7 @@ type node struct {
 
 	status       Status // as the log has it
 	busyChildren int    // whose status is not Idle
+	runsSince    int64  // when it last became Running, or 0 if the log lacks that
 	// running is as the events have it. The log's status stays Running if all children were skipped.
 	running         bool
 	runningChildren int
@@ -103,9 +106,30 @@ func (n *node) isParallel() bool { return n.facts.Flow == facts.SideBySide }
 
 func (n *node) isTimeout() bool { return n.facts.CutsShort != 0 && !n.isParallel() }
 
-// mayRunAlone reports whether a parent may return RUNNING with nothing from a child in the log.
+// hasRunOut reports whether a Timeout's time was up at a moment, and whether the log can tell.
+func (n *node) hasRunOut(at int64) (isUp, isKnown bool) {
+	msec, isConstant := analysis.Constant[uint32](n.info.Node, "msec")
+	if !isConstant || n.runsSince == 0 {
+		return false, false
+	}
+	const slack = time.Millisecond // the timer and the log go by different clocks
+	limit := time.Duration(msec)*time.Millisecond - slack
+	return msec > 0 && at-n.runsSince >= limit.Microseconds(), true
+}
+
+// mayHaveRunOut reports whether the node is a Timeout whose timer may have fired by a moment.
+func (n *node) mayHaveRunOut(at int64) bool {
+	if !n.isTimeout() {
+		return false
+	}
+	isUp, isKnown := n.hasRunOut(at)
+	return isUp || !isKnown
+}
+
+// mayRunAlone reports whether an open parent may return RUNNING though no child runs.
 func (n *node) mayRunAlone() bool {
-	return n.facts.Instead.Has(facts.Running) || n.facts.OnSkipped.Has(facts.Running) && n.children[0].maySkip
+	mayWait := n.facts.Instead.Has(facts.Running) && n.last == nil
+	return mayWait || n.facts.OnSkipped.Has(facts.Running) && n.children[0].maySkip
 }
 
 // goesOn reports whether the child that the node ticked last lets it go on to another, or to another round.
