@@ -62,6 +62,37 @@ func TestImportedFramesAreReadBackWithTheirGapAndEntries(t *testing.T) {
 	}
 }
 
+func TestAStreamHasEveryImportedFrameBeforeItIsClosed(t *testing.T) {
+	programs := []*bough.Program{outlineOf(t, bough.KindControl), outlineOf(t, bough.KindUnknown)}
+	var file bytes.Buffer
+	w := btrecord.NewWriter(&file)
+	defer w.Close()
+	im := btrecord.NewImporter(10)
+	im.StreamTo(w)
+	for i := range 900 {
+		if i%300 == 0 {
+			w.Flush() // so that the frame after the gap has to wake the writer
+			im.Begin(programs[i/300%2], nil)
+		}
+		im.Add(&bough.Trace{Status: bough.Running}, time.Unix(int64(i), 0), []btrecord.Entry{{Name: "i", Value: i}})
+	}
+	w.Flush()
+	r, err := btrecord.Read(bytes.NewReader(file.Bytes()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var count int64
+	for f := range r.Frames(r.Range()) {
+		if f.Blackboard[0].Value != count || f.Trace.Tick != count+count/300+1 {
+			t.Fatalf("frame %d is tick %d, with %v", count, f.Trace.Tick, f.Blackboard)
+		}
+		count++
+	}
+	if count != 900 || len(r.Gaps()) != 2 || w.Dropped() != 0 {
+		t.Errorf("%d frames, %d dropped, and the gaps %v", count, w.Dropped(), r.Gaps())
+	}
+}
+
 func TestNoCauseIsDrawnFromRulesThatAreNotKnown(t *testing.T) {
 	events := []bough.Event{
 		{Node: 0, Kind: bough.Resume}, {Node: 1, Kind: bough.Start}, {Node: 1, Kind: bough.Finish, Status: bough.Failure},

@@ -57,23 +57,33 @@ func NewWriter(out io.Writer, options ...Option) *Writer {
 func (w *Writer) Record(t *bough.Trace) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	q := &w.queue
-	for w.lossless && q.sealed > w.backlog && w.err == nil {
+	isOpen := w.admit()
+	if !isOpen {
+		return
+	}
+	w.makeRoom(t)
+	w.queue.add(t)
+	if w.written == w.queue.next-1 {
+		w.changed.Broadcast()
+	}
+}
+
+// admit waits until the writer can take a frame. It reports false if that is closed or has failed.
+func (w *Writer) admit() bool {
+	for w.lossless && w.queue.sealed > w.backlog && w.err == nil {
 		w.await()
 	}
-	switch {
-	case w.closed:
-		return
-	case w.err != nil:
+	if !w.closed && w.err != nil {
 		w.dropped++
-		return
-	case !q.ready(t):
-		q.begin(t)
-		w.relieve()
 	}
-	q.add(t)
-	if w.written == q.next-1 {
-		w.changed.Broadcast()
+	return !w.closed && w.err == nil
+}
+
+// makeRoom begins a chunk if t cannot go into the newest.
+func (w *Writer) makeRoom(t *bough.Trace) {
+	if !w.queue.ready(t) {
+		w.queue.begin(t)
+		w.relieve()
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/btcpp/groot"
-	"github.com/bough/bough/internal/load/replace"
 	"github.com/bough/bough/internal/plain"
 	"github.com/bough/bough/internal/view/render"
 	"github.com/bough/bough/internal/view/viewer"
@@ -34,15 +32,14 @@ func (f *viewFlags) watchRobot(cmd *cobra.Command, args []string) error {
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return fmt.Errorf("--connect takes HOST:PORT, such as localhost:1667, not %q", f.connect)
 	}
-	// This makes the file, and sets an earlier one aside, before there is anything to lose.
-	_, stop, err := f.startRecording(cmd)
+	r := &robot{address: plain.Text(f.connect), ticks: btrecord.NewImporter(robotTicks), stderr: cmd.ErrOrStderr()}
+	writer, stop, err := createRecording(cmd)
 	if err != nil {
 		return err
 	}
-	if err := stop(); err != nil {
-		return err
+	if writer != nil {
+		r.ticks.StreamTo(writer)
 	}
-	r := &robot{address: plain.Text(f.connect), ticks: btrecord.NewImporter(robotTicks), stderr: cmd.ErrOrStderr()}
 	watcher := groot.Watcher{Address: f.connect, Out: r.ticks, Connected: r.connected, Warn: r.warn}
 	fmt.Fprintf(r.stderr, "waiting for a program at %s\n", r.address)
 	ctx, cancel := context.WithCancel(cmd.Context())
@@ -54,16 +51,8 @@ func (f *viewFlags) watchRobot(cmd *cobra.Command, args []string) error {
 	}()
 	err = f.serve(ctx, cmd, viewer.Source{Scene: r.scene})
 	cancel()
-	return errors.Join(err, <-watched, f.saveRecording(r.ticks))
-}
-
-func (f *viewFlags) saveRecording(ticks *btrecord.Importer) error {
-	if f.record == "" {
-		return nil
-	}
-	var file bytes.Buffer
-	_, _ = ticks.Recording().WriteTo(&file) // a Buffer takes every write
-	return replace.File(f.record, file.Bytes(), 0o600)
+	err = errors.Join(err, <-watched)
+	return errors.Join(err, stop())
 }
 
 // robot is what the page shows of a running program.
