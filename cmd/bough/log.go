@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/btcpp"
 )
 
-// isLog reports whether a file is a recording, or a log of BehaviorTree.CPP.
-func isLog(path string) bool { return btrecord.IsRecording(path) || btcpp.IsLog(path) }
+// isLog reports whether a file is a recording or a log of BehaviorTree.CPP, or is named as one.
+func isLog(path string) bool {
+	isNamedSo := slices.Contains([]string{".btrec", ".btlog", ".db3", ".btdb"}, filepath.Ext(path))
+	return isNamedSo || btrecord.IsRecording(path) || btcpp.IsLog(path)
+}
 
 // openLog reads either kind. A recording is one run.
 func openLog(ctx context.Context, path string) (*btcpp.Log, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 
@@ -106,6 +107,9 @@ func (f *replayFlags) printRuns(cmd *cobra.Command, runs []btcpp.Run) error {
 				return err
 			}
 		}
+		if f.format == "text" && !f.summary {
+			printLastHalts(cmd.OutOrStdout(), run.Recording)
+		}
 		if f.format == "text" {
 			printActions(cmd.OutOrStdout(), run.Recording.Totals(), !f.summary)
 		}
@@ -150,6 +154,19 @@ func printTrace(cmd *cobra.Command, r *btrecord.Recording, out tracetext.Writer)
 		}
 	}
 	return out.Close()
+}
+
+// printLastHalts explains the halts of leaves after the last tick, which a trace has no place for.
+func printLastHalts(w io.Writer, r *btrecord.Recording) {
+	last := r.Frame(r.Range().To)
+	if last == nil || !last.Trace.Between {
+		return
+	}
+	for i, e := range last.Trace.Events {
+		if e.Kind == bough.Halt && len(last.Trace.Node(e).Children) == 0 {
+			fmt.Fprintf(w, "after tick %d: %s\n", last.Trace.Tick, plain.Text(last.Trace.Why(i).Text))
+		}
+	}
 }
 
 // prepend shows events that belong to no tick in the one that follows them.

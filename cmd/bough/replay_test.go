@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/bough/bough/internal/btcpp"
 )
 
 const (
@@ -67,6 +69,9 @@ func TestAHaltOfTheWholeTreeIsPrintedAndPartsTheScenarios(t *testing.T) {
 	os.WriteFile(path, data, 0o644)
 	expectBough(t, 0, []string{"replay", path}, "tick 2: Stop was halted because the tree was halted")
 	expectBough(t, 0, []string{"replay", path, "--save-scenario", path + ".yaml"}, "ticks 2 to 2", "does what the robot did")
+
+	os.WriteFile(path, data[:len(data)-len(starts)/2*btcpp.PackedSize], 0o644)
+	expectBough(t, 0, []string{"replay", path}, "after tick 1: Stop was halted because the tree was halted")
 }
 
 func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
@@ -94,7 +99,10 @@ func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
 }
 
 func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
+	empty := filepath.Join(t.TempDir(), "empty.btlog")
+	os.WriteFile(empty, nil, 0o644)
 	for want, args := range map[string][]string{
+		"empty.btlog is neither":           {"view", empty},
 		"neither a bough recording":        {"replay", deliveryTree},
 		"has no run 9":                     {"replay", runsLog, "--run", "9"},
 		"--tree goes with --save-scenario": {"replay", deliveryLog, "--tree", deliveryTree},
@@ -109,8 +117,9 @@ func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
 }
 
 type pageState struct {
-	Choices []string
-	Runs    []struct{ Last int }
+	Choices  []string
+	Problems []struct{ Text string }
+	Runs     []struct{ Last int }
 }
 
 func stateOfPage(t *testing.T, address, run string) (state pageState) {
@@ -155,10 +164,17 @@ func TestViewFollowsALogThatGrows(t *testing.T) {
 	if last := stateOfPage(t, address, "").Runs[0].Last; last >= 77 {
 		t.Fatalf("the beginning has %d ticks", last)
 	}
-	os.WriteFile(path, whole, 0o644)
-	for deadline := time.Now().Add(time.Minute); stateOfPage(t, address, "").Runs[0].Last != 77; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the rest is not shown")
+	await := func(what string, holds func(pageState) bool) {
+		for deadline := time.Now().Add(time.Minute); !holds(stateOfPage(t, address, "")); time.Sleep(50 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("%s is not shown", what)
+			}
 		}
 	}
+	os.WriteFile(path, whole, 0o644)
+	await("the rest", func(state pageState) bool { return state.Runs[0].Last == 77 })
+	os.WriteFile(path, append(whole, "no transition"...), 0o644)
+	await("the damage", func(state pageState) bool {
+		return len(state.Problems) == 1 && strings.Contains(state.Problems[0].Text, "damaged at byte") && state.Runs[0].Last == 77
+	})
 }

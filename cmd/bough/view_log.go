@@ -26,29 +26,39 @@ func logSource(ctx context.Context, path string) (viewer.Source, error) {
 }
 
 type shownLog struct {
-	path string
-	file os.FileInfo   // as it was before the last reading
-	took time.Duration // that reading
-	all  atomic.Pointer[viewer.Scene]
+	path  string
+	stamp string        // before the last reading
+	took  time.Duration // that reading
+	all   atomic.Pointer[viewer.Scene]
 }
 
-func (l *shownLog) read(ctx context.Context) (err error) {
+// stampOf returns a text that changes with a file. A database may grow in its write-ahead log alone.
+func stampOf(path string) (stamp string) {
+	for _, name := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(name); err == nil {
+			stamp += fmt.Sprintln(info.Size(), info.ModTime())
+		}
+	}
+	return stamp
+}
+
+func (l *shownLog) read(ctx context.Context) error {
 	began := time.Now()
-	l.file, err = os.Stat(l.path)
-	if err != nil {
-		return err
-	}
+	l.stamp = stampOf(l.path)
 	log, err := openLog(ctx, l.path)
+	l.took = time.Since(began)
 	if err != nil {
 		return err
 	}
-	scene := sceneOfLog(plain.Text(filepath.Base(l.path)), log)
+	l.show(sceneOfLog(plain.Text(filepath.Base(l.path)), log))
+	return nil
+}
+
+func (l *shownLog) show(scene viewer.Scene) {
 	if old := l.all.Load(); old != nil {
 		scene.Version = old.Version + 1
 	}
 	l.all.Store(&scene)
-	l.took = time.Since(began)
-	return nil
 }
 
 // sceneOfLog has all the runs, the latest first.
@@ -83,8 +93,13 @@ func (l *shownLog) follow(ctx context.Context) {
 			return
 		case <-time.After(max(time.Second, 10*l.took)):
 		}
-		if now, err := os.Stat(l.path); err == nil && (now.Size() != l.file.Size() || !now.ModTime().Equal(l.file.ModTime())) {
-			_ = l.read(ctx)
+		if stampOf(l.path) == l.stamp {
+			continue
+		}
+		if err := l.read(ctx); err != nil {
+			scene := *l.all.Load()
+			scene.Problems = []viewer.Problem{{Severity: "warning", Text: "This is the log as it last could be read. " + plain.Text(err.Error())}}
+			l.show(scene)
 		}
 	}
 }
