@@ -51,7 +51,11 @@ func TestWhatIsNoPublisherIsRefused(t *testing.T) {
 }
 
 func TestTroubleAfterAGoodProgramIsToldAndCostsNoTick(t *testing.T) {
-	for want, says := range map[string]string{"larger than 32 MiB": greeting + ready + terabyte, "did not answer": greeting + ready} {
+	for want, says := range map[string]string{
+		"larger than 32 MiB": greeting + ready + terabyte,
+		"did not answer":     greeting + ready,
+		"within 3s":          "", // a frozen program's system still takes the call
+	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			listener, exchanges := listen(t), captured(t, "delivery")

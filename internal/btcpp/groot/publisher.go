@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"slices"
 	"strconv"
 	"syscall"
@@ -64,8 +65,8 @@ func greet(line net.Conn) (p *publisher, err error) {
 	}()
 	line.SetDeadline(time.Now().Add(patience))
 	zmq, err := zmq4.Open(bounded(line), null.Security(), zmq4.Req, nil, false, nil)
-	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
-		return nil, err // as from a program that has just ended, or a tunnel with nothing at its far end yet
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, err // as from a program that has just ended or is frozen, or a tunnel with nothing at its far end yet
 	}
 	if err != nil {
 		return nil, errNotZeroMQ
