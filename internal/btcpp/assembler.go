@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"slices"
 	"time"
 
 	"github.com/bough/bough"
@@ -259,12 +260,34 @@ func (a *Assembler) resumeChildren(n *node, end int) {
 			continue
 		}
 		a.enter(child)
-		if child.lateResult != 0 {
+		isPassed := n.facts.Flow == facts.InOrder && end < len(n.children)
+		switch {
+		case child.lateResult != 0:
 			a.finish(child.lateResult)
-		} else {
+		case isPassed && child.mayEndUnseen():
+			a.finishSkipped()
+		default:
 			a.leave()
 		}
 	}
+}
+
+// mayEndUnseen reports whether a running node may be skipped with no mark in the log, as a
+// Delay is when its time is over and its child is skipped.
+func (n *node) mayEndUnseen() bool {
+	holdsOn := func(child *node) bool { return child.running && !child.mayEndUnseen() }
+	return n.maySkip && !n.isLeaf() && !n.isOpaque() && !slices.ContainsFunc(n.children, holdsOn)
+}
+
+// finishSkipped has the innermost open node return SKIPPED, after all that run beneath it.
+func (a *Assembler) finishSkipped() {
+	for _, child := range a.top.children {
+		if child.running {
+			a.enter(child)
+			a.finishSkipped()
+		}
+	}
+	a.finish(bough.Skipped)
 }
 
 // finish has the innermost open node return a result.

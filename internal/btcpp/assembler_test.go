@@ -195,12 +195,14 @@ func TestNoCauseIsMadeUp(t *testing.T) {
 	}
 }
 
-func TestADelayWhoseChildIsSkippedEndsNoTick(t *testing.T) {
+func TestADelayEndsWhenItsChildIsSkipped(t *testing.T) {
 	const xml = `<root><BehaviorTree ID="M"><Sequence _uid="1">
 		<Delay _uid="2" delay_msec="5"><Drive _uid="3" _while="x"/></Delay><Lift _uid="4"/></Sequence></BehaviorTree></root>`
-	_, recording := assemble(t, xml, "0,1,1 1,2,1 9000,3,1 9000,3,0 1,4,1 9000,4,3 1,2,0 1,4,0 1,1,3 1,1,0")
-	if got, _ := story(recording); recording.Range().To != 4 || got[len(got)-1] != "Sequence failed because Lift failed" {
-		t.Errorf("%d ticks, with %q", recording.Range().To, got)
+	for drive, ticks := range map[string]int64{"9000,3,1 9000,3,0 1": 4, "9000": 3} { // it is halted, or never starts
+		_, recording := assemble(t, xml, "0,1,1 1,2,1 "+drive+",4,1 9000,4,3 1,2,0 1,4,0 1,1,3 1,1,0")
+		if got, _ := story(recording); recording.Range().To != ticks || !slices.Contains(got, "Sequence failed because Lift failed") {
+			t.Errorf("%s: %d ticks, with %q", drive, recording.Range().To, got)
+		}
 	}
 }
 
