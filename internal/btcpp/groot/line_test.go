@@ -79,3 +79,18 @@ func TestTroubleAfterAGoodProgramIsToldAndCostsNoTick(t *testing.T) {
 		})
 	}
 }
+
+func TestBlackboardsThatOnlyClaimToBeLargeAreLeftOut(t *testing.T) {
+	// Each list claims 65,536 items, and begins with the next.
+	lists := []byte(strings.Repeat("\xdd\x00\x01\x00\x00", 50_000))
+	exchanges := captured(t, "delivery")
+	for i, e := range exchanges {
+		if e.Request == "B" {
+			exchanges[i].Reply = lists
+		}
+	}
+	r, warnings := watch(t, exchanges)
+	if got := reasons(r); !slices.Equal(got, ofDelivery) || len(warnings) != 1 || !strings.Contains(warnings[0], "blackboards are not shown") {
+		t.Errorf("got %q, with %q", got, warnings)
+	}
+}
