@@ -2,7 +2,6 @@ package bough
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -159,9 +158,6 @@ func (in internals) Reload(tree *Program, startOver bool) (refusal, fault error)
 	m := in.m
 	if err := in.TryReload(tree, startOver); err != nil {
 		return err, nil
-	}
-	if !startOver && m.IsPaused() && slices.ContainsFunc(m.code.nodes, m.hasResult) {
-		return errors.New("an action has ended during the pause, and would run again: step first"), nil
 	}
 	m.noteInterruption()
 	if err := m.wait(context.Background(), m.Halt()); err != nil {

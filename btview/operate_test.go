@@ -67,7 +67,7 @@ func TestAnOperatorWritesReloadsAndCancels(t *testing.T) {
 
 		runner.Pause()
 		time.Sleep(2 * time.Minute)
-		expect("reload", `{}`, "step first", "Grasp Drive brake Drive")
+		expect("reload", `{}`, `{"dropped":[]}`, "Grasp Drive brake Drive") // Drive ended in the pause, and stays so
 		runner.Resume()
 		root = bough.Sequence(grasp, drive)
 		expect("reload", `{"startOver":true}`, "from its beginning", "Grasp Drive brake Drive Release brake Grasp Drive")
