@@ -103,6 +103,11 @@ func TestEveryEntryIsRecordedWithItsOwner(t *testing.T) {
 				} else {
 					m.Swap(trees[n].Program)
 				}
+				for _, kept := range m.Watch().Changes() {
+					if value, isSet := kept.Value().(int); isSet && kept.SubTree != nil {
+						wrote[place{kept.SubTree.Path(), kept.Name}] = int64(value)
+					}
+				}
 			}
 			for owner, b := range [...]*bough.Blackboard{m.Blackboard(), globals} {
 				for range random.IntN(2) * random.IntN(150) {
