@@ -124,6 +124,14 @@ func (d *debugger) isRunning() (running, known bool) {
 	return known && runner.IsRunning(), known
 }
 
+// pauseWaitsFor asks a runner that may put a pause off, as that of bough run does, for the action in its way.
+func (d *debugger) pauseWaitsFor() string {
+	if runner, ok := d.runner.(interface{ PauseWaitsFor() string }); ok {
+		return runner.PauseWaitsFor()
+	}
+	return ""
+}
+
 func (d *debugger) hasEnded() bool {
 	d.mu.Lock()
 	ticked := d.ticked

@@ -38,9 +38,10 @@ func (w *watch) health(run viewer.Run) viewer.Health {
 	silence, d := w.pulse.silence(end, run.Paused), w.debugger
 	var running bool
 	var waited time.Duration
+	var awaited string
 	if d != nil {
 		running, _ = d.isRunning()
-		waited = d.waited()
+		waited, awaited = d.waited(), d.pauseWaitsFor()
 	}
 	switch {
 	case d != nil && d.hasEnded():
@@ -49,6 +50,8 @@ func (w *watch) health(run viewer.Run) viewer.Health {
 		return viewer.Health{Word: "stuck", Text: "The program did not take the last command in time, so it will not be done."}
 	case waited > slow:
 		return viewer.Health{Word: "waiting", Text: "The program has yet to take the last command."}
+	case awaited != "":
+		return viewer.Health{Word: "pausing", Text: "The pause waits for " + plain.Text(awaited) + ", which is not pausable. Until then the tree goes on."}
 	case silence < quiet || end == 0:
 		return viewer.Health{}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -121,62 +122,22 @@ func TestLeavesReloadKnowsOfTheCleanupThatItBrings(t *testing.T) {
 	r.exits(0).saysTimes(&r.stderr, "do Grasp", 2)
 }
 
-// pauseAndWait returns once the pause has been made, since commands are done in order.
-func (r *liveRun) pauseAndWait() {
-	r.call("pause", `{}`, 200, "")
-	r.call("write", `{"entries":{"paused":true}}`, 200, "")
-}
-
-func TestLeavesReloadKeepsAResultThatCameInAPause(t *testing.T) {
-	const two = `<Drive name="Two" until="go"/>`
-	f := newLiveFolder(t, sequence(two))
-	r := f.operate("start Two", "--state", "run.state")
-	r.pauseAndWait()
-	f.write("go", "")
-	for !strings.Contains(f.read("run.state"), `"SUCCESS"`) {
-		r.call("state", `{}`, 200, `"paused":true`)
+func TestLeavesEndDuringAReloadStartsNothingAndCleansUpOnce(t *testing.T) {
+	for name, code := range map[string]int{"interrupted": 0, "cancelled": 1} {
+		t.Run(name, func(t *testing.T) {
+			f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Mark name="Grasp"/><Drive name="Two" brake="1s"/><Mark name="Release"/></TryCatch>`)
+			r := f.operate("start Two", "--state", "run.state")
+			var reloading sync.WaitGroup
+			reloading.Go(func() { r.call("reload", `{}`, 200, "") })
+			r.await(&r.stderr, "brake Two")
+			if name == "cancelled" {
+				r.call("cancel", `{}`, 200, "")
+			} else {
+				r.signal(syscall.SIGINT)
+			}
+			reloading.Wait()
+			r.exits(code).saysTimes(&r.stderr, "do Grasp", 1)
+			r.saysTimes(&r.stderr, "do Release", 1)
+		})
 	}
-	f.writeTree(sequence(`<Exists file="."/>` + two + `<Mark name="Late"/>`))
-	r.call("reload", `{}`, 200, "")
-	r.call("state", `{}`, 200, `"paused":true`)
-	r.call("resume", `{}`, 200, "")
-	r.exits(0).says(&r.stderr, "do Late")
-	r.saysTimes(&r.stderr, "start Two", 1)
-}
-
-func TestLeavesPauseOutlastsARestartThatHasAViewer(t *testing.T) {
-	f := newLiveFolder(t, `<Drive name="Two" until="go"/>`)
-	r := f.operate("start Two", "--state", "run.state")
-	r.pauseAndWait()
-	r.signal(syscall.SIGKILL)
-	r.exits(-1)
-	r = f.operate("waits to be resumed", "--state", "run.state")
-	r.call("write", `{"entries":{"a":1}}`, 200, "")
-	r.signal(syscall.SIGINT)
-	r.exits(0).saysTimes(&r.stderr, "start Two", 0)
-	f.write("go", "")
-	r = f.startSaved().exits(0)
-	r.says(&r.stderr, "there is no viewer", "start Two")
-	r.says(&r.stdout, "Two resumed", "Two succeeded")
-}
-
-func TestLeavesPythonActionIsToldOfAPause(t *testing.T) {
-	f := pythonFolder(t)
-	f.writeTree(`<Drive/>`)
-	f.write("drive.py", `import bough
-leaves = bough.Leaves()
-@leaves.action("Drive")
-def drive(call):
-    print("driving")
-    call.paused.wait()
-    print("holding")
-    call.sleep(0)
-    print("paused:", call.paused.is_set())
-leaves.serve()
-`)
-	r := f.operate("driving", "--leaves", "python3 drive.py")
-	r.call("pause", `{}`, 200, "")
-	r.await(&r.stderr, "holding")
-	r.call("resume", `{}`, 200, "")
-	r.exits(0).says(&r.stderr, "the operator paused the run", "the operator resumed the run", "paused: False")
 }

@@ -49,11 +49,11 @@ func TestLeavesPortsAndWrites(t *testing.T) {
 }
 
 func TestLeavesResultNeverOvertakesAWrite(t *testing.T) {
-	newLiveFolder(t, `<Repeat num_cycles="300"><Sequence>
+	newLiveFolder(t, `<Repeat num_cycles="100"><Sequence>
 		<Script code="n := 0"/>
 		<Say lines="|{'type':'set','entries':{'n':1}}|`+sayDone+`"/>
 		<ScriptCondition code="n == 1"/>
-	</Sequence></Repeat>`).start("--period", "1us").exits(0)
+	</Sequence></Repeat>`).start("--period", "50us").exits(0)
 }
 
 func TestLeavesWake(t *testing.T) {

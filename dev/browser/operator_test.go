@@ -16,7 +16,7 @@ const holdingProgram = `import bough
 leaves = bough.Leaves()
 leaves.set(goal="home")
 for leaf in ("Drive", "Dock", "Unload"):
-    leaves.action(leaf)(lambda call: call.sleep())
+    leaves.action(leaf, pausable=True)(lambda call: call.sleep())
 leaves.serve()
 `
 

@@ -19,7 +19,7 @@ from typing import Any
 
 _encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 _NEVER = threading.Event()  # what the tick waits for is never halted or paused
-_NAP = 0.02  # seconds: how long progress waits, and a sleep may outlast a pause
+_NAP = 0.02  # seconds: how long progress waits
 
 
 class Failure(Exception):
@@ -44,7 +44,7 @@ class Call:
         self.ports: dict[str, Any] = request["ports"]  # a literal comes as its text
         self.outputs: dict[str, Any] = {}
         self.halted = threading.Event() if publish else _NEVER
-        self.paused = threading.Event() if publish else _NEVER  # by the operator
+        self.paused = threading.Event() if publish else _NEVER  # only a pausable action is
         self._publish = publish or self.outputs.update
 
     def progress(self, **outputs: Any) -> None:
@@ -52,14 +52,8 @@ class Call:
         self._publish(outputs)
 
     def sleep(self, seconds: float | None = None) -> None:
-        """Wait, by default for ever, and raise Halted if the action is halted.
-
-        It does not return while the run is paused.
-        """
-        self.halted.wait(seconds)
-        while self.paused.is_set() and not self.halted.is_set():
-            self.halted.wait(_NAP)
-        if self.halted.is_set():
+        """Wait, by default for ever, and raise Halted if the action is halted."""
+        if self.halted.wait(seconds):
             raise Halted
 
 
@@ -72,6 +66,7 @@ class Leaves:
 
     def __init__(self) -> None:
         self._actions: dict[str, Action] = {}
+        self._pausable: list[str] = []
         self._instants: dict[str, Action] = {}
         self._conditions: dict[str, Condition] = {}
         self._running: dict[int, tuple[Call, threading.Thread]] = {}
@@ -89,11 +84,16 @@ class Leaves:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
 
-    def action(self, leaf: str) -> Callable[[Action], Action]:
-        """Declare an action. It runs on a thread, and succeeds by returning."""
+    def action(self, leaf: str, *, pausable: bool = False) -> Callable[[Action], Action]:
+        """Declare an action. It runs on a thread, and succeeds by returning.
+
+        A pausable one promises to hold still while `call.paused` is set: no guard watches it then.
+        """
 
         def declare(function: Action) -> Action:
             self._actions[leaf] = function
+            if pausable:
+                self._pausable.append(leaf)
             return function
 
         return declare
@@ -137,6 +137,7 @@ class Leaves:
                 type="declare",
                 version=2,
                 actions=list(self._actions),
+                pausable=self._pausable,
                 instants=list(self._instants),
                 conditions=list(self._conditions),
                 entries=self._entries,

@@ -19,55 +19,8 @@ var (
 	errEnding    = errors.New("the run is ending, or has ended")
 )
 
-// meetOperator comes before the first tick. A run that was saved in a pause stays in it, if anyone can end it.
-func (s *Session) meetOperator() error {
-	if s.Watch != nil {
-		s.Watch(s.instance, Operator{s})
-	}
-	if !s.instance.IsPaused() {
-		return nil
-	}
-	if s.Watch != nil {
-		s.Note("the run was saved in a pause, and waits to be resumed in the viewer")
-		return nil
-	}
-	s.Note("the run was saved in a pause, which ends now since there is no viewer")
-	return s.instance.Resume()
-}
-
 // IsRunning reports whether the tree is being ticked.
 func (o Operator) IsRunning() bool { return o.s.runner.IsRunning() }
-
-// Post is for a change that may pause the instance, or resume it.
-func (o Operator) Post(change func(*bough.Instance) error) {
-	o.s.runner.Post(func(m *bough.Instance) error {
-		wasPaused := m.IsPaused()
-		if err := change(m); err != nil || m.IsPaused() == wasPaused {
-			return err
-		}
-		o.s.tellOfPause(m.IsPaused())
-		return o.s.state.save(m, bough.Running)
-	})
-}
-
-// tellOfPause leaves out cleanup, which goes on through a pause.
-func (s *Session) tellOfPause(paused bool) {
-	verb := "resume"
-	if paused {
-		verb = "pause"
-	}
-	s.Note("the operator " + verb + "d the run")
-	if s.declared.Version < 2 {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for job, id := range s.wanted {
-		if s.jobs[id] == job && !job.Cleanup() {
-			_ = s.peer.send(request{Type: verb, ID: id}) // only ports can fail to encode
-		}
-	}
-}
 
 // await has a command done between ticks. A refusal leaves the run as it was, and a fault ends it.
 func (o Operator) await(command func(*bough.Instance) (refusal, fault error)) error {
@@ -79,6 +32,9 @@ func (o Operator) await(command func(*bough.Instance) (refusal, fault error)) er
 		}
 		refusal, fault := command(m)
 		outcome <- cmp.Or(refusal, fault)
+		if stopping, _ := o.s.phase(); stopping && fault == nil {
+			return o.s.halt(m) // now: a tick after a reload would enter a TryCatch, whose cleanup would then run again
+		}
 		return fault
 	})
 	select {
@@ -104,20 +60,19 @@ func (o Operator) Write(entries map[string]any) error {
 	})
 }
 
-// Cancel halts the run for good: unlike one that was interrupted, it is not resumed.
+// Cancel halts the run for good, and waits for its end. Unlike one that was interrupted, it is not resumed.
+// It does not queue behind other commands, so that no action starts after it.
 func (o Operator) Cancel() error {
-	err := o.await(func(m *bough.Instance) (refusal, fault error) {
-		o.s.mu.Lock()
-		o.s.cause = errCancelled
-		o.s.mu.Unlock()
-		o.s.state.cancelled = true
-		return nil, o.s.halt(m)
-	})
-	if err != errCancelled {
-		return err
-	}
+	o.s.mu.Lock()
+	o.s.stop(errCancelled)
+	o.s.mu.Unlock()
+	<-o.s.over
+
 	o.s.mu.Lock()
 	defer o.s.mu.Unlock()
+	if !o.s.state.cancelled {
+		return errEnding
+	}
 	return o.s.fault // as when the file could not be marked
 }
 
@@ -165,20 +120,22 @@ func (s *Session) reload(m *bough.Instance, tree *bough.Program, startOver bool)
 	if err := s.state.store(m, readings); err != nil {
 		return nil, err
 	}
+	if err := s.beginPause(m); err != nil {
+		return nil, err
+	}
 	return dropped, s.state.save(m, bough.Running)
 }
 
 // suspend saves the run's place, halts it and waits for it. It returns what the sensors have said meanwhile.
 func (s *Session) suspend(m *bough.Instance) (readings values, err error) {
-	if err := s.applyBatch(m); err != nil {
-		return nil, err
-	}
-	if err := s.state.save(m, bough.Running); err != nil {
-		return nil, err
-	}
 	s.mu.Lock()
+	s.applyBatch(m)
+	err = s.state.save(m, bough.Running)
 	s.halted, s.lateReadings = true, values{}
 	s.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
 
 	err = m.Halt()
 	s.mu.Lock()

@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	// version is the latest. A program that declares version 1 is not told of a pause.
-	version = 2
+	version = 2 // the latest
 	maxLine = 1 << 20
 )
 
@@ -39,6 +38,7 @@ type message struct {
 
 	Version    int      `json:"version"`
 	Actions    []string `json:"actions"`
+	Pausable   []string `json:"pausable"`
 	Instants   []string `json:"instants"`
 	Conditions []string `json:"conditions"`
 	Entries    values   `json:"entries"`
@@ -61,7 +61,7 @@ const (
 
 // fields lists what each type of message may hold.
 var fields = map[string][]string{
-	"declare":  {"type", "version", "actions", "instants", "conditions", "entries"},
+	"declare":  {"type", "version", "actions", "pausable", "instants", "conditions", "entries"},
 	"result":   {"type", "id", "status", "ports", "reason", "permanent"},
 	"progress": {"type", "id", "ports"},
 	"set":      {"type", "entries"},
@@ -135,6 +135,11 @@ func (m *message) validate(members []string) error {
 	for _, id := range m.Conditions {
 		if slices.Contains(m.Actions, id) || slices.Contains(m.Instants, id) {
 			return fmt.Errorf("%q is both an action and a condition", id)
+		}
+	}
+	for _, id := range m.Pausable {
+		if !slices.Contains(m.Actions, id) {
+			return fmt.Errorf(`%q is in "pausable" and not in "actions"`, id)
 		}
 	}
 	for _, id := range m.Instants {

@@ -18,6 +18,7 @@ func TestParseRefuses(t *testing.T) {
 		`{"type":"declare","version":1,"actions":["A"],"conditions":["A"]}`:  "both an action and a condition",
 		`{"type":"declare","version":1,"instants":["A"],"conditions":["A"]}`: "both an action and a condition",
 		`{"type":"declare","version":1,"instants":["A"],"actions":["A"]}`:    `in both "actions" and "instants"`,
+		`{"type":"declare","version":2,"pausable":["A"]}`:                    `in "pausable" and not in "actions"`,
 		`{"type":"result","id":1,"status":"SUCCESS","port":{}}`:              `unknown field "port"; did you mean "ports"?`,
 		`{"type":"result","id":"1","status":"SUCCESS"}`:                      `"id" cannot hold a JSON string`,
 		`{"type":"result","id":1,"status":"RUNNING"}`:                        "must be SUCCESS, FAILURE or ERROR",

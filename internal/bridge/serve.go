@@ -67,7 +67,7 @@ type batch struct {
 func (s *Session) openBatch() *batch {
 	if s.batch == nil {
 		s.batch = &batch{values{}, values{}, map[*bough.Job]*message{}}
-		s.runner.Post(s.applyBatch)
+		s.runner.Post(s.takeBatch)
 	}
 	return s.batch
 }
@@ -95,18 +95,29 @@ func (s *Session) deliver(job *bough.Job, result *message) {
 	switch {
 	case s.halted && (s.batch == nil || !wanted): // only running cleanup brings a trace to apply a batch in
 		s.finish(job, result)
-	case s.batch != nil || wanted && s.state != nil:
+	case s.batch != nil || s.pausing || wanted && s.state != nil:
 		s.openBatch().results[job] = result
 	default:
 		s.finish(job, result)
 	}
 }
 
-func (s *Session) applyBatch(m *bough.Instance) error {
+// takeBatch lets a pause that waits begin after one step has ended, and before the tick that starts the next.
+func (s *Session) takeBatch(m *bough.Instance) error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	mayPause := s.pausing && s.moving() == nil && !s.hasJustBraked()
+	s.applyBatch(m)
+	s.mu.Unlock()
+	if mayPause {
+		return s.beginPause(m)
+	}
+	return nil
+}
+
+// applyBatch needs s.mu.
+func (s *Session) applyBatch(m *bough.Instance) {
 	if s.batch == nil {
-		return nil
+		return
 	}
 	defer s.closeBatch()
 	s.state.noteSets(s.batch.writes)
@@ -122,7 +133,6 @@ func (s *Session) applyBatch(m *bough.Instance) error {
 	if err != nil {
 		s.fail(err)
 	}
-	return nil
 }
 
 // applyLateBatch is for a tree that has been halted, and whose place is not to be saved. It needs s.mu.

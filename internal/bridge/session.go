@@ -75,6 +75,8 @@ type Session struct {
 	batch    *batch
 	progress progress
 
+	pausing bool // a pause waits for an action to end; only the ticking goroutine writes it
+
 	lateReadings values // of the sensors, while a reload waits for the halt
 
 	cause  error        // why the run is to end
@@ -239,6 +241,9 @@ func (s *Session) listen(trace *bough.Trace) {
 	if s.halted || !trace.Between && trace.Status != bough.Running {
 		s.windDown()
 	}
+	if s.pausing && !trace.Between && s.moving() == nil && !s.hasJustBraked() {
+		s.runner.Post(s.beginPause)
+	}
 }
 
 func (s *Session) saveTrace(trace *bough.Trace) error {
@@ -281,16 +286,18 @@ func (s *Session) stop(cause error) {
 
 // halt saves the run where it is, with the results that have come, and halts it.
 func (s *Session) halt(m *bough.Instance) error {
-	err := s.applyBatch(m)
-	unsaved := s.state.save(m, bough.Running)
 	s.mu.Lock()
-	if unsaved != nil {
-		s.fail(unsaved)
+	s.applyBatch(m)
+	if s.cause == errCancelled {
+		s.state.cancelled = true
+	}
+	if err := s.state.save(m, bough.Running); err != nil {
+		s.fail(err)
 	}
 	s.halted = true // so that cleanup is not held back
 	s.mu.Unlock()
 
-	err = errors.Join(err, m.Halt())
+	err := m.Halt()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.windDown()

@@ -18,6 +18,7 @@ func (f *stateFile) declare(m *bough.Instance, declared values) error {
 		for name := range m.Blackboard().All() {
 			f.byTree[name] = true
 		}
+		f.version = savedVersion // so that a reload does not claim them again
 	}
 	f.writes = m.Internals().Writes() // restoring is nobody's write
 	if err := f.store(m, f.sets); err != nil {

@@ -18,6 +18,7 @@ type savedRun struct {
 	version   int
 	status    bough.Status
 	cancelled bool            // by the operator
+	pausing   bool            // the operator has asked for a pause, which has yet to begin
 	written   map[string]bool // the root entries that the tree wrote last, and not the program
 	snapshot  []byte
 
@@ -70,6 +71,9 @@ func (r *savedRun) marshal() ([]byte, error) {
 	body := fmt.Appendln(nil, r.status)
 	if r.cancelled {
 		body = append(body, "cancelled\n"...)
+	}
+	if r.pausing {
+		body = append(body, "pausing\n"...)
 	}
 	if len(r.written) > 0 {
 		names, _ := json.Marshal(slices.Sorted(maps.Keys(r.written))) // strings always encode
@@ -127,6 +131,9 @@ func (r *savedRun) readLine(line []byte) error {
 	switch word, rest, _ := bytes.Cut(line, []byte(" ")); string(word) {
 	case "cancelled":
 		r.cancelled = true
+		return nil
+	case "pausing":
+		r.pausing = true
 		return nil
 	case "written":
 		var names []string

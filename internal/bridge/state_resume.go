@@ -91,7 +91,7 @@ func (f *stateFile) restore(m *bough.Instance, startOver bool) (bough.Errors, er
 	remarks := slices.Clone(m.Dropped())
 	heirOf := m.Internals().RestoredAs
 	if startOver {
-		f.status, f.cancelled = bough.Running, false
+		f.status, f.cancelled, f.pausing = bough.Running, false, false
 		heirOf = func(int) *bough.NodeInfo { return nil }
 	}
 	remarks = f.carryResults(heirOf, remarks)

@@ -40,6 +40,7 @@ func Open(cmd *cobra.Command) (*Console, context.Context) {
 	c.stdout, c.stderr = spoolOutput(cmd.OutOrStdout(), cmd.ErrOrStderr())
 	c.interrupted, c.stop = context.WithCancel(cmd.Context())
 	c.killed = watchSignals(c.stop)
+	refuseSuspension(c.Note)
 	return c, c.interrupted
 }
 

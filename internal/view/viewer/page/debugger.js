@@ -33,7 +33,9 @@ function control(name) {
  */
 const breaksAt = (run, key) => run?.debugger?.breaks.includes(key) ?? false;
 
-find("#pause").onclick = () => control(debugged()?.paused ? "resume" : "pause");
+const isHeld = () => debugged()?.paused || debugged()?.health.word === "pausing";
+
+find("#pause").onclick = () => control(isHeld() ? "resume" : "pause");
 find("#step").onclick = () => control("step");
 find("#break").onclick = () => command("break", { node: view.chosen.key, on: !breaksAt(debugged(), view.chosen.key) }).catch(tell);
 find("#clear-breaks").onclick = () => command("break").catch(tell);
@@ -42,7 +44,7 @@ export function drawDebugger() {
   const run = debugged();
   find("#debugger").hidden = find("#break").hidden = !run;
   find("#clear-breaks").hidden = !run?.debugger?.breaks.length;
-  find("#pause").textContent = run?.paused ? "Resume" : "Pause";
+  find("#pause").textContent = isHeld() ? "Resume" : "Pause";
   find("#break").ariaPressed = String(breaksAt(run, selection()?.key ?? ""));
   for (const id of ["#pause", "#step", "#break"]) setDisabled(find(id), run?.debugger?.off ?? false);
   for (const pane of view.panes) pane.picture?.flag("breakpoint", (pane.run.debugger?.breaks ?? []).map((key) => [pane.placeOf(key), "break"]));

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package live
+
+func refuseSuspension(func(string)) {}
