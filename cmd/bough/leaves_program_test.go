@@ -23,7 +23,7 @@ func leavesProgram() {
 		defer time.Sleep(time.Minute)
 	}
 	fmt.Printf(`{"type":"declare","version":1,"actions":["Drive","Say","Echo","Do"],"instants":["Mark","SayNow","Dawdle"],`+
-		`"conditions":["Exists","Same","Mute","Await","Shout"],"entries":%s}`+"\n", cmp.Or(os.Getenv("ENTRIES"), `{"first":1}`))
+		`"conditions":["Exists","Same","Mute","Await","Shout","SayIf"],"entries":%s}`+"\n", cmp.Or(os.Getenv("ENTRIES"), `{"first":1}`))
 	halts := map[int]chan struct{}{}
 	var running sync.WaitGroup
 	lines := bufio.NewScanner(os.Stdin)
@@ -119,7 +119,7 @@ func (r leafRequest) serve() {
 		r.answer(fileExists(r.text("file")))
 	case "Same", "Echo":
 		fmt.Printf(`{"type":"result","id":%d,"status":"SUCCESS","ports":{"out":%s}}`+"\n", r.ID, r.Ports["in"])
-	case "Say", "SayNow": // lines begin with a "|" where they would else be a {key}
+	case "Say", "SayNow", "SayIf": // lines begin with a "|" where they would else be a {key}
 		fmt.Println(strings.NewReplacer("'", `"`, "ID", fmt.Sprint(r.ID), "|", "\n", "LONG", strings.Repeat("x", 2<<20)).Replace(r.text("lines")))
 	case "Do":
 		r.misbehave()

@@ -48,12 +48,13 @@ func TestLeavesPortsAndWrites(t *testing.T) {
 		`"status":"SUCCESS","events":[{"node":"Echo","event":"resume","status":"SUCCESS"}],"blackboard":{"a":`+value+`,"b":`+value+`,"c":`+value+`,"d":"12"}}`+"\n")
 }
 
+// The write and the action's result come in the middle of the second tick, just before it looks at the action.
 func TestLeavesResultNeverOvertakesAWrite(t *testing.T) {
-	newLiveFolder(t, `<Repeat num_cycles="100"><Sequence>
-		<Script code="n := 0"/>
-		<Say lines="|{'type':'set','entries':{'n':1}}|`+sayDone+`"/>
-		<ScriptCondition code="n == 1"/>
-	</Sequence></Repeat>`).start("--period", "50us").exits(0)
+	const writeAndResult = `|{'type':'set','entries':{'n':1}}|{'type':'result','id':1,'status':'SUCCESS'}|`
+	newLiveFolder(t, `<ReactiveSequence>
+		<SayIf _skipIf="first != 2" _post="first := 3" lines="`+writeAndResult+sayDone+`"/>
+		<Sequence><Script code="first := 2; n := 0"/><Say lines="|"/><ScriptCondition code="n == 1"/></Sequence>
+	</ReactiveSequence>`).start().exits(0)
 }
 
 func TestLeavesWake(t *testing.T) {
