@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough/internal/analysis/facts"
+	"github.com/bough/bough/internal/why"
 )
 
 // ReactiveSequence is a [Sequence] that begins at its first child on every tick,
@@ -78,7 +79,7 @@ func reactiveDefs() (sequence, fallback *Def) {
 		return def
 	}
 	sequence = define("ReactiveSequence", reactiveSequence{}, facts.Success)
-	return sequence, define("ReactiveFallback", reactiveFallback{}, facts.Failure)
+	return sequence, explainedAs(why.Fallback, define("ReactiveFallback", reactiveFallback{}, facts.Failure))
 }
 
 const recheckGuards = "recheck_guards"

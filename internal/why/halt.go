@@ -108,6 +108,10 @@ func (t Trace) rival(halt int) int {
 	if n := t.nodeOf(last); n == parent || !t.Tree.contains(parent, n) || t.Tree.contains(halted, n) {
 		return None
 	}
+	if t.Tree[parent].Role == Fallback && t.At(last).Result == Failure {
+		// The branch took over in spite of that failure, as one does that will try again.
+		return t.decider(t.guardOf(last, parent))
+	}
 	last = t.decider(last)
 	if e := t.At(last); t.Tree[e.Node].Role == Condition || e.Result == Failure {
 		return last

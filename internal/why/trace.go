@@ -37,6 +37,7 @@ const (
 	TryCatch         // it fails when its last child, the catch, has dealt with another's failure
 	ParallelAll      // it fails when its other children have finished too
 	Unanimous        // a Parallel that needs all children to agree: it asks again only those that answered at once
+	Fallback         // it goes on past a child that fails, so no failure makes it halt another
 	Opaque           // its rules are not known, so what its children did is no cause of what it does
 )
 

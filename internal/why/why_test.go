@@ -21,7 +21,7 @@ func treeOf(text string) Tree {
 			parent = tree[parent].Parent
 		default:
 			n := Node{Label: word, Parent: parent, End: len(tree) + 1, Concurrent: strings.HasPrefix(word, "Parallel")}
-			for prefix, role := range map[string]Role{"Is": Condition, "Timeout": Timeout, "TryCatch": TryCatch, "ParallelAll": ParallelAll} {
+			for prefix, role := range map[string]Role{"Is": Condition, "Timeout": Timeout, "TryCatch": TryCatch, "ParallelAll": ParallelAll, "ReactiveFallback": Fallback} {
 				if strings.HasPrefix(word, prefix) {
 					n.Role = role
 				}
@@ -112,6 +112,13 @@ func TestHalt(t *testing.T) {
 	expect(t, "Root[Dodge Drive]", "Root:resume Dodge:start Drive:halt?", "Drive was halted because Dodge started")
 	expect(t, "Parallel[Monitor Drive Hum]",
 		"Parallel:resume Monitor:resume,F Drive:resume Hum:resume Drive:halt? Hum:halt Parallel:F", "Drive was halted because Monitor failed")
+}
+
+func TestHaltByABranchThatWillTryAgain(t *testing.T) {
+	const retries = "Reflex:start IsNear:start,S Retry:start Grab:start,F! Drive:halt?"
+	expect(t, "ReactiveFallback[Reflex[IsNear Retry[Grab]] Drive]", "ReactiveFallback:resume "+retries, "Drive was halted because IsNear succeeded")
+	expect(t, "ReactiveSequence[Reflex[IsNear Retry[Grab]] Drive]", "ReactiveSequence:resume "+retries, "Drive was halted because Grab failed: jammed")
+	expect(t, "ReactiveFallback[Retry[Grab] Drive]", "ReactiveFallback:resume Retry:start Grab:start,F Drive:halt?", "Drive was halted because Grab failed")
 }
 
 func TestErrors(t *testing.T) {
