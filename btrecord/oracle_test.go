@@ -36,6 +36,7 @@ type wantFrame struct {
 	values  map[string]any
 	program *bough.Program
 	events  []bough.Event
+	atFault string // the path of the node that the error ended
 }
 
 func compile(t testing.TB, root *bough.Node) *bough.Tree[any] {
@@ -133,7 +134,17 @@ func (w *world) note(t *bough.Trace) {
 		w.nodes[i].Running = w.m.IsRunning(n)
 	}
 	values := maps.Collect(w.m.Blackboard().All())
-	w.frames = append(w.frames, wantFrame{w.now, story(t), slices.Clone(w.nodes), values, t.Program, slices.Clone(t.Events)})
+	w.frames = append(w.frames, wantFrame{w.now, story(t), slices.Clone(w.nodes), values, t.Program, slices.Clone(t.Events), pathAtFault(t)})
+}
+
+func pathAtFault(t *bough.Trace) string {
+	fault, _ := errors.AsType[*bough.Error](t.Err)
+	for _, e := range t.Events {
+		if fault != nil && (e.Kind == bough.Halt || e.Kind == bough.Abort) && t.Node(e).Path() == fault.Path {
+			return fault.Path
+		}
+	}
+	return ""
 }
 
 // check compares every frame that r has with what happened, and returns how many it has.
@@ -145,6 +156,9 @@ func (w *world) check(r *btrecord.Recording) (count int64) {
 		want := w.frames[i]
 		if told := story(got.Trace); told != want.story || !got.Time.Equal(want.time) {
 			w.t.Fatalf("frame %d at %v:\n%s\nwant at %v:\n%s", i, got.Time, told, want.time, want.story)
+		}
+		if (got.AtFault == nil) != (want.atFault == "") || got.AtFault != nil && got.AtFault.Path() != want.atFault {
+			w.t.Fatalf("frame %d has %v at fault, want %q:\n%s", i, got.AtFault, want.atFault, want.story)
 		}
 		if !slices.Equal(got.Nodes, want.nodes) {
 			w.t.Fatalf("frame %d has the nodes\n%v, want\n%v", i, got.Nodes, want.nodes)
@@ -227,6 +241,9 @@ func (w *world) tallies(within btrecord.Range) map[action]*tally {
 			}
 		}
 		for _, e := range f.events {
+			if e.Kind == bough.Halt && f.program.Nodes()[e.Node].Path() == f.atFault {
+				e.Kind = bough.Abort
+			}
 			switch e.Kind {
 			case bough.Finish:
 				of(f, int(e.Node), i).ends[min(e.Status-1, 2)]++

@@ -28,6 +28,8 @@ type Frame struct {
 	// Trace has the tree, the tick's number, status and events, and a Why that works.
 	// Its errors keep only their text. It has no instance, so do not call its Time.
 	Trace *bough.Trace
+	// AtFault is the node that met Trace.Err and ended by it, or nil. If it was running, its event is a Halt.
+	AtFault *bough.NodeInfo
 	// Nodes has an item for each of Trace.Program.Nodes().
 	Nodes []NodeState
 	// Blackboard has the root entries that are set, and those just unset, by name.
@@ -133,10 +135,11 @@ func (r *Recording) Frames(within Range) iter.Seq[*Frame] {
 // frame returns the frame that the cursor has just read from a block.
 func (c *cursor) frame(b *block) *Frame {
 	f := &Frame{
-		Index: c.next - 1,
-		Time:  time.Unix(c.seconds, c.nanos).UTC(),
-		Trace: c.trace(b.tree.program()),
-		Nodes: c.nodes,
+		Index:   c.next - 1,
+		Time:    time.Unix(c.seconds, c.nanos).UTC(),
+		Trace:   c.trace(b.tree.program()),
+		AtFault: c.atFault(b.tree.program()),
+		Nodes:   c.nodes,
 	}
 	c.listEntries(f)
 	return f

@@ -14,6 +14,8 @@ type Glance struct {
 	Program     *bough.Program
 	// Events is good until the next frame is read. Do not change it.
 	Events []bough.Event
+	// AtFault is as in a [Frame].
+	AtFault *bough.NodeInfo
 }
 
 // Scan reads the frames of a range in order. It takes far less time for each than [Recording.Frame].
@@ -28,7 +30,7 @@ func (r *Recording) Scan(within Range) iter.Seq[Glance] {
 			program := b.tree.program()
 			for c.next < min(b.end, within.To) {
 				c.step()
-				if !yield(Glance{c.next - 1, c.tick, time.Unix(c.seconds, c.nanos).UTC(), program, c.events}) {
+				if !yield(Glance{c.next - 1, c.tick, time.Unix(c.seconds, c.nanos).UTC(), program, c.events, c.atFault(program)}) {
 					return
 				}
 			}

@@ -19,7 +19,8 @@ type Span struct {
 	// Range goes from the frame in which the first run started to past the one in which the last
 	// ended. It is cut to the range that was asked for, and at gaps.
 	Range
-	// These count the runs by how they ended. Running is for one that goes on past the span.
+	// These count the runs by how they ended. Aborted is for one that met an error, and Running
+	// for one that goes on past the span.
 	Succeeded, Failed, Skipped, Halted, Aborted, Running int32
 }
 
@@ -132,7 +133,8 @@ func (s *Span) absorb(next Span) {
 
 // runs reports each run of an action that ends both in the block and within a range.
 func (b *block) runs(within Range, report func(node int32, s Span)) {
-	nodes := b.tree.program().Nodes()
+	program := b.tree.program()
+	nodes := program.Nodes()
 	var c cursor
 	c.seek(b, within.From)
 	started := make([]int64, len(c.nodes))
@@ -147,7 +149,11 @@ func (b *block) runs(within Range, report func(node int32, s Span)) {
 				return e.Kind == bough.Resume || e.Kind == bough.Bypass || !nodes[e.Node].Node.IsAction()
 			})
 		}
+		atFault := c.atFault(program)
 		for _, e := range events {
+			if e.Kind == bough.Halt && nodes[e.Node] == atFault {
+				e.Kind = bough.Abort
+			}
 			if e.Kind != bough.Start {
 				report(e.Node, runEndedBy(e, Range{started[e.Node], c.next}))
 			}

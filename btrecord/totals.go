@@ -85,9 +85,9 @@ func (t *tally) add(frame Glance) {
 		switch {
 		case e.Kind == bough.Start || e.Kind == bough.Resume:
 			continue
-		case e.Kind == bough.Halt:
+		case e.Kind == bough.Halt && a.Node != frame.AtFault:
 			a.Halts++
-		case e.Kind == bough.Abort || e.Status == bough.Failure:
+		case e.Kind != bough.Finish || e.Status == bough.Failure:
 			a.Failures++
 		}
 		a.end(frame.Time)

@@ -60,8 +60,11 @@ func (r Run) framesOf(tick int64) (frames []*btrecord.Frame) {
 // marks has the nodes that run after some frames, and those that ended in them.
 func marks(frames []*btrecord.Frame) (marks []mark) {
 	states := frames[len(frames)-1].Nodes
-	mishaps := map[int][]string{}
+	mishaps, atFault := map[int][]string{}, map[int]bool{}
 	for _, f := range frames {
+		if f.AtFault != nil {
+			atFault[f.AtFault.Index] = true
+		}
 		for _, e := range f.Trace.Events {
 			place := int(e.Node)
 			if (e.Kind == bough.Halt || isFailure(e)) && !slices.Contains(mishaps[place], statusOf(e)) {
@@ -72,7 +75,11 @@ func marks(frames []*btrecord.Frame) (marks []mark) {
 	for place, state := range states {
 		if tookPart(state, frames[0]) {
 			status := statusAfter(state)
-			marks = append(marks, mark{place, status, slices.DeleteFunc(mishaps[place], func(s string) bool { return s == status })})
+			if atFault[place] {
+				status = "error"
+			}
+			also := slices.DeleteFunc(mishaps[place], func(s string) bool { return s == status })
+			marks = append(marks, mark{place, status, also})
 		}
 	}
 	return marks

@@ -279,3 +279,43 @@ func BenchmarkCalls(b *testing.B) {
 
 // The same cases on every run, unless -rapid.seed says otherwise.
 func init() { flag.Set("rapid.seed", "1") }
+
+func TestARunningActionThatMeetsAnErrorIsShownAtFault(t *testing.T) {
+	tick := 0
+	hum := bough.Poll("Hum", func(any) bough.Status { return bough.Running }, nil)
+	drive := bough.Poll("Drive", func(any) bough.Status {
+		if tick == 3 {
+			panic("no brakes")
+		}
+		return bough.Running
+	}, nil)
+	tree, err := bough.Compile[any](bough.ParallelAll(1, hum, drive))
+	if err != nil {
+		t.Fatal(err)
+	}
+	recorder := btrecord.NewRecorder(10)
+	m := tree.New(nil, bough.WithListener(recorder.Record))
+	for tick = 1; tick <= 3; tick++ {
+		m.Tick()
+	}
+	run := Run{Recording: recorder.Recording()}
+	frame := run.frame(3)
+	var totals []string
+	for _, row := range run.totals() {
+		totals = append(totals, fmt.Sprint(row.Label, row.Runs, row.Failures, row.Halts))
+	}
+	for _, c := range []struct {
+		got  any
+		want string
+	}{
+		{frame.Marks, "[{0 halted []} {1 halted []} {2 error [halted]}]"},
+		{frame.Headlines[0].Place, "2"},
+		{cellsOf(run, 3, 1, 3), "[Hum=rrh Drive=rre]"},
+		{run.seek(Request{Want: "failure"}), "3"},
+		{totals, "[Hum1 0 1 Drive1 1 0]"},
+	} {
+		if got := fmt.Sprint(c.got); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}

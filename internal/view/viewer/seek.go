@@ -18,7 +18,8 @@ var happenings = map[Happening]func(bough.Event) bool{
 }
 
 // seek returns the nearest tick after q.Tick, or before it, at which q.Want happens to
-// q.Node, or with none to any action. It returns -1 if there is none.
+// q.Node, or with none to any action. An error counts as a failure, at any kind of node.
+// It returns -1 if there is none.
 func (r Run) seek(q Request) int64 {
 	held, wanted := r.Recording.Range(), r.testFor(q)
 	if !q.Back {
@@ -51,6 +52,9 @@ func (r Run) testFor(q Request) func(btrecord.Glance) bool {
 			for i, key := range r.Keys.Of(render.OfProgram(program)) {
 				meant[i] = key == q.Node || q.Node == "" && program.Nodes()[i].Node.IsAction()
 			}
+		}
+		if q.Want == "failure" && f.AtFault != nil && (q.Node == "" || meant[f.AtFault.Index]) {
+			return true
 		}
 		return happens != nil && slices.ContainsFunc(f.Events, func(e bough.Event) bool { return meant[e.Node] && happens(e) })
 	}

@@ -80,7 +80,7 @@ func (r Run) headlines(frames []*btrecord.Frame) (lines []reason) {
 	for _, f := range frames {
 		switch trace := f.Trace; {
 		case trace.Err != nil:
-			lines = append(lines, remark(trace.Tick, "error", plain.Text(trace.Err.Error())))
+			lines = append(lines, errorHeadline(f))
 		case trace.Between && slices.Contains(trace.Events, bough.Event{Node: 0, Kind: bough.Halt}):
 			lines = append(lines, remark(trace.Tick, "halted", "The tree was halted after this tick"))
 		default:
@@ -88,6 +88,14 @@ func (r Run) headlines(frames []*btrecord.Frame) (lines []reason) {
 		}
 	}
 	return lines
+}
+
+func errorHeadline(f *btrecord.Frame) reason {
+	line := remark(f.Trace.Tick, "error", plain.Text(f.Trace.Err.Error()))
+	if f.AtFault != nil {
+		line.Place = f.AtFault.Index
+	}
+	return line
 }
 
 func (r Run) tickHeadlines(f *btrecord.Frame) (lines []reason) {
