@@ -44,12 +44,10 @@ func (p *playground) scriptsOf(t *tree) map[string]bttest.Leaf {
 	scripts, found := map[string]bttest.Leaf{}, t.leavesFound()
 	for _, group := range byLabel(t.leaves) {
 		label, parts := group[0].Label(), make([]part, len(group))
-		alike := found[label] == len(group)
 		for i, l := range group {
 			parts[i] = p.edits.partOf(l)
-			shares := len(group) == 1 || !parts[i].countsCalls() && reflect.DeepEqual(parts[i].Leaf, parts[0].Leaf)
-			alike = alike && shares && (l.givenKey == "" || slices.Contains(namesOf(l.Node), l.givenKey))
 		}
+		alike := found[label] == len(group) && canShare(parts) && !slices.ContainsFunc(group, (*leaf).isGivenByPath)
 		for i, l := range group {
 			switch {
 			case !parts[i].edited && p.files.Scenario != "":
@@ -61,6 +59,16 @@ func (p *playground) scriptsOf(t *tree) map[string]bttest.Leaf {
 		}
 	}
 	return scripts
+}
+
+// canShare reports whether one script plays all the parts. One that counts calls would count them together.
+func canShare(parts []part) bool {
+	differs := func(p part) bool { return p.countsCalls() || !reflect.DeepEqual(p.Leaf, parts[0].Leaf) }
+	return len(parts) == 1 || !slices.ContainsFunc(parts, differs)
+}
+
+func (l *leaf) isGivenByPath() bool {
+	return l.givenKey != "" && !slices.Contains(namesOf(l.Node), l.givenKey)
 }
 
 // leavesFound counts the leaves, built-in ones too, that each name finds.

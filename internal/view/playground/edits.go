@@ -2,6 +2,7 @@ package playground
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -115,6 +116,10 @@ func (p *part) hold(l *leaf, tick int, c choice) {
 		ticks[i] = load.Nth(p.Ticks, i)
 	}
 	ticks[tick-1] = []bttest.Result{result}
+	// A script's last result repeats, so a choice that changes nothing adds nothing.
+	for len(ticks) > 1 && reflect.DeepEqual(ticks[len(ticks)-1], ticks[len(ticks)-2]) {
+		ticks = ticks[:len(ticks)-1]
+	}
 	p.Ticks, p.Runs, p.edited = ticks, nil, true
 }
 

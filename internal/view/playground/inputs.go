@@ -2,7 +2,6 @@ package playground
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -107,7 +106,7 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 	tick := p.tickAfter(int(min(max(q.Tick, 0), maxTicks)))
 	edits := p.edits.upTo(tick)
 	in := inputs{
-		Tick: tick, Rows: []rowState{}, Writes: []written{}, Entries: []string{}, CanUndo: len(p.earlier) > 0,
+		Tick: tick, Rows: []rowState{}, Writes: []written{}, Entries: p.writableKeys(), CanUndo: len(p.earlier) > 0,
 		Period: cmp.Or(edits.periodAt(p.trees[0].given, tick), bttest.DefaultPeriod).String(), Timer: p.timerAfter(tick-1).Seconds() * 1000,
 	}
 	for _, r := range p.rows() {
@@ -115,17 +114,27 @@ func (p *playground) inputs(q viewer.Request) (any, error) {
 	}
 	writes := edits.stepAt(tick).writes
 	for _, key := range slices.Sorted(maps.Keys(writes)) {
-		value, _ := json.Marshal(writes[key].value)
-		in.Writes = append(in.Writes, written{key, plain.Text(fmt.Sprintf("%s: %s", key, value))})
+		in.Writes = append(in.Writes, written{key, plain.Text(key + ": " + writes[key].text())})
 	}
+	return in, nil
+}
+
+// writableKeys lists the trees' entries, for the page to suggest.
+func (p *playground) writableKeys() []string {
+	const most = 500
+	keys := []string{}
 	for _, t := range p.trees {
 		for _, e := range t.entries {
-			in.Entries = append(in.Entries, e.key)
+			keys = append(keys, e.key)
 		}
 	}
-	in.Entries = slices.Compact(slices.Sorted(slices.Values(in.Entries)))
-	in.Entries = append([]string{}, in.Entries[:min(len(in.Entries), 500)]...)
-	return in, nil
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	keys = keys[:min(len(keys), most)]
+	for i, key := range keys {
+		keys[i] = asTyped(key)
+	}
+	return keys
 }
 
 // states lists a label and its places. Of many places it lists those that the user has to do with.

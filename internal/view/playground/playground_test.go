@@ -374,3 +374,45 @@ func TestOfManyPlacesOnlyThoseInUseAreListed(t *testing.T) {
 	f.hasRows(1, "Go= #30=failure")
 	f.plays(0, "FAILURE")
 }
+
+// twoCalls has two calls of a subtree that reads its own battery. The second has an awkward name.
+const twoCalls = `<root BTCPP_format="4" main_tree_to_execute="Main">
+<BehaviorTree ID="Main"><Sequence><SubTree ID="Go"/><SubTree ID="Go" name="Step 2: out, back"/></Sequence></BehaviorTree>
+<BehaviorTree ID="Go"><Sequence><AlwaysSuccess/><ScriptCondition code="battery > @least"/></Sequence></BehaviorTree></root>`
+
+func TestATicksErrorIsOnTheNodeThatMetIt(t *testing.T) {
+	f := open(t, Files{Trees: []string{"tree.xml"}}, "tree.xml", twoCalls)
+	f.do("tick", viewer.Request{Write: "Sequence/Go/battery: 30, least: 20"})
+	if got := f.Scene("").Problems[0]; !slices.Equal(got.Places, []int{8}) {
+		t.Errorf("got %+v, want it on the second call's condition", got)
+	}
+}
+
+func TestEverySuggestedEntryCanBeWritten(t *testing.T) {
+	f := open(t, Files{Trees: []string{"tree.xml"}}, "tree.xml", twoCalls)
+	if _, err := f.Commands["tick"](viewer.Request{Write: "Og/battery: 30"}); err == nil {
+		t.Error("a misspelt subtree was taken")
+	}
+	typed := `@least: 20, note: "a<b", odd: .nan`
+	for _, key := range f.do("inputs", viewer.Request{}).(inputs).Entries {
+		if key != "least" {
+			typed += ", " + key + ": 30"
+		}
+	}
+	f.do("tick", viewer.Request{Write: typed})
+	f.plays(0, "SUCCESS")
+	f.do("scenario", viewer.Request{Run: "tree.xml"})
+	shown := fmt.Sprint(f.do("inputs", viewer.Request{}).(inputs).Writes)
+	if !strings.Contains(shown, `note: "a<b"`) || !strings.Contains(shown, "odd: NaN") {
+		t.Errorf("the writes are shown as %s", shown)
+	}
+}
+
+func TestAChoiceThatChangesNothingIsNotSaved(t *testing.T) {
+	f := open(t, Files{Trees: []string{"tree.xml"}}, "tree.xml", treeFile(guarded))
+	f.tick(0)
+	f.tick(1, "Drive", "running")
+	if text := f.do("scenario", viewer.Request{Run: "tree.xml"}).(download).Text; !strings.Contains(text, "  Drive: RUNNING\n") {
+		t.Errorf("saved as:\n%s", text)
+	}
+}

@@ -10,6 +10,20 @@ import (
 	"github.com/bough/bough/internal/view/viewer"
 )
 
+// problems lists what is wrong with a tree. A tick's error is put on the one node that met
+// it, and not on the others of its line, or on that node in other calls of its subtree.
+func (t *take) problems(shown render.Tree) []viewer.Problem {
+	linted := append(t.passingNotes(), t.findings...)
+	recording := t.recorder.Recording()
+	last := recording.Frame(recording.Range().To)
+	if t.err == nil || last == nil || last.AtFault == nil {
+		return problemsOf(t.name, shown, findingsOf(t.err, linted))
+	}
+	problems := problemsOf(t.name, shown, append(faults(t.err), findingsOf(nil, linted)...))
+	problems[0].Places = []int{last.AtFault.Index}
+	return problems
+}
+
 // findingsOf returns the faults in err that the linter did not find, and its findings, errors first.
 func findingsOf(err error, linted []check.Finding) []check.Finding {
 	known := map[bough.Pos]bool{}

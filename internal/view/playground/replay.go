@@ -39,7 +39,7 @@ func (p *playground) replay() {
 			shown = render.OfProgram(t.player.Instance().Program())
 		}
 		scene.Runs = append(scene.Runs, viewer.Run{Name: t.name, Recording: t.recorder.Recording(), Tree: shown, Keys: &p.keys[t.side]})
-		scene.Problems = append(scene.Problems, problemsOf(t.name, shown, findingsOf(t.err, append(t.passingNotes(), t.findings...)))...)
+		scene.Problems = append(scene.Problems, t.problems(shown)...)
 	}
 	p.scene = scene
 }

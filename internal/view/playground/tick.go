@@ -51,11 +51,17 @@ func (p *playground) lastTick() (last int64) {
 
 func (p *playground) addWrites(s *step, q viewer.Request) error {
 	values, err := parseWrites(q.Write)
+	if err != nil {
+		return err
+	}
 	maps.DeleteFunc(s.writes, func(key string, _ write) bool { return slices.Contains(q.Unwrite, key) })
 	for key, value := range values {
-		s.writes[key] = p.writeOf(key, value)
+		s.writes[key], err = p.writeOf(key, value)
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (p *playground) addTiming(s *step, q viewer.Request) (err error) {

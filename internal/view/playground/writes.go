@@ -3,12 +3,15 @@ package playground
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bough/bough/bttest"
+	"github.com/bough/bough/internal/board"
 )
 
 // write is a value for an entry of the root, or for subtrees' own.
@@ -18,9 +21,20 @@ type write struct {
 	name   string   // of the entry in them
 }
 
+// text returns the value as the page's blackboard will show it.
+func (w write) text() string {
+	switch value := w.value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return `"` + value + `"`
+	}
+	return board.Of(w.value).String()
+}
+
 // parseWrites reads entries as a scenario spells them, such as "battery: 20, mode: dock".
 func parseWrites(text string) (map[string]any, error) {
-	s, err := bttest.Parse("", []byte("blackboard: {"+quotePath.ReplaceAllString(text, `$1"$2": `)+"}"))
+	s, err := bttest.Parse("", []byte("blackboard: {"+awkwardKey.ReplaceAllString(text, `$1"$2": `)+"}"))
 	// Without its space, "a:1" is one key with no value.
 	if err != nil || len(s.Blackboard) > strings.Count(text, ": ") {
 		return nil, errors.New(`write entries as YAML, such as battery: 20, goal: "{x}"`)
@@ -28,8 +42,19 @@ func parseWrites(text string) (map[string]any, error) {
 	return s.Blackboard, nil
 }
 
-// quotePath finds keys such as Main/Dock[2]/n, which YAML takes only in quotes between braces.
-var quotePath = regexp.MustCompile(`(^\s*|,\s+)([^\s,:"'\[{][^,:"']*\[\d+\][^,:"']*): `)
+// awkwardKey finds keys such as Main/Dock[2]/n and @speed, which YAML takes only in quotes between braces.
+var awkwardKey = regexp.MustCompile(`(^\s*|,\s+)([^\s,:"'\[{][^,:"']*\[\d+\][^,:"']*|@[^\s,:"']+): `)
+
+// asTyped returns a key as it must be typed: in quotes, if it would else be misread.
+func asTyped(key string) string {
+	if plainKey.MatchString(key) {
+		return key
+	}
+	return strconv.Quote(key)
+}
+
+// plainKey fits a name or a path that needs no quotes, or gets them from awkwardKey.
+var plainKey = regexp.MustCompile(`^[\pL_][\pL\d_/. -]*(\[\d+\][\pL\d_/. -]+)*$`)
 
 // parseValue reads one value as YAML, or else takes it as text.
 func parseValue(text string) any {
@@ -41,10 +66,11 @@ func parseValue(text string) any {
 
 // writeOf finds the subtrees that a key means. A bare name means their own entries
 // if the root has none by that name.
-func (p *playground) writeOf(key string, value any) write {
-	w := write{value: value}
+func (p *playground) writeOf(key string, value any) (write, error) {
+	w, atRoot := write{value: value}, false
 	for _, t := range p.trees {
 		if slices.ContainsFunc(t.entries, func(e entry) bool { return e.subtree == nil && e.name == key }) {
+			atRoot = true
 			continue
 		}
 		for _, e := range t.entries {
@@ -54,7 +80,10 @@ func (p *playground) writeOf(key string, value any) write {
 			}
 		}
 	}
-	return w
+	if isPath(key) && !atRoot && w.owners == nil {
+		return w, fmt.Errorf("%q is not a subtree's own entry: the field lists those that there are", key)
+	}
+	return w, nil
 }
 
 // writesFor returns a tree's scenario's writes, with the edited ones on top.
