@@ -76,3 +76,10 @@ func TestALargeTreeOpensReadable(t *testing.T) {
 	})`, "1,1")
 	p.Sees("#ports", "aside")
 }
+
+func TestTheManualsPairOfTreesOpensWhole(t *testing.T) {
+	t.Parallel()
+	page := Open(t, startView(t, "../../examples/reactive/fallback.xml", "../../examples/reactive/reactive.xml"))
+	page.At(0)
+	page.Sees(".pane:last-child .tree", ".pane:last-child")
+}

@@ -108,35 +108,47 @@ func TestAStuckTickIsTold(t *testing.T) {
 	page.Counts("#debugger :is(#pause, #step):enabled", 0)
 }
 
-// freezer stands for a program that is frozen: requests wait, and are served when it thaws.
+// freezer stands for a program that freezes just as a pause reaches it: requests wait until it thaws.
 type freezer struct {
 	http.Handler
-	sync.RWMutex
+	frozen         atomic.Bool
+	thawed, served chan struct{} // served is closed once the pause has been
 }
 
 func (f *freezer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	f.RLock()
-	defer f.RUnlock()
+	if strings.HasSuffix(r.URL.Path, "/pause.api") {
+		f.frozen.Store(true)
+		defer close(f.served)
+	}
+	if f.frozen.Load() {
+		<-f.thawed
+	}
 	f.Handler.ServeHTTP(w, r)
 }
 
 func TestAFrozenProgramIsToldAndTakesNoLatePause(t *testing.T) {
 	t.Parallel()
 	viewer, r := btview.New(), newRobot(t)
-	debug(t, viewer, "robot", r.Instance)
-	program := &freezer{Handler: viewer}
+	runner := debug(t, viewer, "robot", r.Instance)
+	program := &freezer{Handler: viewer, thawed: make(chan struct{}), served: make(chan struct{})}
+	thaw := sync.OnceFunc(func() { close(program.thawed) })
+	defer thaw()
 	page := open(t, program)
 	page.At(1)
-	program.Lock()
-	thaw := sync.OnceFunc(program.Unlock)
-	defer thaw()
-	page.Press("p")
+	page.Click("#pause:enabled")
 	page.Holds("#offline:not([hidden])", "frozen or gone")
 	page.Counts("#debugger button:enabled", 0)
 	page.Shows("#toast", "The program does not answer.")
 	thaw()
 	page.Counts("#debugger :is(#pause, #step):enabled", 2)
-	if r.IsPaused() {
+
+	<-program.served
+	paused := make(chan bool)
+	runner.Post(func(m *bough.Instance) error { // after any change that the pause has posted
+		paused <- m.IsPaused()
+		return nil
+	})
+	if <-paused {
 		t.Error("the pause landed")
 	}
 }
@@ -146,8 +158,9 @@ func TestABreakOnAnOldTickMeansThatNode(t *testing.T) {
 	viewer := btview.New()
 	runner := debug(t, viewer, "robot", instanceOf(t, bough.Sequence(forever("Drive"), forever("Dock"), forever("Rest"))))
 	page := open(t, viewer)
-	page.Find("Rest")
-	page.Press("b")
+	page.At(1)
+	// All in one task, so that the key comes before the node's panel is drawn.
+	page.Eval(`["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "b"].map(key => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))`)
 	page.Shows(".node:has(.breakpoint) .label", "Rest")
 	var docks atomic.Bool
 	next, _ := bough.Compile[any](bough.Sequence(
@@ -182,6 +195,15 @@ func TestARunLongerThanWhatIsKept(t *testing.T) {
 	page.Shows("#reasons p, #kept, #dropped:not([hidden])", "Running since before tick 41", "kept from 41")
 	page.Press("[")
 	page.Holds("#toast", "in the ticks that are kept")
+
+	page.Press(kb.Home)
+	page.At(41)
+	r.tick(5)
+	page.Shows("#missing:not([hidden])", "Tick 41 is no longer kept")
+	page.Eval(`location.hash = "tick=99"`)
+	page.Shows("#missing:not([hidden])", "There is no tick 99")
+	page.Press(kb.End)
+	page.Shows("#missing:not([hidden])")
 }
 
 func TestAnotherInstancesBreakAndARestartAreTold(t *testing.T) {

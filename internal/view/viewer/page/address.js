@@ -25,7 +25,9 @@ export function drawAddress() {
   }
 
   const { choice, following, chosen, panes, state } = view;
-  const tick = !following ? view.wanted || view.tick : state.mode === "recording" ? view.tick : "";
+  // A run that still grows is followed, unless the address names a tick.
+  const lastTick = state.mode === "recording" ? view.tick : "";
+  const tick = following ? lastTick : view.wanted || view.tick;
   const fields = { instance: choice, tick: String(tick), tree: panes.length > 1 ? chosen.run : "", node: chosen.key };
   const hash = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));
   clearTimeout(timer);

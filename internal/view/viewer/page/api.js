@@ -54,6 +54,10 @@ export function coalesce(task) {
 
 let toastTimer = 0;
 
+export function dismissMessage() {
+  find("#toast").hidden = true;
+}
+
 /**
  * Shows a message for a few seconds.
  * @param {unknown} message
@@ -63,5 +67,5 @@ export function tell(message) {
   toast.textContent = message instanceof Error ? message.message : String(message);
   toast.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.hidden = true), 6000);
+  toastTimer = setTimeout(dismissMessage, 6000);
 }

@@ -6,6 +6,8 @@ import { clamp } from "./dom.js";
 
 // Below this scale labels are under 11 pixels high.
 const legible = 0.85;
+// A picture that fits at this scale is shown whole, which is worth a pixel of its labels.
+const nearlyLegible = 0.75;
 // The room that the headlines take at the top, and the buttons at the bottom.
 const above = 44;
 const below = 28;
@@ -43,7 +45,8 @@ export class Camera {
    * @param {{width: number, height: number}} size
    */
   open(size) {
-    this.#frame(size, Math.max(this.#fitting(size), legible));
+    const fitting = this.#fitting(size);
+    this.#frame(size, fitting >= nearlyLegible ? fitting : legible);
     this.moved = false;
   }
 

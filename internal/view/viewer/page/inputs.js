@@ -76,7 +76,8 @@ function drawRows(rows) {
     const isSelected = input.places === 0 && input.nodes.includes(selected);
     const results = new Set(withPlaces(i).map(({ key, result }) => chosen.results.get(key) ?? result));
     item.classList.toggle("selected", isSelected);
-    for (const choice of item.querySelectorAll("button[value]")) choice.ariaPressed = String(results.size === 1 && results.has(/** @type {Status} */ (choice.getAttribute("value"))));
+    const shared = results.size === 1 ? [...results][0] : "";
+    for (const choice of item.querySelectorAll("button[value]")) choice.ariaPressed = String(choice.getAttribute("value") === shared);
     item.querySelectorAll("label").forEach((label, j) => {
       const { port, value } = input.outputs[j];
       const text = chosen.outputs.get(input.key)?.[port] ?? value;

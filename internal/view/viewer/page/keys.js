@@ -54,7 +54,8 @@ const keys = {
   z: () => press("#play-undo"),
   p: () => press("#pause"),
   s: () => press("#step"),
-  b: () => press("#break"),
+  // The button's panel may not be drawn yet, just after a node is selected.
+  b: onSelected(() => find("#break").hidden || find("#break").click()),
 };
 
 // An input method's keys are its own. Some browsers give the last of them only by its code.

@@ -1,6 +1,6 @@
 // The playground's buttons. The server plays the ticks.
 
-import { ask, tell } from "./api.js";
+import { ask, dismissMessage, tell } from "./api.js";
 import { find, findInput, html } from "./dom.js";
 import { takeInputs } from "./inputs.js";
 import { sync } from "./sync.js";
@@ -21,6 +21,7 @@ export const isPlaying = () => waiting > 0;
  * @param {object} more
  */
 function play(name, more = {}) {
+  dismissMessage(); // or the last command's refusal would seem to be this one's
   const shown = view.following && isPlaying() ? undefined : view.tick;
   const { request, putBack } = takeInputs();
   const { following } = view;

@@ -22,7 +22,7 @@ number.addEventListener("keydown", (event) => {
 });
 
 export function drawTransport() {
-  const { first, last, tick, following, state } = view;
+  const { first, last, tick, following, wanted, state } = view;
   for (const input of [scrubber, number]) Object.assign(input, { min: first, max: last });
   scrubber.valueAsNumber = tick;
   if (document.activeElement !== number) number.valueAsNumber = tick;
@@ -30,6 +30,8 @@ export function drawTransport() {
   find("#kept").textContent = first > 1 ? `kept from ${count(first)}` : "";
   find("#last").ariaPressed = String(state.mode === "live" && following);
 
+  const missing = wanted < first ? `Tick ${count(wanted)} is no longer kept` : `There is no tick ${count(wanted)}`;
+  Object.assign(find("#missing"), { hidden: following || wanted === 0 || wanted === tick, textContent: missing });
   const dropped = state.runs.reduce((sum, run) => sum + run.dropped, 0);
   Object.assign(find("#dropped"), { hidden: dropped === 0, textContent: `${count(dropped)} dropped` });
   Object.assign(find("#differs"), { hidden: state.differs === 0, textContent: `They differ at tick ${count(state.differs)}` });
