@@ -35,7 +35,7 @@ func TestLeavesPythonDelivery(t *testing.T) {
 
 func TestLeavesPythonBrakesWhenBoughDies(t *testing.T) {
 	r := pythonFolder(t).start("--leaves", "python3 robot.py")
-	r.await(&r.stderr, "motor: heading")
+	r.await(&r.stderr, "motor: heading for (7.0, 0.0)\n") // the end of the line may be a write of its own
 	r.signal(syscall.SIGKILL)
 	r.exits(-1).tells("motor: heading for (7.0, 0.0)", "motor: stopped")
 }

@@ -85,7 +85,7 @@ func TestLiveThingsAreRefused(t *testing.T) {
 	flock := make([]sheep, 2)
 	me, other := &flock[0], &flock[1]
 	for _, value := range []any{
-		me, other, &other, flock, &ram{}, []*sheep{other}, [1]*sheep{other}, []any{other}, struct{ to *sheep }{other},
+		me, other, &other, flock, &ram{sheep: sheep{}}, []*sheep{other}, [1]*sheep{other}, []any{other}, struct{ to *sheep }{other},
 		map[string]*sheep{"a": other}, map[*sheep]int{other: 1}, &me.chores, &wolf{}, &gate{mu: sync.Mutex{}}, &bell{rings: nil},
 	} {
 		_, _, err := save(me, value)
