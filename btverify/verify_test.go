@@ -12,6 +12,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/nav2"
 )
 
@@ -40,6 +41,12 @@ type near struct {
 func (near) Check(bough.Tick, *world) bool { panic("a leaf's own code ran") }
 
 func at(place any) *bough.Node { return bough.Condition("At", near{}).With("place", place) }
+
+type seeing struct {
+	Seen bough.Out[string] `bt:"seen" default:"{seen}"`
+}
+
+func (seeing) Check(bough.Tick, *world) bool { panic("a leaf's own code ran") }
 
 type turning struct {
 	Angle bough.In[float64] `bt:"angle" default:"1.5"`
@@ -121,6 +128,9 @@ func TestVerify(t *testing.T) {
 		"a word may be any other":           {tree: bough.Switch("{mode}", []any{"on", "off"}, b, b, a), never: "ticked('A') && mode != 'on'", want: "violated in 1 tick"},
 		"words in order are not derived":    {tree: bough.ScriptCondition("mode < 'on'"), never: "false", want: `entry "mode" needs a domain`},
 		"nor words and numbers":             {tree: bough.ScriptCondition("mode == 'on' || mode == 3"), never: "false", want: `entry "mode" needs a domain`},
+		"even if each meets only its own":   {tree: bough.Switch("{x}", []any{"idle", 7}, a, b, bough.ScriptCondition("x > 5")), never: "ticked('A')", want: `entry "x" needs a domain`},
+		"a flag may hold another word":      {tree: bough.Switch("{x}", []any{"auto", true}, a, b, bough.RunOnce(b).With("then_skip", "{x}")), never: "ticked('A')", want: `entry "x" needs a domain`},
+		"to unset is not to create":         {tree: bough.Sequence(bough.ScriptCondition("isSet(job)"), a, bough.UnsetBlackboard("job")), never: "ticked('A')", want: "violated in 1 tick"},
 		"a copy takes its source along":     {tree: bough.Sequence(bough.Script("level := x"), low, bough.SetBlackboard("y", "{x}"), bough.ScriptCondition("y == 1.5"), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"an entry may be unset if asked":    {tree: bough.Fallback(bough.ScriptCondition("isSet(x)"), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"not if only leaves read it":        {tree: bough.Sequence(read, at("{level}")), never: "false", want: holds},
@@ -176,6 +186,7 @@ func TestDiff(t *testing.T) {
 		return bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.TryCatch(a, bough.Sequence(b, action("E"))).With("catch_on_halt", true), by)
 	}
 	turn := func(angle string) *bough.Node { return bough.Action("Turn", turning{}).With("angle", angle) }
+	see := bough.Condition("See", seeing{})
 	type secret struct{ n int }
 	levels := options{Domains: domains{"level": {1, 2, 3}}}
 	for name, test := range map[string]struct {
@@ -194,6 +205,9 @@ func TestDiff(t *testing.T) {
 		"an output overwritten":            {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), want: `entry "level" needs a domain`},
 		"and with a domain":                {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), options: levels, want: "different in 1 tick"},
 		"an output unset":                  {a: bough.Sequence(move("{p}"), move("{p}")), b: bough.Sequence(move("{p}"), bough.UnsetBlackboard("p"), move("{p}")), want: `entry "p" needs a domain`},
+		"an input unset":                   {a: at("{p}"), b: bough.Sequence(bough.UnsetBlackboard("p"), at("{p}")), want: `entry "p" needs a domain`},
+		"a condition's output":             {a: move("{seen}"), b: bough.Sequence(bough.ForceSuccess(see), move("{seen}")), want: "different in 1 tick"},
+		"and the same one":                 {a: bough.Sequence(see, c, move("{seen}")), b: bough.Sequence(bough.Sequence(see, c), move("{seen}")), want: same},
 		"a subtree":                        {a: bough.Sequence(move("x"), move("{goal}")), b: bough.SubTree("S", bough.Sequence(move("{p}"), move("{q}"))).With("p", "x").With("q", "{goal}"), want: same},
 		"a forgotten remap":                {a: move("{goal}"), b: bough.SubTree("S", move("{goal}")), want: "{goal of subtree 1}"},
 		"declared in one tree":             {a: bough.Sequence(c, a), b: bough.Sequence(undeclared("C"), a), want: same},
@@ -233,6 +247,26 @@ func TestDiff(t *testing.T) {
 				t.Error("one scenario does not serve both trees")
 			}
 		})
+	}
+}
+
+func TestOnlyItsWritersNarrowAnEntry(t *testing.T) {
+	models, err := btxml.ReadText("models.xml", `<root BTCPP_format="4"><TreeNodesModel>
+		<Action ID="Go"><input_port name="p" type="unsigned"/></Action>
+		<Action ID="Count"><output_port name="p" type="unsigned"/></Action>
+		<Action ID="Guess"><output_port name="p"/></Action>
+	</TreeNodesModel></root>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ids, want := range map[string]string{"Go": "violated", "Count Go": holds, "Count Guess": "violated"} {
+		var steps []*bough.Node
+		for id := range strings.FieldsSeq(ids) {
+			steps = append(steps, undeclared(id).With("p", "{x}"))
+		}
+		tree := bough.Sequence(append(steps, a.SkipIf("x >= 0"))...)
+		result, err := btverify.Verify(t.Context(), tree, options{Files: []*btxml.Document{models}}, btverify.Never("ticked('A')"))
+		expect(t, result, err, want)
 	}
 }
 

@@ -83,7 +83,7 @@ type remainder struct {
 func remainderOf(ctx context.Context, edit changes.Edit, options btverify.Options) (rest remainder) {
 	a, b, levelled := edit.Levelled(func(n *bough.Node) bool {
 		return n.Kind == bough.KindCondition || slices.Contains(options.Conditions, n.ID) || slices.Contains(options.Conditions, n.Label())
-	})
+	}, options.Nodes)
 	if levelled {
 		rest.Result, rest.err = btverify.Diff(ctx, a, b, onlyAbout(options, a, b))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
@@ -16,7 +17,7 @@ import (
 func (m *machine) needsDomain(u *use) bool {
 	_, ranged := m.Domains[u.name]
 	_, given := m.Blackboard[u.name]
-	return !ranged && (u.output != nil || u.undeclared != nil || u.read && u.subtree == nil && !u.created && !given)
+	return !ranged && (u.output != nil || u.undeclared != nil || (u.read || u.unset) && u.subtree == nil && !u.created && !given)
 }
 
 // deriveDomains works out the domains that are needed and not given. It reports those that it cannot.
@@ -59,8 +60,10 @@ func (d *demand) add(u *use) {
 	if d.seen[u] {
 		return
 	}
-	d.seen[u] = true
-	d.holds = max(d.holds, u.holds)
+	if len(d.seen) == 0 {
+		d.holds = u.holds()
+	}
+	d.seen[u], d.holds = true, wider(d.holds, u.holds())
 	d.tested, d.required = d.tested || u.tested, d.required || u.required
 	d.meetsText = d.meetsText || u.meetsText
 	d.addNeeds(u, map[*use]bool{})
@@ -92,11 +95,19 @@ func (d *demand) domain() (domain []any) {
 	if len(d.tests) == 0 && d.meetsText && d.holds == anyValue {
 		values = []any{"text"} // any value would do, but a number may not fit such a script
 	}
-	seen := map[string]bool{}
+	var kept, partial []string
 	for _, value := range values {
-		if answers, fits := answersTo(value, d.tests); fits && !seen[answers] {
-			seen[answers] = true
-			domain = append(domain, value)
+		answers := answersTo(value, d.tests)
+		if strings.IndexByte(answers, noAnswer) >= 0 {
+			partial = append(partial, answers)
+		} else if !slices.Contains(kept, answers) {
+			kept, domain = append(kept, answers), append(domain, value)
+		}
+	}
+	// A tree may keep a value from the tests that it does not fit, so it needs its like in the others.
+	for _, answers := range partial {
+		if !slices.ContainsFunc(kept, func(full string) bool { return agreesWith(answers, full) }) {
+			return nil
 		}
 	}
 	// Where a script would fail on an entry that is not set, the host is taken to set it.
@@ -106,17 +117,30 @@ func (d *demand) domain() (domain []any) {
 	return domain
 }
 
-// answersTo reports false for a value that some test cannot be made of.
-func answersTo(value any, tests []*script.Test) (answers string, fits bool) {
+// noAnswer stands for a test that cannot be made of a value.
+const noAnswer = '?'
+
+// answersTo returns a byte for each test.
+func answersTo(value any, tests []*script.Test) string {
 	var all []byte
 	for _, test := range tests {
 		holds, err := test.Holds(board.Of(value))
+		answer := byte(stepping.Flag(holds))
 		if err != nil {
-			return "", false
+			answer = noAnswer
 		}
-		all = append(all, byte(stepping.Flag(holds)))
+		all = append(all, answer)
 	}
-	return string(all), true
+	return string(all)
+}
+
+func agreesWith(partial, full string) bool {
+	for i := range len(partial) {
+		if partial[i] != noAnswer && partial[i] != full[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func lacksDomain(u *use, at *bough.NodeInfo, why string) *bough.Error {

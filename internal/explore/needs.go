@@ -80,19 +80,19 @@ func (s *side) surveyPort(n *bough.NodeInfo, port string, use *use) {
 	case port == ports.Watches:
 		use.watched = true
 	case port == ports.Signal:
-		isOn := func(v board.Value) (bool, error) { return board.CodecOf[bool]().Decode(v) }
-		use.holds, use.tests = truth, append(use.tests, &script.Test{Holds: isOn})
+		use.tests = append(use.tests, isOn)
 	case port == ports.Copies && !targetVaries:
 		use.flows = append(use.flows, flow{s.uses.of(entryAt(n, target)), true, n})
 	case ports.Cases != "" && !strings.HasPrefix(port, ports.Cases):
 		s.surveyCases(n, use)
 	case isFlag(n.Node.Def, port):
-		holds := func(v board.Value) (bool, error) { return board.CodecOf[bool]().Decode(v) }
-		use.tests, use.holds = append(use.tests, &script.Test{Holds: holds}), truth
+		use.tests = append(use.tests, isOn)
 	default:
 		use.needWhole(n)
 	}
 }
+
+var isOn = &script.Test{Holds: func(v board.Value) (bool, error) { return board.CodecOf[bool]().Decode(v) }}
 
 func isFlag(def *bough.Def, port string) bool {
 	return slices.ContainsFunc(def.Ports, func(p bough.Port) bool { return p.Name == port && p.Type == reflect.TypeFor[bool]() })
@@ -120,6 +120,10 @@ func (s *side) findWhatMatters() {
 	sources := map[*use][]*use{}
 	var found []*use
 	for _, u := range s.uses.list {
+		// Two trees need not ask the same conditions, so what one writes for other leaves takes two values.
+		if s.m.compares && u.sensed && u.passed && len(u.tests) == 0 {
+			u.read, u.tests = true, append(u.tests, isOn)
+		}
 		for _, f := range u.flows {
 			sources[f.into] = append(sources[f.into], u)
 		}

@@ -29,6 +29,14 @@ const (
 	number
 )
 
+// wider returns a type that has the values of both.
+func wider(a, b valueType) valueType {
+	if a == anyValue || b == anyValue {
+		return anyValue
+	}
+	return max(a, b)
+}
+
 func (w *World) declaredPorts(n *bough.Node) (ports []port) {
 	for _, declared := range load.Ports(n, w.Files...) {
 		ports = append(ports, port{declared, typeNamed(w.typeName(n, declared))})

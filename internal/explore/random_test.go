@@ -108,7 +108,7 @@ func mentions(key string, roots ...*bough.Node) bool {
 }
 
 func optionsFor(roots ...*bough.Node) (o btverify.Options) {
-	o.Period, o.MaxStates = 100*time.Millisecond, 2000
+	o.Period, o.MaxStates, o.MaxTime = 100*time.Millisecond, 2000, time.Hour
 	if mentions("n", roots...) {
 		o.Blackboard = map[string]any{"n": 0}
 	}

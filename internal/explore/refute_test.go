@@ -64,7 +64,7 @@ func hasLabel(label string, roots ...*bough.Node) bool {
 
 // defaultsFor leaves time and domains to the search.
 func defaultsFor(roots ...*bough.Node) btverify.Options {
-	o := btverify.Options{MaxStates: 3000, MaxMemory: 16 << 20, Blackboard: map[string]any{}}
+	o := btverify.Options{MaxStates: 3000, MaxTime: time.Hour, MaxMemory: 16 << 20, Blackboard: map[string]any{}}
 	for _, key := range []string{"n", "o"} {
 		if mentions(key, roots...) {
 			o.Blackboard[key] = 0

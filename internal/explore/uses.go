@@ -56,10 +56,25 @@ type use struct {
 	output, undeclared *bough.NodeInfo
 	// passed says that a leaf may read it.
 	passed bool
-	// holds is the type that a port declares for it.
-	holds valueType
+	// sensed says that a condition has an output port to it.
+	sensed bool
+	// typed is the type that a Go port gives it, and outputs those of the ports that may write it.
+	typed   valueType
+	outputs []valueType
 
 	needs
+}
+
+// holds returns the type of what may be written. An input in a model binds no writer: a guard may keep a value from it.
+func (u *use) holds() valueType {
+	if u.typed != anyValue || len(u.outputs) == 0 {
+		return u.typed
+	}
+	holds := u.outputs[0]
+	for _, output := range u.outputs {
+		holds = wider(holds, output)
+	}
+	return holds
 }
 
 // uses holds every entry that a tree names, in the order of the tree.
@@ -134,9 +149,11 @@ func (s *side) surveyUse(l *leaf, found analysis.Use) {
 	switch found.Access {
 	case analysis.Reads, analysis.Tests, analysis.ReadsName:
 		use.note(n, bough.Input)
-	case analysis.Writes, analysis.Unsets:
+	case analysis.Writes:
 		use.note(n, bough.Output)
-		use.unset = use.unset || found.Access == analysis.Unsets
+		return
+	case analysis.Unsets:
+		use.written, use.unset = true, true
 		return
 	default:
 		use.note(n, bough.InputOutput)
@@ -164,7 +181,13 @@ func (u *use) passTo(l *leaf, name string, compares bool) {
 		u.standIns = append(u.standIns, l.node)
 	}
 	u.passed = u.passed || declared.Direction != bough.Output
-	u.holds = max(u.holds, declared.holds)
+	u.sensed = u.sensed || l.role == condition && declared.Direction&bough.Output != 0
+	if declared.Type != nil {
+		u.typed = max(u.typed, declared.holds)
+	}
+	if declared.Direction != bough.Input {
+		u.outputs = append(u.outputs, declared.holds)
+	}
 	switch {
 	case declared.Direction&bough.Output != 0 && u.output == nil:
 		u.output = l.node

@@ -118,7 +118,7 @@ func (m *machine) mayKeepItsValue(key string, uses []*use) bool {
 	anywhere := slices.ContainsFunc(m.sides, func(s *side) bool { return s.writesAnywhere })
 	return given || anywhere || slices.ContainsFunc(uses, func(u *use) bool {
 		// A derived domain has a value like any that a script may write, unless a type narrows it.
-		return u.watched || u.written && (!derived || u.holds != anyValue)
+		return u.watched || u.written && (!derived || u.holds() != anyValue)
 	})
 }
 
