@@ -104,6 +104,12 @@ func (s *stepper) endTick(status Status) (_ Status, err error) {
 	return status, err
 }
 
+func (s *stepper) Blamed() (n *NodeInfo, failed bool) {
+	trace := s.m.readTrail()
+	e := trace.Events[trace.forWhy().Decider(len(trace.Events)-1)]
+	return trace.Node(e), e.Kind == Finish && e.Status == Failure
+}
+
 func (s *stepper) Timers() int { return len(s.timers) }
 
 // The clock's first moment is 1, so a timer's word is one more than its time left.

@@ -40,6 +40,7 @@ const (
 	laterDecision // of a control node, in the same call
 	aboutKinds
 	aboutAttempts
+	aboutErrors
 )
 
 // draws is the class of questions that chance answers. No leaf has it.

@@ -151,8 +151,20 @@ func (s *side) draw(n int) int {
 	return choice
 }
 
-// Pick draws among children by their labels, so that their order does not matter.
-func (s *side) Pick(n *bough.NodeInfo, children []int) int {
+func (s *side) Pick(n *bough.NodeInfo, children []int) (child int) {
+	if n.Node.Kind != bough.KindDecorator {
+		child = s.drawAmong(n, children)
+	} else if s.isPermanent(n) {
+		child = -1
+	}
+	if played := s.played(); played != nil {
+		played.Picks = append(played.Picks, Pick{n, child})
+	}
+	return child
+}
+
+// drawAmong goes by the children's labels, so that their order does not matter.
+func (s *side) drawAmong(n *bough.NodeInfo, children []int) int {
 	label := func(child int) string {
 		if child < 0 {
 			return ""
@@ -160,11 +172,7 @@ func (s *side) Pick(n *bough.NodeInfo, children []int) int {
 		return n.Children[child].Label()
 	}
 	slices.SortStableFunc(children, func(a, b int) int { return strings.Compare(label(a), label(b)) })
-	child := children[s.draw(len(children))]
-	if played := s.played(); played != nil {
-		played.Picks = append(played.Picks, Pick{n, child})
-	}
-	return child
+	return children[s.draw(len(children))]
 }
 
 func (s *side) save(buf []byte) []byte {

@@ -15,7 +15,7 @@ func (t Trace) Explain(event int) Cause {
 	case Start, Resume:
 		c = t.explainStart(event)
 	case Finish, Bypass:
-		c = t.blame(event, t.decider(event))
+		c = t.blame(event, t.Decider(event))
 	case Halt:
 		c = t.explainHalt(event)
 	case Abort:
@@ -58,7 +58,7 @@ func (t Trace) describe(event int) string {
 	case n.Role == Timeout && t.childResult(event) == None:
 		return n.Label + " ran out of time"
 	case n.Role == Opaque && t.childResult(event) != None:
-		return n.Label + " " + resultVerbs[e.Result] + " after " + t.describe(t.decider(t.childResult(event)))
+		return n.Label + " " + resultVerbs[e.Result] + " after " + t.describe(t.Decider(t.childResult(event)))
 	case t.failedEarlier(event):
 		return n.Label + " failed after a child did in an earlier tick"
 	}

@@ -53,7 +53,7 @@ func (p Pending) Explain(t Trace, event int) Cause {
 
 // ErrorBehind is the Err of what [Pending.Explain] returns for a node's result, without the words.
 func (p Pending) ErrorBehind(t Trace, event int) error {
-	decider := t.decider(event)
+	decider := t.Decider(event)
 	if earlier, kept := p[t.nodeOf(decider)]; kept && t.failedEarlier(decider) {
 		return earlier.Err
 	}

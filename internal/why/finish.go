@@ -1,8 +1,8 @@
 package why
 
-// decider follows a result down to the leaf or guard that it came from. It stops at a
+// Decider follows a result down to the leaf or guard that it came from. It stops at a
 // node that gave a reason of its own, or whose rules are not known.
-func (t Trace) decider(end int) int {
+func (t Trace) Decider(end int) int {
 	for t.At(end).Kind == Finish && t.Reason(end) == nil && t.Tree[t.nodeOf(end)].Role != Opaque {
 		child := t.childResult(end)
 		if child == None {

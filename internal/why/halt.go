@@ -37,7 +37,7 @@ func (t Trace) halter(halt int) int {
 		return rival
 	}
 	if finish := t.finishAfter(top); finish != None {
-		return t.decider(finish)
+		return t.Decider(finish)
 	}
 	if rival != None {
 		return rival
@@ -110,9 +110,9 @@ func (t Trace) rival(halt int) int {
 	}
 	if t.Tree[parent].Role == Fallback && t.At(last).Result == Failure {
 		// The branch took over in spite of that failure, as one does that will try again.
-		return t.decider(t.guardOf(last, parent))
+		return t.Decider(t.guardOf(last, parent))
 	}
-	last = t.decider(last)
+	last = t.Decider(last)
 	if e := t.At(last); t.Tree[e.Node].Role == Condition || e.Result == Failure {
 		return last
 	}
@@ -135,7 +135,7 @@ func (t Trace) guardOf(act, parent int) int {
 		if !e.ends() || !onTheWay || t.isAside(i, action) {
 			continue
 		}
-		if answer := t.decider(i); t.Tree[t.nodeOf(answer)].Role == Condition {
+		if answer := t.Decider(i); t.Tree[t.nodeOf(answer)].Role == Condition {
 			guard, level = answer, above
 		}
 	}

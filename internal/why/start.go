@@ -19,7 +19,7 @@ func (t Trace) explainStart(entry int) Cause {
 		case before == None || t.nodeOf(before) == parent:
 			step = before
 		case t.At(before).ends() && !t.Tree[parent].Concurrent && t.Tree[parent].Role != Opaque:
-			return t.blame(entry, t.decider(before))
+			return t.blame(entry, t.Decider(before))
 		default:
 			step = None
 		}

@@ -36,6 +36,9 @@ type Stepper[Node, Trace, Blackboard any] interface {
 	// Decide makes a pending timer expire, or else last through the next tick.
 	Decide(i int, expires bool)
 
+	// Blamed is for Pick. It returns the node behind the result that a child has just
+	// given, as far as this step shows, and whether that node ran and failed.
+	Blamed() (n *Node, failed bool)
 	// IgnoreRounds leaves the count of a tick's rounds out of saved states, for a tree
 	// that cannot use them up.
 	IgnoreRounds()
