@@ -16,23 +16,36 @@ import (
 
 // hasGrounds reports whether the compiler would make a reactive node's later children an action's rival.
 func (s *side) hasGrounds(l *leaf, reactive *bough.NodeInfo) bool {
-	asked, takesOver := s.groundsFor(l, reactive)
-	isOtherRival := func(n, child *bough.NodeInfo) bool { return n != reactive && isReactive(n) && child.End < n.End }
-	if asked.sure && !l.isUnder(isOtherRival) { // the commonest case, in one choice
-		return takesOver.sure || s.anyOf(append(slices.Clip(takesOver.claims), claim{l, startingKinds})...)
+	if g := s.soleGround(l, reactive); g != nil {
+		return g.holds(s)
 	}
+	asked, takesOver := s.groundsFor(l, reactive)
 	if takesOver.holds(s) {
 		return asked.holds(s) || s.isOfKind(startingKinds, l)
 	}
 	// An instant action with a Start hook, and no rival otherwise, may well run long.
 	takesOverFrom := func(n, child *bough.NodeInfo) bool {
-		if !isOtherRival(n, child) {
+		if n == reactive || !hasLaterRival(n, child) {
 			return false
 		}
 		_, takesOver := s.groundsFor(l, n)
 		return takesOver.holds(s)
 	}
 	return s.isOfKind(startingKinds, l) && asked.holds(s) && !l.isUnder(takesOverFrom)
+}
+
+// soleGround is for the commonest case, which takes one choice: the question is sure, and no other
+// reactive node is a rival. It returns nil in any other.
+func (s *side) soleGround(l *leaf, reactive *bough.NodeInfo) *ground {
+	if l.soleRival == reactive {
+		return &l.ground
+	}
+	asked, takesOver := s.groundsFor(l, reactive)
+	if !asked.sure || l.isUnder(func(n, child *bough.NodeInfo) bool { return n != reactive && hasLaterRival(n, child) }) {
+		return nil
+	}
+	l.soleRival, l.ground = reactive, ground{takesOver.sure, append(slices.Clip(takesOver.claims), claim{l, startingKinds})}
+	return &l.ground
 }
 
 // ground holds if it is sure, or if one of the claims is true.

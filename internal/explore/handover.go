@@ -35,6 +35,12 @@ func (s *side) CanStart(n *bough.NodeInfo) bool {
 
 func (s *side) IsChosen(n, reactive *bough.NodeInfo) bool {
 	l := &s.leaves[n.Index]
+	// Lacking grounds and having given way come to the same, so one choice serves for both.
+	// The empty claim keeps it apart from the choice of a tree that follows the attempts.
+	if g := s.soleGround(l, reactive); g != nil && !g.sure && !l.keepsAttempts && len(s.m.pinned) == 0 {
+		s.claims = append(append(s.claims[:0], g.claims...), claim{leaf: l})
+		return s.anyOf(s.claims...)
+	}
 	if !s.hasGrounds(l, reactive) {
 		return false
 	}

@@ -201,9 +201,9 @@ func isReactive(n *bough.NodeInfo) bool {
 	return n.Node.Def.Facts.Reactive && n.Node.Def.Facts.Flow == facts.InOrder
 }
 
-func (l *leaf) mayHaveRival() bool {
-	return l.isUnder(func(n, child *bough.NodeInfo) bool { return isReactive(n) && child.End < n.End })
-}
+func hasLaterRival(n, child *bough.NodeInfo) bool { return isReactive(n) && child.End < n.End }
+
+func (l *leaf) mayHaveRival() bool { return l.isUnder(hasLaterRival) }
 
 // mayBeCutShort is true under a Timeout, which spares work that has its result.
 func (l *leaf) mayBeCutShort() bool {

@@ -32,6 +32,9 @@ type leaf struct {
 	forgotten bool
 	// keepsAttempts says that states tell whether it began in the last tick.
 	keepsAttempts bool
+	// soleRival and ground keep what [side.soleGround] has found.
+	soleRival *bough.NodeInfo
+	ground    ground
 
 	id       int            // the number of its ID among those of actions
 	class    int            // shared by the leaves with the same name, ID and ports

@@ -1,9 +1,6 @@
 package explore
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/bough/bough/internal/explore/stepping"
 )
 
@@ -47,9 +44,27 @@ const (
 const draws = 0
 
 func (m memo) find(q question) (int, bool) {
-	return slices.BinarySearchFunc(m, q, func(a answer, q question) int {
-		return cmp.Or(a.calls-q.calls, a.class-q.class, a.values-q.values, a.part-q.part, int(a.cause)-int(q.cause))
-	})
+	// It seldom holds more than a few, and a diff does little else than look here.
+	for i := range m {
+		if order := m[i].compare(&q); order >= 0 {
+			return i, order == 0
+		}
+	}
+	return len(m), false
+}
+
+func (a *question) compare(b *question) int {
+	switch {
+	case a.calls != b.calls:
+		return a.calls - b.calls
+	case a.class != b.class:
+		return a.class - b.class
+	case a.values != b.values:
+		return a.values - b.values
+	case a.part != b.part:
+		return a.part - b.part
+	}
+	return int(a.cause) - int(b.cause)
 }
 
 // tidy drops the answers that nobody can ask for, and counts calls from the tree

@@ -32,6 +32,7 @@ type side struct {
 	origin    *bough.NodeInfo // the condition at which this step began, until an action is called
 	goesAhead bool            // the action that this step began with would not have waited
 	decisions int             // that unknown control nodes made in this step
+	claims    []claim         // a buffer
 	err       error           // of the last tick that ended in one
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bough/bough/btverify"
 )
@@ -55,7 +56,7 @@ func spinCase(seed uint64) (m *model, options btverify.Options, property btverif
 			options.Assume, assumed = []string{n.own("eventually(!holds('@'))")}, assumed+n.own(" && ([] <> !holds_@)")
 		}
 	}
-	options.Endless = m.endless
+	options.Endless, options.MaxTime = m.endless, time.Hour
 	script, ltl := m.formula(1+r.IntN(3), furthestNext)
 	return m, options, btverify.Always(script), m.text() + fmt.Sprintf("ltl claim { (%s) -> [] ((age > %d) -> %s) }\n", assumed, furthestNext, ltl)
 }
