@@ -57,7 +57,7 @@ type Result struct {
 	Limit string
 
 	compares, mirrored, bothReleases, assumes bool
-	unknown                                   []string
+	unknown, hostLeaves                       []string
 }
 
 func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
@@ -65,7 +65,7 @@ func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
 		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites, Derived: o.Derived,
 		States: o.States, Ticks: o.Ticks, Coarse: o.Coarse, Limit: o.Limit,
 		compares: compares, mirrored: o.Mirrored, unknown: o.Unknown, bothReleases: o.Release != 0,
-		assumes: len(world.Assume) > 0,
+		assumes: len(world.Assume) > 0, hostLeaves: o.HostLeaves,
 	}
 	switch {
 	case o.Finding:
@@ -121,6 +121,7 @@ func (r *Result) Scope() string {
 	add(len(r.unknown) > 0, strings.Join(r.unknown, ", ")+" may do anything")
 	add(r.bothReleases, "RoundRobin may wrap around or not")
 	add(len(r.HostWrites) > 0, "the host writes "+strings.Join(r.HostWrites, ", "))
+	add(len(r.hostLeaves) > 0, "only if the host never writes "+strings.Join(r.hostLeaves, ", "))
 	for _, name := range slices.Sorted(maps.Keys(r.Derived)) {
 		parts = append(parts, name+" is like one of "+listed(r.Derived[name]))
 	}

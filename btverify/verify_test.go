@@ -279,6 +279,17 @@ func TestOnlyItsWritersNarrowAnEntry(t *testing.T) {
 	}
 }
 
+func TestAProofSaysThatTheHostLeavesAloneAnEntryThatIsReadFirst(t *testing.T) {
+	obey, reset := bough.Switch("{mode}", []any{"go", "stop"}, a, b, c), bough.SetBlackboard("mode", "idle")
+	for tree, says := range map[*bough.Node]bool{bough.Sequence(obey, reset): true, bough.Sequence(reset, obey): false} {
+		result, err := btverify.Verify(t.Context(), tree, options{}, btverify.Never("ticked('A')"))
+		expect(t, result, err, holds)
+		if strings.Contains(result.Scope(), "only if the host never writes mode") != says {
+			t.Errorf("the scope is %q", result.Scope())
+		}
+	}
+}
+
 func TestUnreachedNodesAreTheTopmost(t *testing.T) {
 	tree := bough.Fallback(bough.Timeout(time.Second, bough.Sequence(bough.Sleep(2*time.Second), a)), bough.AlwaysSuccess(), bough.Sequence(b, c))
 	result, err := btverify.Verify(t.Context(), tree, options{})

@@ -92,6 +92,8 @@ type Outcome struct {
 	Unreached []*bough.NodeInfo
 	// HostWrites lists the entries that the host was taken to write.
 	HostWrites []string
+	// HostLeaves lists those that it was taken not to write, though the tree seems to expect it.
+	HostLeaves []string
 	// Derived holds the domains that were worked out from the trees.
 	Derived map[string][]any
 	// Unknown lists the IDs of the control nodes that were let do anything.

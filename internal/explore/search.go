@@ -73,7 +73,7 @@ func (s *search) explore() {
 func (s *search) describe() {
 	m := s.m
 	s.States, s.sides, s.Release = s.states.len(), m.sides, m.release
-	s.HostWrites, s.Derived = m.host.keys(), m.derived
+	s.HostWrites, s.HostLeaves, s.Derived = m.host.keys(), m.leftToTheTree(), m.derived
 	for _, side := range m.sides {
 		s.Trees = append(s.Trees, side.program)
 		for _, l := range side.leaves {

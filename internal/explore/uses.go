@@ -50,6 +50,8 @@ type use struct {
 	judged, watched bool
 	// written says that the engine writes it, and created that it does so without reading it first.
 	written, created bool
+	// readFirst says that it is read at an earlier place in the tree than any that creates it.
+	readFirst bool
 	// unset says that a node unsets it.
 	unset bool
 	// output is a leaf with an output port to it, and undeclared one with a port that may be.
@@ -96,7 +98,7 @@ func (u *uses) of(e entry) *use {
 
 func (u *use) note(n *bough.NodeInfo, direction bough.Direction) {
 	if direction&bough.Input != 0 && !u.read {
-		u.read, u.reader = true, n
+		u.read, u.reader, u.readFirst = true, n, !u.created
 	}
 	u.written = u.written || direction&bough.Output != 0
 	u.created = u.created || direction == bough.Output

@@ -111,6 +111,21 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	return faults
 }
 
+// leftToTheTree lists the entries that the host is taken not to write, though the tree may read them before it does.
+func (m *machine) leftToTheTree() (keys []string) {
+	for _, s := range m.sides {
+		for _, u := range s.uses.list {
+			_, ranged := m.domains[u.name]
+			_, given := m.Blackboard[u.name]
+			if u.subtree == nil && u.created && u.readFirst && !ranged && !given {
+				keys = append(keys, u.name)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
 // mayKeepItsValue reports whether the host's leaving an entry alone can differ from its writing any value.
 func (m *machine) mayKeepItsValue(key string, uses []*use) bool {
 	_, given := m.Blackboard[key]
