@@ -25,7 +25,7 @@ type Client struct {
 	statusTopic                     wire.Subscription
 
 	latestStatus atomic.Pointer[[]byte]
-	strays       atomic.Int32 // those that were accepted, which no new goal may overtake
+	strays       atomic.Int32 // those that may be running, which no new goal may overtake
 	listeners    sync.Map     // by ID, the func(map[string]any) that takes a goal's feedback
 }
 

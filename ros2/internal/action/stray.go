@@ -19,10 +19,13 @@ func (g *goal) abandon() {
 	_ = g.askCancel(once)
 	once.forget()
 
-	if g.accepted {
-		g.strays.Add(1)
-	}
-	go g.recall()
+	// Even a goal that was never answered may be running, so it counts until the server has spoken of it.
+	g.strays.Add(1)
+	go func() {
+		if isUndecided := g.end(); isUndecided {
+			g.recall()
+		}
+	}()
 }
 
 // recall cancels a stray, as soon as its server is there and has accepted it.
@@ -43,16 +46,18 @@ func (g *goal) recall() {
 }
 
 // end cancels a stray that is counted, and waits until it has ended or the client has.
-// It reports whether the server knew nothing of it.
-func (g *goal) end() (wasUnknown bool) {
+// It reports whether the server knows nothing of it, and may yet accept it.
+func (g *goal) end() (isUndecided bool) {
 	defer g.strays.Add(-1)
 	halt := make(chan struct{})
 	close(halt)
 	for Await(g.life, nil, g.isAvailable) {
 		switch _, err := g.awaitEnd(halt); {
+		case errors.Is(err, errForgotten) && !g.accepted:
+			return true
 		case err == nil || errors.Is(err, errForgotten):
 			g.settle()
-			return err != nil
+			return false
 		case !errors.Is(err, errGone):
 			return false // it stays in the journal
 		}
@@ -67,11 +72,11 @@ func (c *Client) Recall(ctx context.Context, id ID, timeout time.Duration) (ende
 	done := make(chan struct{})
 	c.strays.Add(1)
 	go func() {
-		wasUnknown := g.end()
-		close(done)
-		if wasUnknown {
-			g.recall() // the server may still be making up its mind
+		if isUndecided := g.end(); isUndecided {
+			g.settle() // most likely it ended long ago
+			defer g.recall()
 		}
+		close(done)
 	}()
 	lastSeen := time.Now()
 	for ctx.Err() == nil && time.Since(lastSeen) < timeout {

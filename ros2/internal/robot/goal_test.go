@@ -136,6 +136,50 @@ func TestAGoalThatWasOutOfReachIsCancelledBeforeTheNext(t *testing.T) {
 	})
 }
 
+func TestAGoalThatWasNeverAnsweredIsCancelledBeforeTheNext(t *testing.T) {
+	for name, isCut := range map[string]bool{"out of reach": true, "stalled": false} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				back := time.Now().Add(7 * second)
+				stalls := func(usual handler) handler {
+					return func(request []byte, respond func([]byte) error) {
+						delayed(time.Until(back))(usual)(request, respond)
+					}
+				}
+				var node *fake.Node
+				q := quirks{"get_result": stalls, "cancel_goal": stalls, "send_goal": func(usual handler) handler {
+					return func(request []byte, respond func([]byte) error) {
+						w.note("a goal comes")
+						if isCut && time.Now().Before(back) {
+							node.Cut(4 * second)
+							time.AfterFunc(time.Until(back), node.Mend)
+						}
+						delayed(time.Until(back)-fake.Latency)(usual)(request, respond)
+					}
+				}}
+				node, _ = w.serve("drive", q)
+				w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="0"/></Fallback>`, "SUCCESS", 9*second)
+				w.logged("a goal comes, drive begins, drive has braked, a goal comes, drive begins, drive ends")
+			})
+		})
+	}
+}
+
+func TestAGoalThatWasLostHoldsUpNoOther(t *testing.T) {
+	inWorld(t, func(w *world) {
+		came := 0
+		w.serve("drive", quirks{"send_goal": func(usual handler) handler {
+			return func(request []byte, respond func([]byte) error) {
+				came++
+				if came > 1 {
+					usual(request, respond)
+				}
+			}
+		}})
+		w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="0"/></Fallback>`, "SUCCESS", 6*second)
+	})
+}
+
 func TestAGoalThatIsAcceptedTooLateIsCancelled(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.serve("drive", quirks{"send_goal": delayed(8 * second)})
