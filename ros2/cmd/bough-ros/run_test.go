@@ -132,20 +132,40 @@ func TestAnOperatorReloadsAndCancels(t *testing.T) {
 	robot := s.robot("--work", "1000")
 	s.writeTree(`<Spin spin_dist="1"/>`)
 	run := s.run("--view", "localhost:8080", "--operate")
-	call := func(name string) {
-		response, err := http.Post("http://localhost:8080/"+name+".api", "application/json", strings.NewReader("{}"))
-		if err != nil || response.StatusCode != http.StatusOK {
-			t.Fatal(name, response, err)
-		}
-		response.Body.Close()
-	}
 	robot.awaits("begin spin 1;")
 	s.writeTree(`<Spin spin_dist="2"/>`)
-	call("reload")
+	s.operate("reload")
 	robot.awaits("canceled spin", "begin spin 2;")
-	call("cancel")
+	s.operate("cancel")
 	run.exits(1)
 	robot.awaits("begin spin 2;", "canceled spin").neverPrinted("OVERLAP")
+}
+
+func TestAPauseWaitsForTheGoalAndHoldsTheNext(t *testing.T) {
+	s := newROSSite(t)
+	robot := s.robot("--work", "1000")
+	s.writeTree(`<Sequence><Wait wait_duration="1"/><Spin/></Sequence>`)
+	run := s.run("--view", "localhost:8080", "--operate")
+	robot.awaits("begin wait")
+	s.operate("pause")
+	robot.awaits("succeeded wait")
+	time.Sleep(500 * time.Millisecond)
+	robot.neverPrinted("begin spin")
+	s.operate("resume")
+	robot.awaits("begin spin")
+	s.operate("pause") // which would wait for ever
+	s.operate("cancel")
+	run.exits(1).neverPrinted("not known to have ended")
+	robot.awaits("canceled spin").neverPrinted("OVERLAP")
+}
+
+func (s *site) operate(call string) {
+	s.Helper()
+	response, err := http.Post("http://localhost:8080/"+call+".api", "application/json", strings.NewReader("{}"))
+	if err != nil || response.StatusCode != http.StatusOK {
+		s.Fatal(call, response, err)
+	}
+	response.Body.Close()
 }
 
 func TestAResumedRunFirstCancelsItsGoals(t *testing.T) {
