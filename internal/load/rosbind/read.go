@@ -3,6 +3,9 @@ package rosbind
 import (
 	_ "embed"
 	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
 	"sync"
 	"time"
 
@@ -103,7 +106,7 @@ func (r reader) readDefault(n *yaml.Node, p *Port) {
 		p.Optional = p.Optional || p.Default == "" // to the engine that is no default
 		return
 	}
-	text, err := json.Marshal(r.Value(n))
+	text, err := json.Marshal(r.value(n))
 	if err != nil {
 		r.Fail(n, "default: %v", err)
 	}
@@ -112,13 +115,37 @@ func (r reader) readDefault(n *yaml.Node, p *Port) {
 
 func (r reader) constants(n *yaml.Node) (constants []Constant) {
 	r.Pairs(n, "set", func(field, value *yaml.Node) {
-		constant := Constant{Pos: r.pos(field), Field: field.Value, Value: r.Value(value)}
-		if _, isFloat := constant.Value.(float64); !isFloat && value.Kind == yaml.ScalarNode && !yamldoc.IsNull(value) {
-			constant.Value = value.Value // as it is spelt: 007 may be meant for a string
-		}
-		constants = append(constants, constant)
+		constants = append(constants, Constant{Pos: r.pos(field), Field: field.Value, Value: r.value(value)})
 	})
 	return constants
+}
+
+// value reads data for a field. What would lose its spelling stays text, since 007 or 1.10 may be meant for a string.
+func (r reader) value(n *yaml.Node) any {
+	switch n.Kind {
+	case yaml.MappingNode:
+		members := map[string]any{}
+		r.Pairs(n, "a value", func(name, member *yaml.Node) { members[name.Value] = r.value(member) })
+		return members
+	case yaml.SequenceNode:
+		list := []any{}
+		for _, item := range yamldoc.Items(n) {
+			list = append(list, r.value(item))
+		}
+		return list
+	}
+	value := r.Value(n)
+	spelling := fmt.Sprint(value)
+	if number, isFloat := value.(float64); isFloat {
+		if math.IsInf(number, 0) || math.IsNaN(number) {
+			return number // only YAML spells them .inf and .nan
+		}
+		spelling = strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	if value == nil || spelling == n.Value {
+		return value
+	}
+	return n.Value
 }
 
 func (r reader) topic(entry, n *yaml.Node) Topic {
@@ -128,7 +155,7 @@ func (r reader) topic(entry, n *yaml.Node) Topic {
 		"type":    r.text(&t.Type, "type"),
 		"field":   r.text(&t.Field, "field"),
 		"stale":   func(n *yaml.Node) { t.Stale = r.duration(n, "stale") },
-		"default": func(n *yaml.Node) { t.Default = r.Value(n) },
+		"default": func(n *yaml.Node) { t.Default = r.value(n) },
 		"qos":     func(n *yaml.Node) { t.QoS = r.qos(n) },
 	})
 	return t

@@ -65,6 +65,9 @@ func misfit(f Field, value any) error {
 
 // spell returns a number, a bool or a string as exact text.
 func spell(value any) (text string, ok bool) {
+	if d, isDuration := value.(time.Duration); isDuration {
+		return d.String(), true // as a bare number it would be taken in the field's unit
+	}
 	switch v := reflect.ValueOf(value); {
 	case v.Kind() == reflect.String:
 		return v.String(), true
@@ -250,6 +253,9 @@ func (c Converter) fromText(f Field, text string) (any, error) {
 	}
 	given := len(parts.rest)
 	value := parts.take(f)
+	if parts.sequences > 1 {
+		return nil, fmt.Errorf(`%w: write "json:" and JSON, since ";" cannot tell where a list ends`, misfit(f, text))
+	}
 	if parts.lacking || len(parts.rest) > 0 || given == 0 && f.Shape == Single || isSameText(value, text) {
 		return nil, fmt.Errorf(`%w: write "json:" and JSON, or all its values in order with ";" between them`, misfit(f, text))
 	}
@@ -264,13 +270,17 @@ func isSameText(value any, text string) bool {
 
 // flatText hands out the parts of "1;2;3" to fields, in their order.
 type flatText struct {
-	rest    []string
-	lacking bool
+	rest      []string
+	lacking   bool
+	sequences int
 }
 
 func (t *flatText) take(f Field) any {
 	switch {
 	case f.Shape != Single:
+		if f.Shape == Sequence {
+			t.sequences++
+		}
 		list := []any{}
 		for len(t.rest) > 0 && (f.Shape == Sequence || len(list) < f.Length) {
 			before := len(t.rest)

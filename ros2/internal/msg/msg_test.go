@@ -122,8 +122,9 @@ func TestDefinitions(t *testing.T) {
 }
 
 var mixed = map[string]string{
-	"demo/msg/Point.msg": "float32 x\nstring<=3 frame_id",
-	"demo/msg/T.msg":     "int8 FAST=2\nint8 n\nuint64 big\nbool b\nPoint p\nPoint[<=2] ps\nbuiltin_interfaces/Duration d\nbuiltin_interfaces/Time t",
+	"demo/msg/Point.msg":  "float32 x\nstring<=3 frame_id",
+	"demo/msg/T.msg":      "int8 FAST=2\nint8 n\nuint64 big\nbool b\nPoint p\nPoint[<=2] ps\nbuiltin_interfaces/Duration d\nbuiltin_interfaces/Time t\nJoints j",
+	"demo/msg/Joints.msg": "string[] name\nfloat64[] position",
 }
 
 func TestConvert(t *testing.T) {
@@ -152,6 +153,7 @@ func TestConvert(t *testing.T) {
 		{"ps", "1;a;2;b", "[map[frame_id:a x:1] map[frame_id:b x:2]]"}, {"ps", "", "[]"}, {"ps", make([]point, 3), "the list has 3 values"},
 		{"d", -0.25, "map[nanosec:750000000 sec:-1]"}, {"d", "1m", "map[nanosec:0 sec:60]"}, {"d", time.Second, "map[nanosec:0 sec:1]"},
 		{"d", "soon", `"soon" is no builtin`}, {"d", "1e30", `"1e30" is no builtin`}, {"d", "NaN", `"NaN" is no builtin`},
+		{"j", "a;b;1;2", `"a;b;1;2" is no demo/msg/Joints`}, {"p.x", 2 * time.Second, `"2s" is no float32`},
 		{"t", "now", "map[nanosec:6 sec:5]"}, {"t", "1000000002", "map[nanosec:2 sec:1]"},
 	} {
 		path, _ := typ.Path(test.field)

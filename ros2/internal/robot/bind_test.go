@@ -104,6 +104,38 @@ func TestATopicIsHeardBeforeTheFirstTickAndGoesStale(t *testing.T) {
 	}
 }
 
+func TestAMessageThatComesBeforeTheSimulationsClockIsNotStale(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.simTime = true
+		publish, tell := w.publisher("at", "demo/Point", wire.QoS{}), w.publisher("/clock", "rosgraph_msgs/Clock", wire.QoS{})
+		time.AfterFunc(second, func() { publish("3;4") })
+		for i := range 6 {
+			time.AfterFunc(time.Duration(2+i)*second, func() { tell(map[string]any{"clock": int64(time.Hour) + int64(i)*1e9}) })
+		}
+		r := must(w.open(`topics: {x: {topic: at, type: demo/Point, field: x, stale: 3s, default: -1}}`))
+		w.expect(r, `<Sequence><Sleep msec="1000"/><ScriptCondition code="x == 3"/>
+			<Sleep msec="3000"/><ScriptCondition code="x == -1"/></Sequence>`, "SUCCESS", 7*second)
+	})
+}
+
+func TestTextThatLooksLikeANumberKeepsItsSpelling(t *testing.T) {
+	inWorld(t, func(w *world) {
+		label := must(w.Workspace.Message("demo/Label"))
+		w.Node().Subscribe("labels", label, wire.DefaultQoS, func(data []byte) { w.note(fmt.Sprint(must(label.Decode(data)))) })
+		r := must(w.open(`
+leaves:
+  Set: {publish: labels, type: demo/Label, set: {text: 1.10, more: [007, 1e3, True], size: -.inf}}
+  Default: {publish: labels, type: demo/Label, inputs: {all: {field: ., default: {text: 2.0, more: [007], size: 1e3}}}}
+topics:
+  room: {topic: rooms, type: demo/Label, field: text, default: 007}`))
+		m := w.expect(r, `<Sequence><Set/><Default/><Sleep msec="100"/></Sequence>`, "SUCCESS", 4*second)
+		if room, _ := m.Blackboard().Get("room"); room != "007" {
+			w.Errorf("the room is %#v", room)
+		}
+		w.logged("nothing has been heard on /rooms, for the entry room, map[more:[007 1e3 True] size:-Inf text:1.10], map[more:[007] size:1000 text:2.0]")
+	})
+}
+
 func TestAPublisherThatCannotBeHeardIsNamed(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.publisher("at", "demo/Point", wire.QoS{BestEffort: true})

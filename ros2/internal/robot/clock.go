@@ -20,6 +20,9 @@ type clock struct {
 	wake    func()
 }
 
+// beforeSimulation is the time until /clock is heard.
+var beforeSimulation = time.Unix(0, 0)
+
 func (c *clock) subscribe(node wire.Node, workspace *msg.Workspace) error {
 	if !c.isSimulated {
 		return nil
@@ -75,7 +78,7 @@ func (c *clock) read() (now time.Time, rewound time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.latest.IsZero() {
-		return time.Unix(0, 0), 0
+		return beforeSimulation, 0
 	}
 	return c.latest, c.rewound
 }

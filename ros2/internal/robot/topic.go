@@ -111,6 +111,9 @@ func (t *topic) take(data []byte, bestEffort bool) {
 func (t *topic) expire() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.heard.Equal(beforeSimulation) {
+		t.heard = t.robot.clock.steady() // its age counts from when the time is known
+	}
 	if t.Stale > 0 && t.value != nil && t.robot.clock.steady().Sub(t.heard) >= t.Stale {
 		t.value = nil
 		t.write()

@@ -25,6 +25,7 @@ var types = map[string]string{
 	"demo/srv/Switch.srv":     "bool on\n---\nbool success\nstring message",
 	"demo/msg/Point.msg":      "float64 x\nfloat64 y 7",
 	"demo/msg/Mark.msg":       "uint8 RED=3\nbuiltin_interfaces/Time stamp\nPoint at\nuint8 color",
+	"demo/msg/Label.msg":      "string text\nstring[] more\nfloat64 size",
 	// As an older release has it, with no error_code.
 	"nav2_msgs/action/Wait.action": "builtin_interfaces/Duration time\n---\n---",
 }
