@@ -58,7 +58,7 @@ func (m *Instance) restore(data []byte, goOn bool) error {
 	if m.extras != nil && m.isCleaningUp() {
 		return errors.New("bough: wait for the instance's cleanup before restoring it")
 	}
-	saved, err := snapshot.Unmarshal(data)
+	saved, err := snapshot.UnmarshalExpecting(data, m.code.forSaving().outline)
 	if err != nil {
 		return err
 	}

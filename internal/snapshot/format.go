@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,11 +71,20 @@ type Entry struct {
 	Live board.Value `json:"-"`
 }
 
+const outlineKey = `{"outline":`
+
 // Marshal returns the snapshot's bytes.
 func (s *Instance) Marshal() ([]byte, error) {
-	body, err := json.Marshal(s)
+	rest := *s
+	rest.Outline = nil // it is most of a large tree's snapshot, and is JSON already
+	body, err := json.Marshal(rest)
 	if err != nil {
 		return nil, err
+	}
+	if s.Outline != nil && string(body) == "{}" {
+		body = slices.Concat([]byte(outlineKey), s.Outline, body[1:])
+	} else if s.Outline != nil {
+		body = slices.Concat([]byte(outlineKey), s.Outline, []byte(","), body[1:])
 	}
 	return fmt.Appendf(nil, "%s %d %s\n%s\n", magic, latestVersion, checksum(body), body), nil
 }
@@ -82,7 +92,10 @@ func (s *Instance) Marshal() ([]byte, error) {
 func checksum(body []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(body)) }
 
 // Unmarshal reads what Marshal wrote, in this release or an earlier one.
-func Unmarshal(data []byte) (*Instance, error) {
+func Unmarshal(data []byte) (*Instance, error) { return UnmarshalExpecting(data, nil) }
+
+// UnmarshalExpecting is [Unmarshal], and is quicker if the snapshot has the given outline.
+func UnmarshalExpecting(data []byte, outline json.RawMessage) (*Instance, error) {
 	line, body, _ := bytes.Cut(data, []byte("\n"))
 	head := strings.Fields(string(line[:min(len(line), 80)]))
 	if len(head) < 2 || head[0] != magic {
@@ -96,6 +109,9 @@ func Unmarshal(data []byte) (*Instance, error) {
 		return nil, fmt.Errorf("%w: its checksum is wrong", ErrDamaged)
 	}
 	saved := new(Instance)
+	if rest, ok := bytes.CutPrefix(body, []byte(outlineKey)); ok && outline != nil && bytes.HasPrefix(rest, outline) {
+		saved.Outline, body = slices.Clone(outline), slices.Concat([]byte("{"), bytes.TrimPrefix(rest[len(outline):], []byte(",")))
+	}
 	if err := json.Unmarshal(body, saved); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
