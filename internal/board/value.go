@@ -154,7 +154,7 @@ func (v Value) Plain() (float64, bool) {
 		return 0, false
 	}
 	f, _ := v.ref.layout.number(v.bits)
-	return f, math.Abs(f) < v.ref.plainBelow
+	return f, -v.ref.plainBelow < f && f < v.ref.plainBelow
 }
 
 // Text returns the text of a value of kind String.
