@@ -114,6 +114,9 @@ func (r *round) tickFrom(i, end int) (next int) {
 		}
 	}()
 	for ; i < end; i++ {
+		if i%readAhead == 0 && len(r.members) >= largeCrowd && r.members[i].extras != nil {
+			warm(r.members[i:min(i+readAhead, end)])
+		}
 		var err error
 		if r.statuses[i] != 0 {
 			r.statuses[i], err = r.members[i].Tick()
@@ -125,6 +128,30 @@ func (r *round) tickFrom(i, end int) (next int) {
 		}
 	}
 	return end
+}
+
+// A crowd of this many no longer fits the processor's caches.
+const largeCrowd, readAhead = 4096, 16
+
+// warm reads some members' state ahead of their ticks. These reads wait for memory side by
+// side, where a tick's wait one after another. The sum only keeps the compiler from dropping them.
+//
+//go:noinline
+func warm(members []*Instance) (sum int64) {
+	const wordsInALine, mostWords, mostEntries = 8, 64, 8
+	for _, m := range members {
+		if m.extras == nil {
+			continue
+		}
+		for i := 0; i < min(len(m.words), mostWords); i += wordsInALine {
+			sum += m.words[i]
+		}
+		sum += m.clock.wakeAt + int64(m.clock.elapsed)
+		for _, entry := range m.slots[:min(len(m.slots), mostEntries)] {
+			sum += int64(entry.Form)
+		}
+	}
+	return sum
 }
 
 func (r *round) stop(member int, err error) {
