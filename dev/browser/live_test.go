@@ -82,6 +82,7 @@ func TestTheEndOfARunIsTold(t *testing.T) {
 		}, nil)))
 	}
 	page := open(t, viewer)
+	page.Counts("#choices option", 2) // or there is nothing to choose yet
 	page.Counts("#debugger :is(#pause, #step):enabled", 2)
 	ends.Store(true)
 	for name, words := range map[string]string{"finishes": "The tree finished with SUCCESS.", "panics": "no brakes"} {
