@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -42,13 +41,7 @@ func TestNoKeyActsInAField(t *testing.T) {
 	page := open(t, viewer)
 	page.At(1)
 	page.Eval(`document.querySelector("#choices").focus()`)
-	// A list forgets what was typed after a second, and ignores a key that seems older than the last.
-	// So the keys bear times of their own, a little apart.
-	now := input.TimeSinceEpoch(time.Now().Unix())
-	page.Do(chromedp.KeyEvent("sheep-42", func(key *input.DispatchKeyEventParams) {
-		now += 0.1
-		key.Timestamp = now
-	}))
+	page.Do(chromedp.KeyEvent("sheep-42"))
 	page.Shows(".caption h2, #pause", "sheep-42", "Pause")
 	page.Type("#tick", kb.ArrowDown+kb.ArrowDown+"p"+kb.Escape)
 
