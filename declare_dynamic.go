@@ -30,25 +30,13 @@ type Call struct {
 	Inputs map[string]any
 	// Outputs starts empty, and is written when the action returns, even if it fails.
 	Outputs map[string]any
-
-	ctx context.Context `bt:"-"` // nil in an instant action
-}
-
-// Progress is [Publish] for some of the action's outputs.
-func (c *Call) Progress(outputs map[string]any) {
-	if c.ctx != nil {
-		Publish(c.ctx, outputs)
-	}
 }
 
 // Dynamic declares a [Go] action whose ports are known only when the program runs.
+// It gives [Publish] a map[string]any of some of its outputs.
 func Dynamic(id string, ports []DynamicPort, run func(context.Context, *Call) error) *Node {
 	def := dynamicDef(id, ports, run)
-	def.Work = &Work{Run: func(ctx context.Context, _, params any) error {
-		call := params.(*Call)
-		call.ctx = ctx
-		return run(ctx, call)
-	}}
+	def.Work = &Work{Run: func(ctx context.Context, _, call any) error { return run(ctx, call.(*Call)) }}
 	def.bindWith(func(b *binder, n *node) {
 		b.mentionType(reflect.TypeFor[*Call]()) // for a snapshot of its result
 		b.bindWork(n, b.bindDynamicPorts(n, ports))

@@ -33,7 +33,7 @@ func runDynamic(root *bough.Node) (*bough.Instance, bough.Status, error) {
 func TestAGuardSeesTheProgressOfADynamicAction(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		move := bough.Dynamic("Move", movePorts, func(ctx context.Context, call *bough.Call) error {
-			call.Progress(map[string]any{"left": call.Inputs["meters"].(int) - 1})
+			bough.Publish(ctx, map[string]any{"left": call.Inputs["meters"].(int) - 1})
 			<-ctx.Done()
 			return nil
 		})

@@ -120,7 +120,7 @@ func (l *leaf) sendGoal(halt context.Context, call *bough.Call) error {
 	}
 	var feedback func(map[string]any)
 	if len(l.feedback) > 0 {
-		feedback = func(message map[string]any) { call.Progress(l.feedback.of(message)) }
+		feedback = func(message map[string]any) { bough.Publish(halt, l.feedback.of(message)) }
 	}
 	outcome, err := client.Run(halt, goal, l.Timeout, feedback)
 	if err != nil {
