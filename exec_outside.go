@@ -360,20 +360,27 @@ func (m *Instance) because(cause error, halt func()) {
 // notePanic reports a halted job that panicked. Its result does not count, but a
 // panic is no result: the device may never have been stopped.
 func (m *Instance) notePanic(job *Job) {
-	if _, panicked := job.err.(*PanicError); panicked && job.fatal {
+	if job.panicked() {
 		m.faults = append(m.faults, job.Node.errorOf(job.err))
 	}
 }
 
+// panicked is asked of a job that is done.
+func (j *Job) panicked() bool {
+	_, isPanic := j.err.(*PanicError)
+	return isPanic && j.fatal
+}
+
 // advance takes out the work that has ended, and begins the cleanup whose way that clears.
-// With poll, it also ticks the cleanup that had begun before. Errors wait in m.faults.
+// With poll, it also ticks the cleanup that had begun before, and takes out work that panicked.
+// So a panic that a halt brings about is never taken for that halt's cause. Errors wait in m.faults.
 func (q *queue) advance(m *Instance, poll bool) {
 	if q.ledger.Empty() {
 		return
 	}
 	stopping := q.stopping[:0]
 	for _, job := range q.stopping {
-		if m.isDone(job) {
+		if m.isDone(job) && (poll || !job.panicked()) {
 			q.ledger.Remove(job.claim)
 			m.notePanic(job)
 		} else {

@@ -323,6 +323,22 @@ func TestHandoverReportsAHaltedActionsPanicOnce(t *testing.T) {
 	}
 }
 
+// prompt is an executor whose jobs have returned by the time that Cancel does.
+type prompt struct{}
+
+func (prompt) Start(*bough.Job)      {}
+func (prompt) Cancel(job *bough.Job) { job.Abort(&bough.PanicError{Value: "no brakes"}) }
+
+func TestAPanicThatAHaltBringsAboutIsNotItsCause(t *testing.T) {
+	drive := bough.Go("Drive", func(*world, context.Context) error { return nil })
+	m := compile(t, drive).New(nil, bough.WithExecutor(prompt{}), bough.Explain())
+	m.Tick()
+	equal(t, m.Halt(), nil)
+	cause, _ := m.WhyHalted("Drive")
+	equal(t, cause.Text, "Drive was halted because the tree was halted")
+	equal(t, fmt.Sprint(m.Wait(t.Context())), "Drive: panic: no brakes")
+}
+
 func TestHandoverStartsAJobOnceThoughAnotherCannotStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		j := newJournal()
