@@ -19,6 +19,8 @@ type DynamicPort struct {
 	Default, Doc string
 	// Optional lets the tree leave an input out, or its entry unset.
 	Optional bool
+	// Followed has an input read on every tick while the action runs, for [Call.Changes].
+	Followed bool
 	// Convert, if set, makes an input into what the action takes, or says why it cannot.
 	// It is given each literal, as text, when the tree is compiled too.
 	Convert func(value any) (any, error)
@@ -30,6 +32,12 @@ type Call struct {
 	Inputs map[string]any
 	// Outputs starts empty, and is written when the action returns, even if it fails.
 	Outputs map[string]any
+	// Changes gives the followed inputs whose entries have been written since the action
+	// started, or last received from it. A write may repeat a value. Unsetting is no change.
+	Changes <-chan map[string]any `bt:"-"`
+
+	changes chan map[string]any `bt:"-"`
+	seen    []board.Value       `bt:"-"` // by port; both are nil if no input is followed
 }
 
 // Dynamic declares a [Go] action whose ports are known only when the program runs.
@@ -107,25 +115,69 @@ func (p DynamicPort) convert(value any) (any, error) {
 
 func (ports dynamicPorts) read(t Tick) any {
 	call := &Call{Inputs: map[string]any{}, Outputs: map[string]any{}}
-	for _, p := range ports {
+	if slices.ContainsFunc(ports, func(p boundPort) bool { return p.Followed }) {
+		call.changes, call.seen = make(chan map[string]any, 1), make([]board.Value, len(ports))
+		call.Changes = call.changes
+	}
+	for i, p := range ports {
 		if p.Direction != Input {
 			continue
 		}
 		stored := p.load(t)
+		if p.Followed {
+			call.seen[i] = stored
+		}
 		if !stored.IsSet() {
 			if !p.Optional {
 				t.Abort(p.missing())
 			}
 			continue
 		}
-		value, err := p.convert(stored.Any())
-		if err != nil {
-			t.Abort(p.misfit(err))
-		}
-		call.Inputs[p.Name] = value
+		call.Inputs[p.Name] = p.inputOf(t, stored)
 	}
-	portable.Detach(reflect.ValueOf(&call.Inputs).Elem())
 	return call
+}
+
+// inputOf returns a value that is the action's own.
+func (p boundPort) inputOf(t Tick, stored board.Value) any {
+	value, err := p.convert(stored.Any())
+	if err != nil {
+		t.Abort(p.misfit(err))
+	}
+	portable.Detach(reflect.ValueOf(&value).Elem())
+	return value
+}
+
+// follow tells a running action which inputs have changed, all of a tick's at once.
+func (ports dynamicPorts) follow(t Tick, call *Call) {
+	var changes map[string]any
+	for i, seen := range call.seen {
+		p := &ports[i]
+		if !p.Followed || p.Direction != Input {
+			continue
+		}
+		stored := p.load(t)
+		if stored == seen || !stored.IsSet() {
+			continue
+		}
+		if changes == nil {
+			changes = call.takeBackChanges()
+		}
+		call.seen[i], changes[p.Name] = stored, p.inputOf(t, stored)
+	}
+	if changes != nil {
+		call.changes <- changes
+	}
+}
+
+// takeBackChanges returns those that the action has yet to receive.
+func (c *Call) takeBackChanges() map[string]any {
+	select {
+	case changes := <-c.changes:
+		return changes
+	default:
+		return map[string]any{}
+	}
 }
 
 func (ports dynamicPorts) write(t Tick, call any, failed bool) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -70,4 +71,53 @@ func TestDynamicPorts(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestADynamicActionFollowsItsInputs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ports := slices.Clone(movePorts)
+		ports[0].Followed, ports[1].Followed = true, true
+		calls, arrive := make(chan *bough.Call, 1), make(chan struct{})
+		move := bough.Dynamic("Move", ports, func(_ context.Context, call *bough.Call) error {
+			calls <- call
+			<-arrive
+			return nil
+		})
+		tree, err := bough.Compile[any](move.With("meters", "{far}").With("gait", "{gait}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := tree.New(nil)
+		set := func(entry string, value any) {
+			m.Blackboard().Set(entry, value)
+			m.Tick()
+		}
+		set("far", 1)
+		call := <-calls
+		set("far", 1)
+		set("far", nil)
+		if allocations := testing.AllocsPerRun(1000, func() { m.Tick() }); len(call.Changes) > 0 || allocations > 0 {
+			t.Errorf("with no change there are %d, and %v allocations", len(call.Changes), allocations)
+		}
+		set("far", "2")
+		set("gait", "trot")
+		set("far", "3")
+		if got := fmt.Sprint(call.Inputs, <-call.Changes); got != "map[meters:1] map[gait:trot meters:3]" {
+			t.Error(got)
+		}
+
+		close(arrive)
+		synctest.Wait()
+		saved, err := m.Snapshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		restored := tree.New(nil)
+		if err := restored.Restore(saved); err != nil {
+			t.Fatal(err)
+		}
+		if status, err := restored.Tick(); status != bough.Success {
+			t.Errorf("its result was not saved: %v, %v", status, err)
+		}
+	})
 }

@@ -94,6 +94,9 @@ func tickWork(t Tick, current **Job, ports jobPorts) Status {
 	}
 	switch {
 	case !isDone:
+		if dynamic, ok := ports.(dynamicPorts); ok {
+			dynamic.follow(t, job.Params.(*Call))
+		}
 		return Running
 	case job.fatal:
 		*current = nil // or the halt that follows would report it too
