@@ -16,6 +16,7 @@ type Model struct {
 	Ports    []PortModel
 	Pos      bough.Pos
 	Included bool // it is from a file that the document includes
+	Instant  bool // it is an action that never runs, which only [Models] can say
 
 	version3 bool
 	disputed bool // lib files declare it with different ports

@@ -73,10 +73,10 @@ func roleByName(id string) role {
 
 // roleOf says what a leaf of the user's is likely to be.
 func (c *checker) roleOf(n *bough.Node) role {
-	switch {
+	switch model := c.doc.Model(n.ID); {
 	case n.Kind == bough.KindCondition:
 		return question
-	case analysis.Facts(n).Instant:
+	case analysis.Facts(n).Instant, model != nil && model.Instant:
 		return instant
 	case n.Def != nil && n.Def.Work != nil:
 		return lasting

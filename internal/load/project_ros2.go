@@ -16,7 +16,7 @@ func (s Settings) boundModels() btxml.Option {
 	}
 	var models []*btxml.Model
 	for _, leaf := range leaves {
-		model := &btxml.Model{ID: leaf.ID, Kind: bough.KindAction, Pos: leaf.Pos}
+		model := &btxml.Model{ID: leaf.ID, Kind: bough.KindAction, Pos: leaf.Pos, Instant: leaf.Publish != ""}
 		for _, p := range leaf.Ports() {
 			model.Ports = append(model.Ports, btxml.PortModel{Name: p.Name, Direction: p.Direction, Default: p.Default, Doc: p.Doc})
 		}
