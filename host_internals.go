@@ -69,11 +69,11 @@ func (internals) AsStored(enums map[string]int, firstRules bool) CompileOption {
 	}
 }
 
-// PlayJobs has look play the part of the executor for [Remote] actions. It is called
-// whenever the engine is about to see whether a job has finished, and may finish it.
-func (in internals) PlayJobs(look func(job *Job, halted bool)) {
+// PlayJobs has start and look play the part of the executor for [Remote] actions. Look is
+// called whenever the engine is about to see whether a job has finished, and may finish it.
+func (in internals) PlayJobs(start func(*Job), look func(job *Job, halted bool)) {
 	o := in.m.ensureOutside()
-	o.executor = playedJobs{o.executor}
+	o.executor = playedJobs{o.executor, start}
 	o.look = func(job *Job) { look(job, job.withdrawn) }
 }
 
@@ -92,11 +92,16 @@ func (in internals) RestoredAs(index int) *NodeInfo {
 }
 
 // playedJobs passes on only the jobs that have code.
-type playedJobs struct{ Executor }
+type playedJobs struct {
+	Executor
+	start func(*Job)
+}
 
 func (p playedJobs) Start(job *Job) {
 	if job.Node.Node.Def.Work.Run != nil {
 		p.Executor.Start(job)
+	} else {
+		p.start(job)
 	}
 }
 

@@ -14,9 +14,7 @@ import (
 // casting compiles a tree with the stand-ins of a scenario, and checks that the two fit.
 type casting[A any] struct {
 	*Player
-	def        *bough.Def            // of every scripted leaf
-	kinds      map[string]*bough.Def // of the actions among them instead, if they have a handover
-	controlDef *bough.Def            // of every scripted control node
+	controlDef *bough.Def // of every scripted control node
 	options    []bough.CompileOption
 	faults     bough.Errors
 }
@@ -52,7 +50,7 @@ func (c *casting[A]) fail(at place, format string, args ...any) {
 
 // lacks reports a key that finds nothing in the tree, unless it is optional.
 func (c *casting[A]) lacks(at place, format string, args ...any) {
-	if !slices.Contains(c.scenario.Optional, at.key) {
+	if !c.optional[at.key] {
 		c.fail(at, format, args...)
 	}
 }

@@ -61,7 +61,7 @@ func (r Real[A]) Check(ctx context.Context, root *bough.Node, s *Scenario) error
 	if s.Expect.IsZero() {
 		return bough.Errors{s.errorOn(1, `the scenario has nothing to check: give it an "expect", or let "bough test --update" write one`)}
 	}
-	judge, err := newJudge(s, player.instance.Program())
+	judge, err := newJudge(player)
 	if err != nil {
 		return err
 	}

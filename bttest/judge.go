@@ -16,18 +16,20 @@ import (
 // judge compares the ticks of a run with what a scenario expects.
 type judge struct {
 	*Scenario
-	paths    map[*bough.NodeInfo]string // of the nodes that events name by path
-	never    map[string][]Event
-	watches  []*inputWatch
-	counts   []counted
-	reader   calls.Reader
-	reached  int // how many events of Order have happened
-	failures bough.Errors
+	paths        map[*bough.NodeInfo]string // of the nodes that events name by path
+	never        map[string][]Event
+	watches      []*inputWatch
+	counts       []*counted
+	countsByNode map[string][]*counted
+	reader       calls.Reader
+	reached      int // how many events of Order have happened
+	failures     bough.Errors
 }
 
 // newJudge refuses events of nodes that the tree lacks: "never" would pass on a misspelt name.
-func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
-	j := &judge{Scenario: s, paths: map[*bough.NodeInfo]string{}, never: map[string][]Event{}}
+func newJudge(p *Player) (*judge, error) {
+	s := p.scenario
+	j := &judge{Scenario: s, paths: map[*bough.NodeInfo]string{}, never: map[string][]Event{}, countsByNode: map[string][]*counted{}}
 	for _, e := range s.Expect.Never {
 		j.never[e.Node] = append(j.never[e.Node], e)
 	}
@@ -35,11 +37,12 @@ func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
 	j.counts = countsOf(s)
 	for _, c := range j.counts {
 		events = append(events, c.Event)
+		j.countsByNode[c.Node] = append(j.countsByNode[c.Node], c)
 	}
-	all := namesOf(program, func(*bough.Node) bool { return true })
+	all := namesOf(p.instance.Program(), func(*bough.Node) bool { return true })
 	var faults bough.Errors
 	for _, e := range events {
-		if all.find(e.Node) == nil {
+		if all.find(e.Node) == nil && !p.optional[e.Node] {
 			faults = append(faults, s.errorOn(e.line, "the tree has no node %q%s", e.Node, all.hint(e.Node)))
 		}
 	}
@@ -54,8 +57,10 @@ func newJudge(s *Scenario, program *bough.Program) (*judge, error) {
 	return j, fault.ByLine(faults)
 }
 
-// keys returns all that an event may call a node.
-func (j *judge) keys(n *bough.NodeInfo) []string { return []string{n.Label(), n.Node.ID, j.paths[n]} }
+// keys returns all that an event may call a node, each once.
+func (j *judge) keys(n *bough.NodeInfo) []string {
+	return slices.Compact([]string{n.Label(), n.Node.ID, j.paths[n]})
+}
 
 func (j *judge) matches(e Event, call calls.Call) bool {
 	kind := e.Kind == call.Kind || e.Kind == 0 && (call.Kind == bough.Start || call.Kind == bough.Resume)

@@ -15,27 +15,36 @@ type counted struct {
 	got  int
 }
 
-func countsOf(s *Scenario) (counts []counted) {
+func countsOf(s *Scenario) (counts []*counted) {
 	for _, key := range slices.Sorted(maps.Keys(s.Expect.Calls)) {
 		e := parseEvent(key)
 		e.line = s.lines[place{"expect.calls", key}]
-		counts = append(counts, counted{Event: e, want: s.Expect.Calls[key]})
+		counts = append(counts, &counted{Event: e, want: s.Expect.Calls[key]})
 	}
 	return counts
 }
 
 // count fails in the tick that has one event too many.
 func (j *judge) count(trace *bough.Trace, made []calls.Call) {
-	for i := range j.counts {
-		c := &j.counts[i]
-		for _, call := range made {
-			if j.matches(c.Event, call) {
+	if len(j.counts) == 0 {
+		return
+	}
+	var exceeded []*counted
+	for _, call := range made {
+		for _, key := range j.keys(call.Node) {
+			for _, c := range j.countsByNode[key] {
+				if !j.matches(c.Event, call) {
+					continue
+				}
 				c.got++
+				if c.got == c.want.Most+1 {
+					exceeded = append(exceeded, c)
+				}
 			}
 		}
-		if c.want.Most >= 0 && c.got > c.want.Most {
-			j.fail(c.line, trace.Tick, "the count of [%s] has reached %d, want %s", c.Event, c.got, c.want)
-		}
+	}
+	for _, c := range exceeded {
+		j.fail(c.line, trace.Tick, "the count of [%s] has reached %d, want %s", c.Event, c.got, c.want)
 	}
 }
 

@@ -33,7 +33,7 @@ func (j *judge) watchInputs(p *Player) error {
 		}
 		ports := map[string]bool{}
 		for _, n := range found {
-			if !n.Node.Def.Facts.StandIn {
+			if !p.isScriptedLeaf(n.Node.Def) {
 				faults = append(faults, j.errorOn(w.line, "%s has code of its own: script it under leaves, so that its inputs can be seen", n.Path()))
 			}
 			for _, attr := range n.Node.Attrs {

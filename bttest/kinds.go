@@ -5,12 +5,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load"
-	"github.com/bough/bough/internal/plain"
-	"go.yaml.in/yaml/v3"
 )
 
 // These are scripted leaves with the hooks of real ones. Each hook that can answer or
@@ -79,8 +76,13 @@ func (c *casting[A]) leafDef(n *bough.Node) *bough.Def {
 	return c.kinds["instant"]
 }
 
-func (c *casting[A]) isScriptedLeaf(def *bough.Def) bool {
-	return def == c.def || def.ID == "Scripted" && slices.Contains(slices.Collect(maps.Values(c.kinds)), def)
+func (p *Player) isScriptedLeaf(def *bough.Def) bool {
+	for _, kind := range p.kinds {
+		if def == kind {
+			return true
+		}
+	}
+	return def == p.def
 }
 
 func (c *casting[A]) checkKinds(program *bough.Program) {
@@ -97,6 +99,13 @@ func (c *casting[A]) checkKinds(program *bough.Program) {
 var endlessGrace = bough.WithGrace(math.MaxInt64)
 
 var errScripted = errors.New("its script says FAILURE")
+
+func (p *Player) startJob(job *bough.Job) {
+	ports, _ := job.Params.(map[string]any)
+	for _, tell := range p.parts[job.Node.Index].onStart {
+		tell(ports)
+	}
+}
 
 // look finishes the job of an outside action, unless its script says RUNNING.
 func (p *Player) look(job *bough.Job, halted bool) {
@@ -123,16 +132,4 @@ func (p *Player) look(job *bough.Job, halted bool) {
 	default:
 		job.Finish(nil, nil)
 	}
-}
-
-func (r *reader) kind(n *yaml.Node) string {
-	names := []string{load.ConditionKind}
-	for _, kind := range load.ActionKinds {
-		names = append(names, kind.Name)
-	}
-	kind := strings.ToLower(strings.ReplaceAll(r.Text(n, "a kind"), " ", ""))
-	if !slices.Contains(names, kind) {
-		r.Fail(n, "a kind is one of %s, not %.40q%s", strings.Join(names, ", "), kind, plain.Hint(kind, slices.Values(names)))
-	}
-	return kind
 }

@@ -63,3 +63,19 @@ func TestWrongKindsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestInputsAreSeenOnEveryKindOfLeaf(t *testing.T) {
+	drive := (&bough.Node{ID: "Drive"}).With("speed", "2").With("goal", "{goal}")
+	for _, kind := range []string{"condition", "instant", "instant+start+ask", "polled", "polled+start", "polled+ask", "outside"} {
+		for speed, want := range map[string]string{"2": "<nil>", "3": "at start 1 of Drive, its port speed is 2, want 3"} {
+			text := fmt.Sprintf("ticks: 1\nblackboard: {goal: dock}\nkinds: {Drive: %s}\nexpect: {inputs: {Drive: {goal: dock, speed: %s}}}", kind, speed)
+			s, err := bttest.Parse("s.yaml", []byte(text))
+			if err == nil {
+				err = bttest.Real[any]{}.Check(t.Context(), drive, s)
+			}
+			if got := strings.ReplaceAll(fmt.Sprint(err), `"`, ""); !strings.Contains(got, want) {
+				t.Errorf("%s: got %s, want %s", kind, got, want)
+			}
+		}
+	}
+}

@@ -13,13 +13,14 @@ import (
 // A misspelt key is never set, so expecting that of it, or unsetting it, would pass unnoticed.
 type nulls struct {
 	*Scenario
-	lines   map[string]int // the first on which each key is null
-	watcher *bough.Watcher
-	entries map[string]bool // those that the tree names, or that the run has set
+	optional map[string]bool
+	lines    map[string]int // the first on which each key is null
+	watcher  *bough.Watcher
+	entries  map[string]bool // those that the tree names, or that the run has set
 }
 
 func newNulls(s *Scenario, p *Player) *nulls {
-	n := &nulls{Scenario: s, lines: map[string]int{}, watcher: p.instance.Blackboard().Watch(), entries: map[string]bool{}}
+	n := &nulls{Scenario: s, optional: p.optional, lines: map[string]int{}, watcher: p.instance.Blackboard().Watch(), entries: map[string]bool{}}
 	n.add(p.atRoot(s.Blackboard), func(key string) place { return place{"blackboard", key} })
 	n.add(s.Expect.Blackboard, func(key string) place { return place{"expect.blackboard", key} })
 	for tick, values := range s.Writes {
@@ -55,7 +56,7 @@ func (n *nulls) look() {
 func (n *nulls) strays() error {
 	var faults bough.Errors
 	for _, key := range slices.Sorted(maps.Keys(n.lines)) {
-		if n.entries[entryName(key)] || slices.Contains(n.Optional, key) {
+		if n.entries[entryName(key)] || n.optional[key] {
 			continue
 		}
 		hint := ""

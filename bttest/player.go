@@ -24,6 +24,9 @@ var endOfTime = time.Unix(0, 0).AddDate(200, 0, 0)
 type Player struct {
 	scenario *Scenario
 	instance *bough.Instance
+	def      *bough.Def            // of every scripted leaf
+	kinds    map[string]*bough.Def // of the actions among them instead, if they have a handover
+	optional map[string]bool
 	parts    []part // by node
 	choices  map[*bough.NodeInfo]*[]int
 	unlisted []string
@@ -57,12 +60,11 @@ type Real[A any] struct {
 
 // NewPlayer is like the function [NewPlayer], for a tree whose own leaves take an agent.
 func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
-	p := &Player{scenario: s, now: time.Unix(0, 0).UTC()}
-	c := casting[A]{Player: p, def: bough.Action("Scripted", scripted{player: p}).Def, options: append(load.Enums(s.Enums), r.Compile...)}
-	c.controlDef = bough.Control("Scripted", anyChildren, &scriptedControl{player: p}).Def
-	c.def.Facts.StandIn = true
-	if s.hasHandover() {
-		c.kinds = p.kindDefs()
+	p := newPlayer(s)
+	c := casting[A]{
+		Player:     p,
+		controlDef: bough.Control("Scripted", anyChildren, &scriptedControl{player: p}).Def,
+		options:    append(load.Enums(s.Enums), r.Compile...),
 	}
 	tree, err := c.compile(root)
 	if err != nil {
@@ -76,7 +78,7 @@ func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 	p.instance = tree.New(r.Agent, append(own, r.Options...)...)
 	if s.hasHandover() {
 		endlessGrace(p.instance)
-		p.instance.Internals().PlayJobs(p.look)
+		p.instance.Internals().PlayJobs(p.startJob, p.look)
 	}
 	if p.choices != nil {
 		p.instance.Internals().ChooseWith(p.choose)
@@ -85,6 +87,20 @@ func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// newPlayer returns one that has no tree yet.
+func newPlayer(s *Scenario) *Player {
+	p := &Player{scenario: s, now: time.Unix(0, 0).UTC(), optional: map[string]bool{}}
+	for _, key := range s.Optional {
+		p.optional[key] = true
+	}
+	p.def = bough.Action("Scripted", scripted{player: p}).Def
+	p.def.Facts.StandIn = true
+	if s.hasHandover() {
+		p.kinds = p.kindDefs()
+	}
+	return p
 }
 
 // Instance returns the instance that is played, with its Program and Blackboard.
@@ -116,6 +132,17 @@ func (p *Player) Tick() (trace *bough.Trace, err error) {
 	}
 	p.broken = err != nil
 	return p.last, err
+}
+
+// timeOfTick returns the time of the tick that is about to be played.
+func (p *Player) timeOfTick() time.Time {
+	switch s := p.scenario; {
+	case p.ticks <= len(s.Times):
+		return time.Unix(0, 0).UTC().Add(s.Times[p.ticks-1])
+	case p.ticks > 1:
+		return p.now.Add(cmp.Or(s.Period, DefaultPeriod))
+	}
+	return p.now
 }
 
 // Play ticks to the scenario's end, halts the tree, and returns the last tick's

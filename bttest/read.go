@@ -1,12 +1,14 @@
 package bttest
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/yamldoc"
+	"github.com/bough/bough/internal/plain"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -107,6 +109,20 @@ func (r *reader) period(n *yaml.Node) time.Duration {
 	return period
 }
 
+func (r *reader) times(n *yaml.Node) (times []time.Duration) {
+	var last time.Duration
+	for _, item := range yamldoc.Items(n) {
+		at, err := time.ParseDuration(strings.ReplaceAll(item.Value, " ", ""))
+		if err != nil {
+			r.Fail(item, "a tick's time needs its unit, such as 120ms or 2s, and is not %s", yamldoc.Describe(item))
+		} else if at < last {
+			r.Fail(item, "time cannot go back from %v to %v", last, at)
+		}
+		times, last = append(times, at), max(last, at)
+	}
+	return times
+}
+
 func (r *reader) standIn(n *yaml.Node) string { return load.ReadStandIn(&r.Reader, n) }
 
 func (r *reader) choices(n *yaml.Node) (children []int) {
@@ -182,4 +198,16 @@ func (r *reader) result(n *yaml.Node, read readResult) (result Result) {
 	}
 	result.Outputs = outputs
 	return result
+}
+
+func (r *reader) kind(n *yaml.Node) string {
+	names := []string{load.ConditionKind}
+	for _, kind := range load.ActionKinds {
+		names = append(names, kind.Name)
+	}
+	kind := strings.ToLower(strings.ReplaceAll(r.Text(n, "a kind"), " ", ""))
+	if !slices.Contains(names, kind) {
+		r.Fail(n, "a kind is one of %s, not %.40q%s", strings.Join(names, ", "), kind, plain.Hint(kind, slices.Values(names)))
+	}
+	return kind
 }

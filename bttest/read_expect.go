@@ -17,11 +17,21 @@ func (r *reader) expect(n *yaml.Node) (e Expect) {
 		"blackboard": func(n *yaml.Node) { e.Blackboard = section(r, n, "expect.blackboard", r.Value) },
 		"order":      func(n *yaml.Node) { e.Order = r.events(n) },
 		"never":      func(n *yaml.Node) { e.Never = r.events(n) },
-		"calls":      func(n *yaml.Node) { e.Calls = section(r, n, "expect.calls", r.count) },
+		"calls":      func(n *yaml.Node) { e.Calls = r.calls(n) },
 		"inputs":     func(n *yaml.Node) { e.Inputs = section(r, n, "expect.inputs", r.inputs) },
 		"ticks":      func(n *yaml.Node) { e.Ticks = byTick(r, n, "expect.ticks", r.tickExpect) },
 	})
 	return e
+}
+
+func (r *reader) calls(n *yaml.Node) map[string]Count {
+	counts := map[string]Count{}
+	r.Pairs(n, "expect.calls", func(key, value *yaml.Node) {
+		r.event(key) // for its faults
+		r.lines[place{"expect.calls", key.Value}] = key.Line
+		counts[key.Value] = r.count(value)
+	})
+	return counts
 }
 
 var countForm = regexp.MustCompile(`^(\d{0,9}) *(\.\.)? *(\d{0,9})$`)
@@ -70,14 +80,18 @@ func (r *reader) tickExpect(n *yaml.Node) (e TickExpect) {
 func (r *reader) events(n *yaml.Node) []Event {
 	events := []Event{}
 	for _, item := range yamldoc.Items(n) {
-		event := parseEvent(r.Text(item, `an event, such as "start Drive",`))
-		event.line = item.Line
-		if event.Kind == bough.Halt && event.Status != 0 {
-			r.Fail(item, "a halt has no status")
-		}
-		events = append(events, event)
+		events = append(events, r.event(item))
 	}
 	return events
+}
+
+func (r *reader) event(n *yaml.Node) Event {
+	event := parseEvent(r.Text(n, `an event, such as "start Drive",`))
+	event.line = n.Line
+	if event.Kind == bough.Halt && event.Status != 0 {
+		r.Fail(n, "a halt has no status")
+	}
+	return event
 }
 
 var eventKinds = map[string]bough.EventKind{"start": bough.Start, "resume": bough.Resume, "halt": bough.Halt}

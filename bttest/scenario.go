@@ -67,9 +67,9 @@ type Scenario struct {
 	// (or a UtilityFallback with scores from Go) tries: one number for each time that
 	// it has more than one to choose from. Children count from 1; 0 means none.
 	Choices map[string][]int
-	// Optional lists keys of Leaves, Nodes, Controls and Choices that the tree need not have,
-	// so that one scenario can serve two trees; and entries that are nil here and
-	// that neither the tree names nor the run sets.
+	// Optional lists keys of Leaves, Nodes, Controls and Choices, and nodes of events, that the
+	// tree need not have, so that one scenario can serve two trees; and entries that are
+	// nil here and that neither the tree names nor the run sets.
 	Optional []string
 	// Variant takes this scenario's place when the command is given the Variant's own tree.
 	Variant *Scenario

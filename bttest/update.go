@@ -18,7 +18,14 @@ import (
 //
 // Comments are kept, and the file is replaced whole or not at all.
 func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) error {
-	seen, err := r.Observe(ctx, root, s)
+	player, err := r.NewPlayer(root, s)
+	if err != nil {
+		return err
+	}
+	if err := player.unsaid(); err != nil {
+		return err
+	}
+	seen, err := observe(ctx, player)
 	if err != nil {
 		return err
 	}
@@ -42,11 +49,16 @@ func (r Real[A]) Observe(ctx context.Context, root *bough.Node, s *Scenario) (Ex
 	if err != nil {
 		return Expect{}, err
 	}
+	return observe(ctx, player)
+}
+
+func observe(ctx context.Context, player *Player) (Expect, error) {
+	s := player.scenario
 	old, all := s.Expect, s.Expect.IsZero()
 	seen := Expect{Order: old.Order, Never: old.Never, Calls: old.Calls, Inputs: old.Inputs, Ticks: map[int]TickExpect{}}
 	var reader calls.Reader
 	size := 0
-	_, err = player.Play(ctx, func(trace *bough.Trace) error {
+	_, err := player.Play(ctx, func(trace *bough.Trace) error {
 		board := player.instance.Blackboard()
 		if all || len(old.Ticks) > 0 {
 			tick := TickExpect{trace.Status, leafEvents(reader.Read(trace)), entries(board, old.Ticks[player.ticks].Blackboard)}

@@ -96,6 +96,10 @@ func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
 	os.Remove(scenario)
 	expectBough(t, 1, save, "does not allow in tick 77 of the log", "on the robot: the tree returned FAILURE", "in the tree:  Park succeeded")
 	expectBough(t, 1, []string{"test", scenario})
+
+	edit(deliveryTree, tree, "Drive", "Roll")
+	expectBough(t, 1, save, "in the tree:  Roll succeeded")
+	expectBough(t, 1, []string{"test", scenario}, "want [start Drive RUNNING]")
 }
 
 func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
