@@ -14,6 +14,9 @@ import (
 	"time"
 )
 
+// patience is long, since only a test that fails waits it out.
+const patience = 2 * time.Minute
+
 // liveRun is a bough process that runs with --leaves, in a process group as under a terminal.
 type liveRun struct {
 	t              *testing.T
@@ -73,7 +76,8 @@ func (f liveFolder) read(name string) string {
 }
 
 func (f liveFolder) prepare(flags ...string) *liveRun {
-	args := append([]string{"run", "tree.xml", "--leaves", "leaves-program", "--period", "5ms", "--check-timeout", "10s"}, flags...)
+	args := append([]string{"run", "tree.xml", "--leaves", "leaves-program", "--period", "5ms",
+		"--check-timeout", "1m", "--start-timeout", "1m", "--grace", "1m"}, flags...)
 	r := &liveRun{t: f.t, cmd: exec.Command("bough", args...), allGone: make(chan struct{})}
 	r.cmd.Dir, r.cmd.Stdout, r.cmd.SysProcAttr = f.dir, &r.stdout, &syscall.SysProcAttr{Setpgid: true}
 	r.cmd.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
@@ -109,7 +113,7 @@ func (r *liveRun) fatal(what string) {
 func (r *liveRun) await(in *transcript, text string) {
 	r.t.Helper()
 	for began := time.Now(); !strings.Contains(in.String(), text); time.Sleep(2 * time.Millisecond) {
-		if time.Since(began) > 20*time.Second {
+		if time.Since(began) > patience {
 			r.fatal("never printed " + text)
 		}
 	}
@@ -127,7 +131,7 @@ func (r *liveRun) exits(code int) *liveRun {
 	r.t.Helper()
 	select {
 	case <-r.allGone:
-	case <-time.After(20 * time.Second):
+	case <-time.After(patience):
 		r.fatal("a process is left")
 	}
 	if r.cmd.Wait(); r.cmd.ProcessState.ExitCode() != code {

@@ -6,14 +6,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
-// interruptInTick presses Ctrl-C while <Await file="on"/> holds the tick.
+// interruptInTick presses Ctrl-C while <Await file="on"/> holds the tick of a run with --view.
 func (f liveFolder) interruptInTick(r *liveRun) {
 	r.await(&r.stderr, "await on")
 	r.signal(syscall.SIGINT)
-	time.Sleep(500 * time.Millisecond) // nothing shows that the signal has come
+	r.letRun()
 	f.write("on", "")
 	r.exits(0)
 }
@@ -54,9 +53,12 @@ func TestLeavesInstantErrors(t *testing.T) {
 func TestLeavesCleanupWaitsForALateInstant(t *testing.T) {
 	for cleanup, done := range map[string]string{`<Mark name="Park"/>`: "do Park", `<Drive name="Park" until="."/>`: "start Park"} {
 		t.Run(done, func(t *testing.T) {
-			f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Drive until="."/><Dawdle/>`+cleanup+`</TryCatch>`)
-			r := f.start("--check-timeout", "500ms").exits(2)
-			r.says(&r.stderr, "end Dawdle", done, "Dawdle: the leaves program did not answer this instant action within 500ms")
+			f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Drive until="."/><Dawdle until="on"/>`+cleanup+`</TryCatch>`)
+			r := f.start("--check-timeout", "50ms", "--view", ":0")
+			r.await(&r.stderr, "start Dawdle")
+			r.letRun() // for the tick to give up
+			f.write("on", "")
+			r.exits(2).says(&r.stderr, "end Dawdle", done, "Dawdle: the leaves program did not answer this instant action within 50ms")
 		})
 	}
 }
@@ -72,9 +74,9 @@ func TestLeavesInterruptStartsNoInstantButCleanup(t *testing.T) {
 
 func TestLeavesInterruptInATickLeavesAnInstantForTheResumedRun(t *testing.T) {
 	f := newLiveFolder(t, `<Sequence><Mark name="One"/><Await file="on"/><Mark name="Two"/></Sequence>`)
-	r := f.startSaved()
+	r := f.start("--state", "run.state", "--view", ":0")
 	f.interruptInTick(r)
-	r.tells("do One", "await on", "interrupted; no action is left running")
+	r.says(&r.stderr, "/\ndo One\nawait on\ninterrupted; no action is left running\n")
 	f.startSaved().exits(0).tells("run.state: resuming the run", "do Two")
 }
 
@@ -82,7 +84,8 @@ func TestLeavesInterruptInATickKeepsThePlaceBehindAnInstant(t *testing.T) {
 	f := newLiveFolder(t, `<ReactiveSequence>
 		<Fallback><Inverter><Exists file="hold"/></Inverter><Await file="on"/></Fallback><Mark/>
 		<Sequence><Drive name="One" until="."/><Drive name="Two" until="go"/></Sequence></ReactiveSequence>`)
-	r := f.startToStepTwo()
+	r := f.start("--state", "run.state", "--view", ":0")
+	r.await(&r.stderr, "start Two")
 	f.write("hold", "")
 	f.interruptInTick(r)
 	f.write("go", "")

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // operate starts a run with the operator's controls, and waits until it has printed text.
@@ -35,6 +36,15 @@ func (r *liveRun) call(name, body string, status int, want string, headers ...st
 	defer response.Body.Close()
 	if answer, _ := io.ReadAll(response.Body); response.StatusCode != status || !strings.Contains(string(answer), want) {
 		r.fatal(name + " answered " + response.Status + ": " + string(answer))
+	}
+}
+
+// letRun returns once a bough with --view has had time to take what leaves no sign, such
+// as a signal. Unlike a sleep, it does not count the time for which bough is held up.
+func (r *liveRun) letRun() {
+	for range 50 {
+		r.call("clock", `{}`, 200, "")
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
@@ -125,17 +135,19 @@ func TestLeavesReloadKnowsOfTheCleanupThatItBrings(t *testing.T) {
 func TestLeavesEndDuringAReloadStartsNothingAndCleansUpOnce(t *testing.T) {
 	for name, code := range map[string]int{"interrupted": 0, "cancelled": 1} {
 		t.Run(name, func(t *testing.T) {
-			f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Mark name="Grasp"/><Drive name="Two" brake="1s"/><Mark name="Release"/></TryCatch>`)
+			f := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Mark name="Grasp"/><Drive name="Two" braked="braked"/><Mark name="Release"/></TryCatch>`)
 			r := f.operate("start Two", "--state", "run.state")
-			var reloading sync.WaitGroup
-			reloading.Go(func() { r.call("reload", `{}`, 200, "") })
+			var calls sync.WaitGroup
+			calls.Go(func() { r.call("reload", `{}`, 200, "") })
 			r.await(&r.stderr, "brake Two")
 			if name == "cancelled" {
-				r.call("cancel", `{}`, 200, "")
+				calls.Go(func() { r.call("cancel", `{}`, 200, "") })
 			} else {
 				r.signal(syscall.SIGINT)
 			}
-			reloading.Wait()
+			r.letRun()
+			f.write("braked", "")
+			calls.Wait()
 			r.exits(code).saysTimes(&r.stderr, "do Grasp", 1)
 			r.saysTimes(&r.stderr, "do Release", 1)
 		})

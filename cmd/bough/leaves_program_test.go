@@ -8,19 +8,25 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 )
 
+// hang outlasts a test's patience, and still ends a program that a failed test has left.
+const hang = 5 * time.Minute
+
 // leavesProgram is the test binary as a program that serves leaves. It tells what it
-// does on standard error. With the argument "stubborn" it outlives its input and SIGTERM.
-// ENTRIES in its environment gives the entries that it declares.
+// does on standard error. With the argument "deaf" it ignores SIGTERM, and with "stubborn"
+// the end of its input too. ENTRIES in its environment gives the entries that it declares.
 func leavesProgram() {
 	if len(os.Args) > 1 {
 		signal.Ignore(syscall.SIGTERM)
-		defer time.Sleep(time.Minute)
+	}
+	if slices.Contains(os.Args, "stubborn") {
+		defer time.Sleep(hang)
 	}
 	fmt.Printf(`{"type":"declare","version":1,"actions":["Drive","Say","Echo","Do"],"instants":["Mark","SayNow","Dawdle"],`+
 		`"conditions":["Exists","Same","Mute","Await","Shout","SayIf"],"entries":%s}`+"\n", cmp.Or(os.Getenv("ENTRIES"), `{"first":1}`))
@@ -78,7 +84,13 @@ func fileExists(path string) bool {
 	return err == nil
 }
 
-// drive runs until a file exists, and takes time to brake if it is halted.
+func awaitFile(path string) {
+	for !fileExists(path) {
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+// drive runs until a file exists. If it is halted it brakes, for a time or until another file exists.
 func (r leafRequest) drive(halt <-chan struct{}) {
 	for done := false; !done && !fileExists(r.text("until")); {
 		select {
@@ -87,6 +99,7 @@ func (r leafRequest) drive(halt <-chan struct{}) {
 			fmt.Fprintln(os.Stderr, "brake", r.Name)
 			brake, _ := time.ParseDuration(r.text("brake"))
 			time.Sleep(brake)
+			awaitFile(cmp.Or(r.text("braked"), "."))
 			done = true
 		}
 	}
@@ -94,9 +107,10 @@ func (r leafRequest) drive(halt <-chan struct{}) {
 	r.answer(true)
 }
 
-// dawdle takes long, while the program goes on reading.
+// dawdle waits for a file, while the program goes on reading.
 func (r leafRequest) dawdle() {
-	time.Sleep(time.Second)
+	fmt.Fprintln(os.Stderr, "start", r.Name)
+	awaitFile(r.text("until"))
 	fmt.Fprintln(os.Stderr, "end", r.Name)
 	r.answer(true)
 }
@@ -108,9 +122,7 @@ func (r leafRequest) serve() {
 		r.answer(true)
 	case "Await": // holds the tick until a file exists
 		fmt.Fprintln(os.Stderr, "await", r.text("file"))
-		for !fileExists(r.text("file")) {
-			time.Sleep(2 * time.Millisecond)
-		}
+		awaitFile(r.text("file"))
 		r.answer(true)
 	case "Shout":
 		fmt.Fprintln(os.Stderr, strings.Repeat("!", 10_000))
@@ -134,12 +146,12 @@ func (r leafRequest) misbehave() {
 		r.answer(true)
 		os.Exit(0)
 	case "hang":
-		time.Sleep(time.Minute)
+		time.Sleep(hang)
 	case "answer and hang":
 		r.answer(true)
-		time.Sleep(time.Minute)
+		time.Sleep(hang)
 	case "spawn":
-		grandchild := exec.Command("sleep", "60")
+		grandchild := exec.Command("sleep", fmt.Sprint(hang.Seconds()))
 		grandchild.Stdout, grandchild.Stderr = os.Stdout, os.Stderr
 		r.answer(grandchild.Start() == nil)
 	}

@@ -52,10 +52,10 @@ func TestLeavesFloodOfProgressBringsFewTicksAndFewerWrites(t *testing.T) {
 		until [ -e stop ]; do n=$((n+1)); echo '{"type":"progress","id":1,"ports":{"n":'$n'}}'; done
 		echo '{"type":"result","id":1,"status":"FAILURE"}'; read halt`)
 	began := time.Now()
-	r := f.start("--leaves", "sh flood.sh", "--state", "run.state", "--period", "0", "--grace", "1m")
+	r := f.start("--leaves", "sh flood.sh", "--state", "run.state", "--period", "0")
 	r.await(&r.stdout, "n = ")
 	versions := map[string]bool{}
-	for strings.Count(r.stdout.String(), "n = ") < 15 && time.Since(began) < 20*time.Second {
+	for (strings.Count(r.stdout.String(), "n = ") < 15 || len(versions) < 2) && time.Since(began) < patience {
 		versions[f.read("run.state")] = true
 		time.Sleep(5 * time.Millisecond)
 	}

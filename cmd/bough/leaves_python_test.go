@@ -26,18 +26,41 @@ func pythonFolder(t *testing.T) liveFolder {
 	return f
 }
 
+// startInStep runs robot.py in a world that moves one step at most for each tick, so that
+// the robot passes no crate or mark unseen while bough is held up.
+func (f liveFolder) startInStep() *liveRun {
+	f.write("in_step.py", `import threading, robot
+ticked = threading.Event()
+def ticking(leaf):
+    return lambda call: (leaf(call), ticked.set())[0]
+robot.leaves.condition("IsEmergency")(ticking(robot.is_emergency))
+robot.leaves.instant("GetPose")(ticking(robot.get_pose))
+sleep = robot.Call.sleep
+def step(call, seconds=None):
+    sleep(call, seconds)
+    while seconds == robot.STEP and not ticked.is_set():
+        sleep(call, seconds)
+    ticked.clear()
+robot.Call.sleep = step
+robot.leaves.serve()
+`)
+	return f.start("--leaves", "python3 in_step.py")
+}
+
 func TestLeavesPythonDelivery(t *testing.T) {
-	r := pythonFolder(t).start("--leaves", "python3 robot.py").exits(0)
+	r := pythonFolder(t).startInStep().exits(0)
 	r.says(&r.stdout, "MainRoute was halted because IsObstacleNear succeeded", "MainRoute was halted because IsEmergency succeeded",
 		"MainRoute failed: the main door is locked", `delivered_at = "(7.0, 2.5)"`, "SUCCESS")
 	r.says(&r.stderr, "motor: stopped", "wheels: clamped", "wheels: free")
 }
 
 func TestLeavesPythonBrakesWhenBoughDies(t *testing.T) {
-	r := pythonFolder(t).start("--leaves", "python3 robot.py")
-	r.await(&r.stderr, "motor: heading for (7.0, 0.0)\n") // the end of the line may be a write of its own
+	f := pythonFolder(t)
+	f.writeTree(`<Drive x="0" y="9000"/>`)
+	r := f.start("--leaves", "python3 robot.py")
+	r.await(&r.stderr, "motor: heading for (0.0, 9000.0)\n") // the end of the line may be a write of its own
 	r.signal(syscall.SIGKILL)
-	r.exits(-1).tells("motor: heading for (7.0, 0.0)", "motor: stopped")
+	r.exits(-1).tells("motor: heading for (0.0, 9000.0)", "motor: stopped")
 }
 
 func TestLeavesPythonWritesAndExceptions(t *testing.T) {
@@ -59,7 +82,8 @@ leaves.serve()
 
 func TestLeavesPythonInstant(t *testing.T) {
 	f := pythonFolder(t)
-	f.writeTree(`<Sequence><ReactiveSequence><GetPose x="{x}"/><Drive x="1" y="0"/></ReactiveSequence><Refuse/></Sequence>`)
+	// The Sleep brings one more GetPose, since the drive may end just after one.
+	f.writeTree(`<Sequence><ReactiveSequence><GetPose x="{x}"/><Sequence><Drive x="1" y="0"/><Sleep msec="1"/></Sequence></ReactiveSequence><Refuse/></Sequence>`)
 	f.write("more.py", `from robot import Failure, leaves
 @leaves.instant("Refuse")
 def refuse(call):
@@ -68,13 +92,13 @@ leaves.serve()
 `)
 	r := f.start("--leaves", "python3 more.py").exits(1)
 	r.tells("motor: heading for (1.0, 0.0)")
-	r.says(&r.stdout, "x = 1", "Drive succeeded", "Refuse failed: not today")
+	r.says(&r.stdout, "x = 1", "Sleep succeeded", "Refuse failed: not today")
 }
 
 func TestLeavesPythonApproach(t *testing.T) {
 	f := pythonFolder(t)
 	f.write("tree.xml", f.read("approach.xml"))
-	r := f.start("--leaves", "python3 robot.py").exits(0)
+	r := f.startInStep().exits(0)
 	r.says(&r.stdout, "Drive was halted", "Unload succeeded")
 }
 
@@ -90,8 +114,8 @@ def await_brake(call):
     print("free")
 leaves.serve()
 `)
-	r := f.start("--leaves", "python3 more.py", "--check-timeout", "500ms").exits(2)
-	r.says(&r.stderr, "motor: heading", "motor: stopped", "free", "did not answer this instant action within 500ms")
+	r := f.start("--leaves", "python3 more.py", "--check-timeout", "4s").exits(2)
+	r.says(&r.stderr, "motor: heading", "motor: stopped", "free", "did not answer this instant action within 4s")
 }
 
 func TestLeavesPythonGoesOnAfterSlowConditions(t *testing.T) {

@@ -18,7 +18,7 @@ var noisyTree = `<Repeat num_cycles="200"><Sequence><Shout/>
 	<Script code="first += 1; text := '` + strings.Repeat("x", 2000) + `' .. first"/></Sequence></Repeat>`
 
 func (f liveFolder) awaitSuccess() {
-	for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(10 * time.Millisecond) {
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(10 * time.Millisecond) {
 		if text, _ := os.ReadFile(filepath.Join(f.dir, "run.state")); strings.Contains(string(text), "\nSUCCESS\n") {
 			return
 		}

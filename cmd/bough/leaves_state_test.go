@@ -63,12 +63,17 @@ func TestLeavesKeepTheRecordingOfAFinishedRun(t *testing.T) {
 }
 
 func TestLeavesStateWaitsForAKilledRunToBrake(t *testing.T) {
-	f := newLiveFolder(t, twoSteps)
-	killed := f.startToStepTwo()
+	f := newLiveFolder(t, `<Drive name="Two" until="go" braked="braked"/>`)
+	killed := f.start("--state", "run.state", "--leaves", "leaves-program deaf") // so that it brakes to the end
+	killed.await(&killed.stderr, "start Two")
 	killed.signal(syscall.SIGKILL)
-	next := f.startToStepTwo()
-	killed.says(&killed.stderr, "end Two")
-	killed.exits(-1)
+	next := f.startSaved()
+	next.await(&next.stderr, "waiting for another run to end")
+	time.Sleep(200 * time.Millisecond) // in which a run that did not wait would begin
+	next.saysTimes(&next.stderr, "start Two", 0)
+	f.write("braked", "")
+	killed.exits(-1).says(&killed.stderr, "end Two")
+	next.await(&next.stderr, "start Two")
 	f.write("go", "")
 	next.exits(0)
 }

@@ -4,10 +4,10 @@ package main
 
 import (
 	"os"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 const sayDone = `{'type':'result','id':ID,'status':'SUCCESS'}`
@@ -15,19 +15,22 @@ const sayDone = `{'type':'result','id':ID,'status':'SUCCESS'}`
 func TestLeavesHandover(t *testing.T) {
 	for name, c := range map[string]struct {
 		attribute string
+		braked    string // what is printed before Go may end
 		order     []string
 	}{
-		"slow brake": {``, []string{"start Go", "brake Go", "end Go", "start Stop", "end Stop"}},
-		"urgent":     {`_urgent="true"`, []string{"start Stop", "end Stop", "end Go"}},
+		"slow brake": {``, "brake Go", []string{"start Go", "brake Go", "end Go", "start Stop", "end Stop"}},
+		"urgent":     {`_urgent="true"`, "end Stop", []string{"start Stop", "end Stop", "end Go"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newLiveFolder(t, `<ReactiveFallback>
 				<Sequence><Exists name="Alarm" file="alarm"/><Drive name="Stop" until="alarm" `+c.attribute+`/></Sequence>
-				<Drive name="Go" brake="500ms"/></ReactiveFallback>`)
+				<Drive name="Go" brake="500ms" braked="braked"/></ReactiveFallback>`)
 			r := f.start()
 			r.await(&r.stderr, "start Go")
 			r.await(&r.stdout, "Go started")
 			f.write("alarm", "")
+			r.await(&r.stderr, c.braked)
+			f.write("braked", "")
 			r.exits(0).says(&r.stderr, c.order...)
 			r.says(&r.stdout, "Alarm failed", "Go started", "Alarm succeeded", "Go was halted because Alarm succeeded", "Stop succeeded", "SUCCESS")
 			if strings.Count(r.stdout.String(), "Alarm failed") != 1 {
@@ -78,13 +81,13 @@ func TestLeavesOutcomes(t *testing.T) {
 		"crash":                      {`<Do what="crash"/>`, nil, 2, []string{"tree.xml:2: Do: the leaves program ended (exit status 3)"}},
 		"crash, grandchild lives":    {`<Sequence><Do what="spawn"/><Do what="crash"/></Sequence>`, nil, 2, []string{"ended (exit status 3)"}},
 		"grandchild at the end":      {`<Do what="spawn"/>`, nil, 0, nil},
-		"outlives its input":         {`<Echo in="1"/>`, []string{"--leaves", "leaves-program stubborn", "--grace", "500ms"}, 0, nil},
+		"outlives its input":         {`<Echo in="1"/>`, []string{"--leaves", "leaves-program stubborn", "--grace", "4s"}, 0, nil},
 		"hung action":                {`<Do what="hang"/>`, []string{"--grace", "300ms"}, 2, []string{"tree.xml:2: Do: the leaves program has hung or is not reading"}},
 		"full pipe": {`<Sequence><Do what="answer and hang"/><Echo in="` + strings.Repeat("x", 1<<20) + `"/></Sequence>`,
 			[]string{"--grace", "500ms"}, 2, []string{"is not reading its input"}},
 		"mute condition": {motor + `<Delay delay_msec="1"><Mute/></Delay></Parallel>`, []string{"--check-timeout", "50ms"}, 2,
 			[]string{"end Drive", "tree.xml:2: Parallel/Delay/Mute: the leaves program did not answer this condition within 50ms"}},
-		"overrun grace": {`<Timeout msec="1"><Drive brake="1m"/></Timeout>`, []string{"--grace", "500ms"}, 2, []string{"Drive: the action was halted and has not returned within 500ms"}},
+		"overrun grace": {`<Timeout msec="1"><Drive brake="5m"/></Timeout>`, []string{"--grace", "4s"}, 2, []string{"Drive: the action was halted and has not returned within 4s"}},
 		"stray print":   {motor + `<Say lines="hello|` + sayDone + `"/></Parallel>`, nil, 2, []string{"end Drive", "wrote `hello`, which is no message"}},
 		"long line":     {motor + `<Say lines="LONG|` + sayDone + `"/></Parallel>`, nil, 2, []string{"end Drive", "a line of over 1 MiB"}},
 		"unknown id":    {`<Say lines="|{'type':'result','id':99,'status':'SUCCESS'}|` + sayDone + `"/>`, nil, 2, []string{"a result for id 99"}},
@@ -112,6 +115,9 @@ func TestLeavesFailure(t *testing.T) {
 }
 
 func TestLeavesSignalHaltsAndWaits(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) { // as under nohup, which bough would inherit
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) {
 			r := newLiveFolder(t, `<TryCatch catch_on_halt="true"><Drive brake="200ms"/><Drive name="Park" until="."/></TryCatch>`).start()
@@ -124,17 +130,17 @@ func TestLeavesSignalHaltsAndWaits(t *testing.T) {
 }
 
 func TestLeavesSecondInterruptKills(t *testing.T) {
-	r := newLiveFolder(t, `<Sequence><Do what="spawn"/><Drive brake="1m"/></Sequence>`).start("--grace", "1m", "--leaves", "leaves-program stubborn")
+	r := newLiveFolder(t, `<Sequence><Do what="spawn"/><Drive brake="5m"/></Sequence>`).start("--view", ":0", "--leaves", "leaves-program stubborn")
 	r.await(&r.stderr, "start Drive")
 	r.signal(syscall.SIGINT)
 	r.await(&r.stderr, "brake Drive")
-	time.Sleep(200 * time.Millisecond) // or the second signal is taken for an echo of the first
+	r.letRun() // or the second signal is taken for an echo of the first
 	r.signal(syscall.SIGINT)
 	r.exits(2).says(&r.stderr, "was killed without waiting")
 }
 
 func TestLeavesDoNotOutliveAKill(t *testing.T) {
-	r := newLiveFolder(t, `<Sequence><Do what="spawn"/><Drive brake="100ms"/></Sequence>`).start("--grace", "500ms", "--leaves", "leaves-program stubborn")
+	r := newLiveFolder(t, `<Sequence><Do what="spawn"/><Drive brake="100ms"/></Sequence>`).start("--grace", "4s", "--leaves", "leaves-program stubborn")
 	r.await(&r.stderr, "start Drive")
 	r.signal(syscall.SIGKILL)
 	r.exits(-1).tells("start Drive", "brake Drive", "end Drive")

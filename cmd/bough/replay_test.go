@@ -175,9 +175,11 @@ func TestViewFollowsALogThatGrows(t *testing.T) {
 			}
 		}
 	}
-	os.WriteFile(path, whole, 0o644)
+	log, _ := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	defer log.Close()
+	log.Write(whole[len(whole)-1000:])
 	await("the rest", func(state pageState) bool { return state.Runs[0].Last == 77 })
-	os.WriteFile(path, append(whole, "no transition"...), 0o644)
+	log.WriteString("no transition")
 	await("the damage", func(state pageState) bool {
 		return len(state.Problems) == 1 && strings.Contains(state.Problems[0].Text, "damaged at byte") && state.Runs[0].Last == 77
 	})

@@ -13,7 +13,7 @@ from bough import Call, Failure, Halted, Leaves
 STEP = 0.02  # seconds
 STRIDE = 0.1  # metres a step
 BRAKE_STEPS = 10  # so braking takes 200 ms
-BUTTON_HELD = 0.5  # seconds
+BUTTON_HELD = 0.5  # seconds, once the wheels are clamped
 
 
 class World:
@@ -22,7 +22,7 @@ class World:
     def __init__(self) -> None:
         self.position = (0.0, 0.0)
         self.clamped = False
-        self.pressed = -math.inf
+        self.released = -math.inf  # when the button is let go
         self.motor = threading.Lock()  # held while driving and braking
 
     def drive_to(self, call: Call, goal: tuple[float, float]) -> None:
@@ -54,7 +54,7 @@ class World:
         if goal[0] >= 6 and goal[1] < 2:
             raise Failure("the main door is locked")
         if x < 4.5 <= goal[0]:
-            self.pressed = time.monotonic()
+            self.released = math.inf
         self.position = goal
 
 
@@ -64,7 +64,7 @@ leaves = Leaves()
 
 @leaves.condition("IsEmergency")
 def is_emergency(_: Call) -> bool:
-    return time.monotonic() - world.pressed < BUTTON_HELD
+    return time.monotonic() < world.released
 
 
 @leaves.condition("IsObstacleNear")
@@ -83,6 +83,7 @@ def get_pose(call: Call) -> None:
 @leaves.action("EmergencyStop")
 def emergency_stop(call: Call) -> None:
     world.clamped = True
+    world.released = time.monotonic() + BUTTON_HELD
     print("wheels: clamped")
     try:
         call.sleep()

@@ -93,15 +93,17 @@ func (p *process) end(drained <-chan struct{}, grace time.Duration) {
 	closeAll(p.output, p.errors)
 }
 
-// within reports whether all the events come in time.
+// within reports whether all the events come in time. It counts the time in slices, so that a
+// busy machine which holds bough up takes one slice, and not the program's last lines.
 func within(limit time.Duration, events ...<-chan struct{}) bool {
-	late := time.After(limit)
-	for _, event := range events {
+	const slices = 25
+	for passed := 0; passed < slices && len(events) > 0; {
 		select {
-		case <-event:
-		case <-late:
-			return false
+		case <-events[0]:
+			events = events[1:]
+		case <-time.After(limit / slices):
+			passed++
 		}
 	}
-	return true
+	return len(events) == 0
 }
