@@ -161,7 +161,7 @@ func TestFoldingSearchingAndPanning(t *testing.T) {
 	page.Press(kb.Escape)
 
 	const root = `document.querySelector(".card").getBoundingClientRect()`
-	page.Eval("window.before = " + root)
+	page.Act("window.before = " + root)
 	page.Drag(40, 200, 100, 200)
 	page.Until("Math.round("+root+".x - before.x)", "60")
 	page.Press("+")

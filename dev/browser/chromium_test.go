@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -55,6 +56,8 @@ func Open(t *testing.T, address string) *Page {
 	t.Cleanup(closeTab)
 	p := &Page{t, chromiumTab{ctx}}
 	p.check("opening a window", chromedp.Do(ctx, chromedp.EmulateViewport(1400, 900)))
+	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: preamble()})
+	p.check("steadying the page", err)
 	watchConsole(ctx, t)
 	p.Do(chromedp.Navigate(address))
 	return p
@@ -112,6 +115,7 @@ func (p *Page) Do(action chromedp.Action[chromedp.Void]) {
 // Drag moves the mouse with its button held.
 func (p *Page) Drag(fromX, fromY, toX, toY float64) {
 	p.t.Helper()
+	p.Act("null")
 	p.Do(chromedp.DragAndDropXY(fromX, fromY, toX, toY))
 }
 

@@ -22,7 +22,8 @@ const viewedTree = `<root BTCPP_format="4"><BehaviorTree ID="Main">
 
 func writeViewed(t *testing.T, dir, name, text string) string {
 	path := filepath.Join(dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+	draft := path + ".draft" // so that no reader finds half a file
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(draft, []byte(text), 0o644), os.Rename(draft, path)); err != nil {
 		t.Fatal(err)
 	}
 	return path

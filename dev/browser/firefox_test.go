@@ -46,6 +46,7 @@ func OpenInFirefox(t *testing.T, address string) *Page {
 	p.check("starting", tab.call("session.new", object{"capabilities": object{}}, nil))
 	p.check("opening a tab", tab.call("browsingContext.create", object{"type": "tab"}, &created))
 	tab.context = created.Context
+	p.check("steadying the page", tab.call("script.addPreloadScript", object{"functionDeclaration": "() => {" + preamble() + "}", "contexts": []string{tab.context}}, nil))
 	p.check("listening", tab.call("session.subscribe", object{"events": []string{"log.entryAdded"}, "contexts": []string{tab.context}}, nil))
 	p.check("opening "+address, tab.call("browsingContext.navigate", object{"context": tab.context, "url": address, "wait": "complete"}, nil))
 	return p

@@ -59,7 +59,7 @@ func TestALargeTreeOpensReadable(t *testing.T) {
 	p.Until(`document.querySelector(".label").getScreenCTM().a * 13 >= 11`, "true")
 	p.choose("Undock: success")
 	p.choose("DockAndWait: success")
-	p.Eval(`[...document.querySelectorAll('#inputs [aria-label^="Visit0_"][value=failure]')].map(button => button.click())`)
+	p.Act(`[...document.querySelectorAll('#inputs [aria-label^="Visit0_"][value=failure]')].map(button => button.click())`)
 	p.Press("t")
 	p.At(1)
 	p.Until(`document.querySelector("#timeline").clientHeight >= 10 * 22`, "true")

@@ -31,6 +31,16 @@ func debug(t *testing.T, viewer *btview.Viewer, name string, m *bough.Instance) 
 	return runner
 }
 
+// typeAhead types into a list. Chromium begins a new word after a second's pause, so it types again if one came between two keys.
+func (p *Page) typeAhead(selector, word string) {
+	p.t.Helper()
+	p.Eval(`addEventListener("keypress", event => times.push(event.timeStamp))`)
+	for paused := true; paused; paused = p.Eval(`times.some((time, i) => time - times[i - 1] > 900)`) == "true" {
+		p.Act(fmt.Sprintf(`window.times = [], document.activeElement.blur(), document.querySelector(%s).focus()`, quote(selector)))
+		p.Do(chromedp.KeyEvent(word))
+	}
+}
+
 func TestNoKeyActsInAField(t *testing.T) {
 	t.Parallel()
 	viewer, first := btview.New(), newRobot(t)
@@ -40,8 +50,7 @@ func TestNoKeyActsInAField(t *testing.T) {
 	}
 	page := open(t, viewer)
 	page.At(1)
-	page.Eval(`document.querySelector("#choices").focus()`)
-	page.Do(chromedp.KeyEvent("sheep-42"))
+	page.typeAhead("#choices", "sheep-42")
 	page.Shows(".caption h2, #pause", "sheep-42", "Pause")
 	page.Type("#tick", kb.ArrowDown+kb.ArrowDown+"p"+kb.Escape)
 
@@ -109,17 +118,18 @@ func TestAStuckTickIsTold(t *testing.T) {
 // freezer stands for a program that freezes just as a pause reaches it: requests wait until it thaws.
 type freezer struct {
 	http.Handler
-	frozen         atomic.Bool
-	thawed, served chan struct{} // served is closed once the pause has been
+	frozen, thawed, served chan struct{} // served is closed once the pause has been
 }
 
 func (f *freezer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/pause.api") {
-		f.frozen.Store(true)
+		close(f.frozen)
 		defer close(f.served)
 	}
-	if f.frozen.Load() {
+	select {
+	case <-f.frozen:
 		<-f.thawed
+	default:
 	}
 	f.Handler.ServeHTTP(w, r)
 }
@@ -128,12 +138,15 @@ func TestAFrozenProgramIsToldAndTakesNoLatePause(t *testing.T) {
 	t.Parallel()
 	viewer, r := btview.New(), newRobot(t)
 	runner := debug(t, viewer, "robot", r.Instance)
-	program := &freezer{Handler: viewer, thawed: make(chan struct{}), served: make(chan struct{})}
+	program := &freezer{Handler: viewer, frozen: make(chan struct{}), thawed: make(chan struct{}), served: make(chan struct{})}
 	thaw := sync.OnceFunc(func() { close(program.thawed) })
 	defer thaw()
 	page := open(t, program)
 	page.At(1)
+	page.Eval("steady.leeway = 0")
 	page.Click("#pause:enabled")
+	<-program.frozen
+	page.Eval("steady.letTimePass()")
 	page.Holds("#offline:not([hidden])", "frozen or gone")
 	page.Counts("#debugger button:enabled", 0)
 	page.Shows("#toast", "The program does not answer.")
@@ -157,8 +170,7 @@ func TestABreakOnAnOldTickMeansThatNode(t *testing.T) {
 	runner := debug(t, viewer, "robot", instanceOf(t, bough.Sequence(forever("Drive"), forever("Dock"), forever("Rest"))))
 	page := open(t, viewer)
 	page.At(1)
-	// All in one task, so that the key comes before the node's panel is drawn.
-	page.Eval(`["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "b"].map(key => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))`)
+	page.Burst("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "b") // so that the key comes before the node's panel is drawn
 	page.Shows(".node:has(.breakpoint) .label", "Rest")
 	var docks atomic.Bool
 	next, _ := bough.Compile[any](bough.Sequence(
@@ -198,7 +210,7 @@ func TestARunLongerThanWhatIsKept(t *testing.T) {
 	page.At(41)
 	r.tick(5)
 	page.Shows("#missing:not([hidden])", "Tick 41 is no longer kept")
-	page.Eval(`location.hash = "tick=99"`)
+	page.Act(`location.hash = "tick=99"`)
 	page.Shows("#missing:not([hidden])", "There is no tick 99")
 	page.Press(kb.End)
 	page.Shows("#missing:not([hidden])")
@@ -250,7 +262,7 @@ func TestTheAddressHoldsTheInstanceTickAndNode(t *testing.T) {
 	shared := Open(t, page.Eval("location.href"))
 	shared.At(7)
 	shared.Shows(".caption h2, "+selectedNode+" .label", "Stop", "second #2")
-	shared.Eval(`location.hash = location.hash.replace("tick=7", "tick=3")`)
+	shared.Act(`location.hash = location.hash.replace("tick=7", "tick=3")`)
 	shared.At(3)
 }
 

@@ -29,7 +29,7 @@ func TestAnOperatorSteersALiveRun(t *testing.T) {
 	}
 	client, _ := filepath.Abs("../../examples/python")
 	run := exec.CommandContext(t.Context(), command, "run", writeTree(`<Drive/>`), "--view", ":0", "--operate",
-		"--leaves", python+" -B "+writeViewed(t, dir, "robot.py", holdingProgram))
+		"--start-timeout", "1m", "--grace", "1m", "--leaves", python+" -B "+writeViewed(t, dir, "robot.py", holdingProgram))
 	run.Env = append(run.Environ(), "PYTHONPATH="+client)
 	stderr, _ := run.StderrPipe()
 	if err := run.Start(); err != nil {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	_ "embed"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -16,7 +17,16 @@ import (
 // patience is long, since it matters only when a test fails or the machine is very busy.
 var patience = flag.Duration("patience", 90*time.Second, "how long to wait for the page")
 
-// Page is one tab. Its methods end the test when they fail.
+var lag = flag.Duration("lag", 0, "delay each of the page's requests and answers at random, by up to this long")
+
+//go:embed steady.js
+var steadyScript string
+
+// preamble is the script that runs before each page's own.
+func preamble() string { return fmt.Sprintf("%s\nsteady.lag = %d;", steadyScript, lag.Milliseconds()) }
+
+// Page is one tab. Its methods end the test when they fail. Those that act wait until the
+// page has drawn all that came before, and those that look wait for what they want to see.
 type Page struct {
 	t   *testing.T
 	tab tab
@@ -67,6 +77,12 @@ func (p *Page) Until(expression, want string) {
 	}
 }
 
+// Act evaluates an expression once the page has drawn the answers to all its requests.
+func (p *Page) Act(expression string) {
+	p.t.Helper()
+	p.Until(fmt.Sprintf("!!document.body?.dataset.tick && steady.busy == 0 && (%s, true)", expression), "true")
+}
+
 // Shows waits until the elements that a selector finds have exactly these texts.
 func (p *Page) Shows(selector string, texts ...string) {
 	p.t.Helper()
@@ -82,11 +98,12 @@ func (p *Page) Marks(status string, labels ...string) {
 // aim says where to click an element, once it can be hit. The page may shift before the mouse gets
 // there, so a press that misses is kept from the page, and noted.
 const aim = `(selector => {
+	if (steady.busy > 0) return false;
 	const e = document.querySelector(selector);
 	e?.scrollIntoView({block: "nearest"});
 	const box = e?.getBoundingClientRect();
 	window.point = box && [box.x + box.width / 2, box.y + box.height / 2];
-	if (!box || !e.contains(document.elementFromPoint(...point))) return false;
+	if (!box || e.matches(":disabled") || !e.contains(document.elementFromPoint(...point))) return false;
 	window.missed = false;
 	window.aiming = new AbortController();
 	for (const type of ["pointerdown", "click"]) addEventListener(type, event => {
@@ -111,7 +128,17 @@ func (p *Page) Click(selector string) {
 // Press types keys, with the special ones as in package kb.
 func (p *Page) Press(keys string) {
 	p.t.Helper()
-	p.check("typing "+keys, p.tab.press(keys))
+	for _, key := range keys {
+		p.Act("null")
+		p.check("typing "+keys, p.tab.press(string(key)))
+	}
+}
+
+// Burst presses keys, by their names, so fast that the page gets no answer between them.
+func (p *Page) Burst(keys ...string) {
+	p.t.Helper()
+	names, _ := json.Marshal(keys)
+	p.Act(fmt.Sprintf(`%s.map(key => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))`, names))
 }
 
 // Type clicks in a field, and types in place of what it holds.
@@ -157,7 +184,7 @@ func (p *Page) Find(name string) {
 // Set gives an input or a list a value, as dragging or choosing would.
 func (p *Page) Set(selector, value string) {
 	p.t.Helper()
-	p.Eval(fmt.Sprintf(`["input", "change"].map(type => Object.assign(document.querySelector(%s), {value: %s}).dispatchEvent(new Event(type)))`,
+	p.Act(fmt.Sprintf(`["input", "change"].map(type => Object.assign(document.querySelector(%s), {value: %s}).dispatchEvent(new Event(type)))`,
 		quote(selector), quote(value)))
 }
 

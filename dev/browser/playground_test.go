@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,8 +106,7 @@ func TestLookingBackWhileTicksWaitAndUndoing(t *testing.T) {
 	p := play(t, viewedTree)
 	p.Press("tt")
 	p.At(2)
-	// All in one task, so that no tick is played before Home is pressed.
-	p.Eval(`[..."tttttttt", "Home"].map(key => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))`)
+	p.Burst(append(slices.Repeat([]string{"t"}, 8), "Home")...) // so that no tick is played before Home is pressed
 	p.Shows("#total", "of 10")
 	p.At(0)
 	p.Press("t")

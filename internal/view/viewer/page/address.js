@@ -6,8 +6,9 @@ import { begin, selection, view } from "./view.js";
 let timer = 0;
 let revealed = false;
 
-export function readAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
+/** @param {string} address */
+export function readAddress(address) {
+  const fields = new URLSearchParams(new URL(address).hash.slice(1));
   const tick = Number.parseInt(fields.get("tick") ?? "");
   view.choice = fields.get("instance") ?? "";
   if (Number.isNaN(tick)) begin();

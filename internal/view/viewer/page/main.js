@@ -19,9 +19,9 @@ import { onChange } from "./view.js";
 
 [drawHeader, drawTransport, drawFrames, drawTimeline, drawTotals, drawInspector, drawInputs, drawProblems, drawDebugger, drawOperator, drawSearch, drawAddress].forEach(onChange);
 
-addEventListener("hashchange", () => {
-  readAddress();
+addEventListener("hashchange", ({ newURL }) => {
+  readAddress(newURL); // the page may have written over location since
   sync();
 });
-readAddress();
+readAddress(location.href);
 keepInSync();
