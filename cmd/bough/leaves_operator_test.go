@@ -5,6 +5,7 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -20,11 +21,17 @@ func (f liveFolder) operate(text string, flags ...string) *liveRun {
 	return r
 }
 
+// viewer returns the address that the run has printed.
+func (r *liveRun) viewer() *url.URL {
+	address, _ := url.Parse(regexp.MustCompile(`viewer: (\S+)`).FindStringSubmatch(r.stderr.String())[1])
+	return address
+}
+
 // call does what a script would, and checks the status and a part of the answer.
 func (r *liveRun) call(name, body string, status int, want string, headers ...string) {
 	r.t.Helper()
-	address := regexp.MustCompile(`viewer: (\S+)`).FindStringSubmatch(r.stderr.String())[1]
-	request, _ := http.NewRequest("POST", address+name+".api", strings.NewReader(body))
+	address, _ := r.viewer().Parse(name + ".api")
+	request, _ := http.NewRequest("POST", address.String(), strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
@@ -62,6 +69,36 @@ func TestLeavesOperatorIsOffByDefaultAndKeepsTheViewersRules(t *testing.T) {
 	operated.exits(0).saysTimes(&operated.stderr, "operator", 0)
 	f.start("--operate").exits(2).tells("bough: --operate needs --view")
 	f.start("--view", "8080").exits(2).tells(`bough: --view: an address is HOST:PORT, such as 127.0.0.1:8080, not "8080"`)
+}
+
+func TestLeavesViewerNeedsItsOwnToken(t *testing.T) {
+	f := newLiveFolder(t, `<Drive name="Two" until="go"/>`)
+	r, other := f.operate("start Two"), f.operate("start Two")
+	token := r.viewer().Path
+	for _, prefix := range []string{"/", other.viewer().Path, token[:len(token)-2] + "/", "/run" + token} {
+		for _, name := range []string{"state", "pause", "cancel"} {
+			r.call(prefix+name, `{}`, 403, "the one that bough printed")
+		}
+	}
+	f.write("go", "")
+	r.exits(0).saysTimes(&r.stderr, "pause", 0)
+	other.exits(0)
+}
+
+func TestLeavesViewerTakesItsTokenFromTheEnvironment(t *testing.T) {
+	f := newLiveFolder(t, `<Drive name="Two"/>`)
+	startWith := func(token string) *liveRun {
+		r := f.prepare("--view", ":0", "--operate")
+		r.cmd.Env = append(r.cmd.Env, "BOUGH_VIEW_TOKEN="+token)
+		return r.start()
+	}
+	r := startWith("the-same_each-time-7")
+	r.await(&r.stderr, "start Two")
+	r.call("/the-same_each-time-7/cancel", `{}`, 200, "{}")
+	r.exits(1)
+	for _, bad := range []string{"short", "long enough, but not/for a path"} {
+		startWith(bad).exits(2).tells("bough: --view: BOUGH_VIEW_TOKEN must be 16 to 200 letters, digits, hyphens or underscores")
+	}
 }
 
 func TestLeavesOperatorsWriteOutlastsAKillAndADeclaration(t *testing.T) {

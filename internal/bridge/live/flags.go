@@ -25,7 +25,7 @@ func (f *Flags) Register(cmd *cobra.Command, prefix string) {
 	flags.StringVar(&c.Command, "leaves", "", "run in real time, with the leaves served by the shell `COMMAND`")
 	flags.StringVar(&c.State, "state", "", prefix+"save the run in `FILE` as it goes, and resume from it")
 	flags.BoolVar(&c.StartOver, "start-over", false, "with --state, start the tree from its beginning, and keep only the saved entries and lasting state")
-	flags.StringVar(&f.view, "view", "", prefix+"serve the live viewer, with pause, step and breaks, at `HOST:PORT`; :0 is any free port on this machine")
+	flags.StringVar(&f.view, "view", "", prefix+"serve the live viewer, with pause, step and breaks, at `HOST:PORT`; :0 is any free port on this machine. The address that is printed has a secret token, or $"+tokenVariable)
 	flags.BoolVar(&f.operate, "operate", false, "with --view, let its users write entries, reload the tree's file and cancel the run")
 	flags.DurationVar(&c.Period, "period", 100*time.Millisecond, prefix+"the longest time between ticks; 0 ticks only when something happens")
 	flags.DurationVar(&c.Grace, "grace", bough.DefaultGrace, prefix+"how long a halted action may take to end")

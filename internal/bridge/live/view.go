@@ -45,20 +45,24 @@ func (c *Console) addView(config *bridge.Config) error {
 }
 
 func (c *Console) serveView(addr string) error {
+	token, err := viewToken()
+	if err != nil {
+		return err
+	}
 	listener, access, err := viewer.Listen(addr)
 	if err != nil {
 		return err
 	}
 	var options []btview.Option
 	if access.Remote {
-		c.Note("warning: anyone who can reach this address can use the viewer, and through it act on the run")
+		c.Note("warning: the viewer is not encrypted: whoever can watch the network can learn its token, and act on the run")
 		options = append(options, btview.AllowRemote(access.Hosts...))
 	}
 	view := &liveView{viewer: btview.New(options...), unwatch: func() {}}
-	view.server = &http.Server{Handler: view.viewer, ReadHeaderTimeout: 10 * time.Second, ErrorLog: log.New(c.stderr, "", 0)}
+	view.server = &http.Server{Handler: behindToken(token, view.viewer), ReadHeaderTimeout: 10 * time.Second, ErrorLog: log.New(c.stderr, "", 0)}
 	go view.server.Serve(listener) // the run goes on even if its viewer fails
 	c.view = view
-	c.Note("viewer: " + viewer.PageAddress(listener))
+	c.Note("viewer: " + viewer.PageAddress(listener) + token + "/")
 	return nil
 }
 

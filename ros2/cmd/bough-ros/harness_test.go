@@ -94,9 +94,11 @@ type site struct {
 
 var lastDomain atomic.Int32
 
+const viewToken = "the-operators-token"
+
 func newSite(t testing.TB) *site {
 	dir := t.TempDir()
-	return &site{t, dir, append(os.Environ(), role+"=command", "ROS_HOME="+dir, fmt.Sprint("ROS_DOMAIN_ID=", lastDomain.Add(1)%100))}
+	return &site{t, dir, append(os.Environ(), role+"=command", "ROS_HOME="+dir, "BOUGH_VIEW_TOKEN="+viewToken, fmt.Sprint("ROS_DOMAIN_ID=", lastDomain.Add(1)%100))}
 }
 
 func newROSSite(t testing.TB) *site {

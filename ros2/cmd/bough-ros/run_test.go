@@ -161,7 +161,7 @@ func TestAPauseWaitsForTheGoalAndHoldsTheNext(t *testing.T) {
 
 func (s *site) operate(call string) {
 	s.Helper()
-	response, err := http.Post("http://localhost:8080/"+call+".api", "application/json", strings.NewReader("{}"))
+	response, err := http.Post("http://localhost:8080/"+viewToken+"/"+call+".api", "application/json", strings.NewReader("{}"))
 	if err != nil || response.StatusCode != http.StatusOK {
 		s.Fatal(call, response, err)
 	}
