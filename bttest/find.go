@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/yamldoc"
 	"go.yaml.in/yaml/v3"
 )
@@ -43,7 +44,7 @@ func Find(paths ...string) ([]string, error) {
 
 func findAt(path string) (files []string, err error) {
 	if info, err := os.Stat(path); err != nil {
-		return nil, yamldoc.FileFault(path, err)
+		return nil, fault.OfFile(path, err)
 	} else if !info.IsDir() {
 		return []string{path}, nil
 	}
@@ -51,7 +52,7 @@ func findAt(path string) (files []string, err error) {
 		file := filepath.Join(path, name)
 		switch {
 		case err != nil:
-			return yamldoc.FileFault(file, err)
+			return fault.OfFile(file, err)
 		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -62,7 +63,7 @@ func findAt(path string) (files []string, err error) {
 		return nil
 	})
 	if len(files) == 0 {
-		return nil, cmp.Or(err, yamldoc.ErrorIn(path, 0, "%w", ErrNoScenario))
+		return nil, cmp.Or(err, error(fault.OfFile(path, ErrNoScenario)))
 	}
 	return files, err
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/replace"
 	"github.com/bough/bough/internal/load/yamldoc"
 	"github.com/bough/bough/internal/view/calls"
@@ -38,7 +39,7 @@ func (r Real[A]) Update(ctx context.Context, root *bough.Node, s *Scenario) erro
 		return err
 	}
 	if err := replace.File(s.File, updated, 0o666); err != nil {
-		return yamldoc.FileFault(s.File, err)
+		return fault.OfFile(s.File, err)
 	}
 	return nil
 }
@@ -114,7 +115,7 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 	want.Expect = expect
 	wanted, err := want.text()
 	if err != nil {
-		return nil, yamldoc.FileFault(file, err)
+		return nil, fault.OfFile(file, err)
 	}
 	for _, edit := range []func([]byte, *yaml.Node) []byte{editJSON, editLines, editDocument} {
 		if edited := edit(yamldoc.Plain(data), new(writer).expect(expect)); edited != nil {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -19,8 +20,8 @@ const (
 	mainAttr      = "main_tree_to_execute"
 	idAttr        = "ID"
 	nameAttr      = "name"
-	autoremapAttr = "_autoremap"
-	privateAttr   = "_sharePrivate"
+	autoremapAttr = facts.Autoremap
+	privateAttr   = facts.SharePrivate
 )
 
 // isScriptAttr reports whether an attribute holds a script on any node, as a guard does.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -72,9 +73,9 @@ func (l *library) list(from source, dirs []string) (names []string, err error) {
 				names = append(names, name)
 				l.names.add(name)
 			case name == dir:
-				missing.addError(bough.Pos{File: dir}, cause(err))
+				missing.addError(bough.Pos{File: dir}, fault.Cause(err))
 			default:
-				l.broken.addError(bough.Pos{File: name}, cause(err))
+				l.broken.addError(bough.Pos{File: name}, fault.Cause(err))
 			}
 		}
 	}

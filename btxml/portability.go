@@ -18,7 +18,7 @@ const peerDepth = 256
 var extensionPorts = []string{"success_policy", "failure_policy", "recheck_guards"}
 
 // extensionAttrs are those that bough acts on, and BehaviorTree.CPP ignores.
-var extensionAttrs = []string{"_urgent", privateAttr}
+var extensionAttrs = []string{facts.Urgent, privateAttr}
 
 // rankAttrs hold the scripts that only bough's own nodes read.
 var rankAttrs = []string{facts.Score, facts.Weight}

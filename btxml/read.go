@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -88,7 +89,7 @@ func read(from source, name string, config config) (*Document, error) {
 	}
 	if err != nil {
 		var failed problems
-		failed.addError(bough.Pos{File: name}, cause(err))
+		failed.addError(bough.Pos{File: name}, fault.Cause(err))
 		return nil, failed.err()
 	}
 	return r.document(lib, config), nil
@@ -107,19 +108,19 @@ var limits = xmldoc.Limits{Elements: bough.MaxNodes + bough.MaxNodes/10, Depth: 
 func (r *reader) read(name string, info fs.FileInfo) error {
 	data, err := readAll(r.source, name, info)
 	if err != nil {
-		return cause(err)
+		return fault.Cause(err)
 	}
 	return r.parse(name, data)
 }
 
 func (r *reader) parse(name string, data []byte) error {
-	xml, fault := xmldoc.Parse(data, rootTag, limits)
-	if fault != nil {
-		pos := bough.Pos{File: name, Line: fault.Line}
-		if fault.Foreign {
-			return failure(pos, "%w: %s", ErrNotTree, fault.Message)
+	xml, broken := xmldoc.Parse(data, rootTag, limits)
+	if broken != nil {
+		pos := bough.Pos{File: name, Line: broken.Line}
+		if broken.Foreign {
+			return failure(pos, "%w: %s", ErrNotTree, broken.Message)
 		}
-		return failure(pos, "%s", fault.Message)
+		return failure(pos, "%s", broken.Message)
 	}
 	f := &file{name: name, xml: xml}
 	for _, warning := range xml.Warnings {
@@ -137,7 +138,7 @@ func (r *reader) readFound(name string) error {
 	info, err := fs.Stat(r.source, name)
 	switch {
 	case err != nil:
-		return cause(err)
+		return fault.Cause(err)
 	case !info.Mode().IsRegular(): // reading a FIFO or a device may never end
 		return fmt.Errorf("%w: it is a folder, a pipe or a device", ErrNotTree)
 	case info.Size() == 0: // nor may reading one of the kernel's files, which claim to be empty
@@ -193,11 +194,11 @@ func (r *reader) locate(from *file, e *xmldoc.Element, name string) (string, err
 	}
 	installed := isInstalled(name, rosPackage)
 	if missing == nil || !installed && !strings.HasPrefix(path.Clean(name), "../") {
-		return found, cause(missing)
+		return found, fault.Cause(missing)
 	}
 	found, err := r.libFiles.find(name, rosPackage)
 	if found == "" {
-		return "", cmp.Or(err, cause(missing))
+		return "", cmp.Or(err, fault.Cause(missing))
 	}
 	if !installed || sharesOnlyItsName(found, name, rosPackage) {
 		from.warnings.add(from.pos(e), "%q is not there, so %s is included in its place", name, found)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
 )
 
 // Sketch is [Document.Resolve] for tools that only show a tree. Whatever would
@@ -27,7 +28,7 @@ func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.
 	var found problems
 	found.addError(bough.Pos{}, err)
 	reported := map[string]bool{}
-	eachNode(&bough.Node{Kind: bough.KindSubTree, Children: roots}, func(n *bough.Node) {
+	for _, n := range analysis.Nodes(roots...) {
 		switch {
 		case n.Def != nil:
 			if shape, count := n.Def.Shape, len(n.Children); !shape.Fits(count) {
@@ -37,7 +38,7 @@ func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.
 			reported[n.ID] = true
 			d.addUnknown(&found, n, registry)
 		}
-	})
+	}
 	return roots, found.sorted(), nil
 }
 
@@ -45,11 +46,11 @@ func (d *Document) SketchAll(trees []*Tree, registry *Registry) (roots []*bough.
 // resolved tree that has no Def, apart from those that Resolve reported.
 func (d *Document) Unknown(root *bough.Node, registry *Registry) bough.Errors {
 	var found problems
-	eachNode(root, func(n *bough.Node) {
+	for _, n := range analysis.Nodes(root) {
 		if isUnknown(n) {
 			d.addUnknown(&found, n, registry)
 		}
-	})
+	}
 	return found.sorted()
 }
 
@@ -66,26 +67,4 @@ func (d *Document) addUnknown(found *problems, n *bough.Node, registry *Registry
 		hint = `; to call the tree of that name, write <SubTree ID="` + n.ID + `"/>`
 	}
 	found.add(n.Pos, "unknown node %q%s", n.ID, hint)
-}
-
-// eachNode visits the nodes of a resolved tree, and each called tree once.
-func eachNode(root *bough.Node, visit func(*bough.Node)) {
-	called := map[*bough.Node]bool{}
-	var walk func(*bough.Node)
-	walk = func(n *bough.Node) {
-		if n == nil {
-			return
-		}
-		visit(n)
-		for _, child := range n.Children {
-			if n.Kind == bough.KindSubTree {
-				if called[child] {
-					continue
-				}
-				called[child] = true
-			}
-			walk(child)
-		}
-	}
-	walk(root)
 }

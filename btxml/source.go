@@ -101,14 +101,6 @@ func readAll(fsys fs.FS, name string, info fs.FileInfo) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-// cause drops the operation and the path from an error whose message has its own.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
 // visited is a set of files, in which one that links lead to by several paths counts once.
 type visited struct {
 	names map[string]bool

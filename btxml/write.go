@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
@@ -137,11 +138,11 @@ func (b *builder) tag(n *bough.Node) *xmldoc.Element {
 
 // findActions keeps the model from making conditions of all an ID's nodes when only some are.
 func (b *builder) findActions(root *bough.Node) {
-	eachNode(root, func(n *bough.Node) {
+	for _, n := range analysis.Nodes(root) {
 		if n.IsAction() {
 			b.actions[n.ID] = true
 		}
-	})
+	}
 }
 
 // declare returns the model of a node's type, or nil if nothing is known of it.

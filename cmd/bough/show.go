@@ -3,9 +3,9 @@ package main
 import (
 	"errors"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/view/outline"
 	"github.com/spf13/cobra"
 )
@@ -55,7 +55,7 @@ func (f *showFlags) show(cmd *cobra.Command, args []string) error {
 		return outline.Palette(out, useColor(out), doc.Models)
 	}
 	if f.all && len(doc.Trees) == 0 {
-		warn(cmd, bough.Errors{{Pos: bough.Pos{File: args[0]}, Err: errors.New("the file has no tree to draw")}})
+		warn(cmd, fault.OfFile(args[0], errors.New("the file has no tree to draw")))
 	}
 	trees, err := f.sketch(cmd, doc)
 	if err != nil {

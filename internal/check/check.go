@@ -13,6 +13,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/nav2"
@@ -31,7 +32,7 @@ func Tree(doc *btxml.Document, tree *btxml.Tree, config Config) (root *bough.Nod
 func Node(root *bough.Node, config Config) []Finding {
 	c := newChecker(new(btxml.Document), config)
 	roots := []*bough.Node{root}
-	c.lint([]*btxml.Tree{{}}, roots, distinct(roots))
+	c.lint([]*btxml.Tree{{}}, roots, analysis.Nodes(roots...))
 	return c.sorted()
 }
 
@@ -111,7 +112,7 @@ func (c *checker) document() []Finding {
 // check resolves trees together, so that one that many call is checked once, and returns their roots.
 func (c *checker) check(trees []*btxml.Tree) []*bough.Node {
 	roots, err := c.doc.ResolveAll(trees, c.Registry)
-	nodes := distinct(roots)
+	nodes := analysis.Nodes(roots...)
 	c.reportErrors(ruleFile, c.doc.Warnings, nodes)
 	c.reportErrors(ruleLoad, err, nodes)
 	c.checkPortability(nodes)

@@ -63,7 +63,7 @@ type result struct {
 func (s *setups) checkPath(path string) ([]*result, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, bough.Errors{{Pos: bough.Pos{File: path}, Err: errors.Unwrap(err)}}
+		return nil, fault.OfFile(path, err)
 	}
 	if !info.IsDir() {
 		r := s.checkFiles([]string{path})[0]
@@ -86,7 +86,7 @@ func (s *setups) checkPath(path string) ([]*result, error) {
 		}
 	}
 	if len(results)+len(refused) == 0 {
-		refused = bough.Errors{{Pos: bough.Pos{File: path}, Err: errors.New("the folder holds no tree file")}}
+		refused = fault.OfFile(path, errors.New("the folder holds no tree file"))
 	}
 	return results, refused
 }

@@ -46,7 +46,7 @@ func (c *checker) lint(trees []*btxml.Tree, roots, nodes []*bough.Node) {
 		if !covered[root] {
 			l.top, covered[root] = trees[i].ID, true
 			l.validate(root, copies)
-			walk(root, entered, l.checkNode)
+			analysis.Walk(root, entered, l.checkNode)
 			l.checkKeys(root)
 		}
 	}

@@ -28,32 +28,3 @@ func attributeNames(n *bough.Node) map[string]bool {
 	}
 	return names
 }
-
-// distinct lists the nodes of some trees, each once however often its tree is called.
-func distinct(roots []*bough.Node) (nodes []*bough.Node) {
-	entered := map[*bough.Node]bool{nil: true}
-	for _, root := range roots {
-		walk(root, entered, func(n *bough.Node) { nodes = append(nodes, n) })
-	}
-	return nodes
-}
-
-// walk visits the nodes of a tree and of those that it calls, parents first, but for the roots that have been entered.
-func walk(root *bough.Node, entered map[*bough.Node]bool, visit func(*bough.Node)) {
-	if entered[root] {
-		return
-	}
-	entered[root] = true
-	var descend func(*bough.Node)
-	descend = func(n *bough.Node) {
-		visit(n)
-		if isCall(n) {
-			walk(n.Children[0], entered, visit)
-			return
-		}
-		for _, child := range n.Children {
-			descend(child)
-		}
-	}
-	descend(root)
-}

@@ -1,11 +1,11 @@
 package load
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/xmldoc"
 )
 
@@ -14,7 +14,7 @@ func TreeFiles(dir string) (names []string, unreadable bough.Errors) {
 	for name, err := range xmldoc.Files(os.DirFS(dir), ".") {
 		name = filepath.Join(dir, name)
 		if err != nil {
-			unreadable = append(unreadable, &bough.Error{Pos: bough.Pos{File: name}, Err: errors.Unwrap(err)})
+			unreadable = append(unreadable, fault.OfFile(name, err)...)
 		} else if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
 			names = append(names, name)
 		}

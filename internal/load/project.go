@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load/rosbind"
 )
 
@@ -113,17 +114,16 @@ func (s Settings) In(project *Project) Settings {
 // For returns the settings with those of the project's stand-ins that a tree has a use for.
 // A program's own code for a node wins over them.
 func (s Settings) For(root *bough.Node) Settings {
-	if s.Project == nil || len(s.Project.Nodes) == 0 || root == nil {
+	if s.Project == nil || len(s.Project.Nodes) == 0 {
 		return s
 	}
 	used := map[string]string{}
-	root.Rewrite(func(n *bough.Node) *bough.Node {
+	for _, n := range analysis.Nodes(root) {
 		isOwn := n.Def != nil && n.Def != Registry().Lookup(n.ID)
 		if with := s.Project.Nodes[n.ID]; with != "" && IsControl(n) && !isOwn {
 			used[n.ID] = with
 		}
-		return n
-	})
+	}
 	s.Nodes = over(s.Nodes, used)
 	return s
 }

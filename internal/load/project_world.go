@@ -54,21 +54,18 @@ func (f Flag) QuotedIn(message string) int {
 func NamesIn(roots []*bough.Node) map[string]bool {
 	named := map[string]bool{}
 	addEntry := func(key string) { named[strings.TrimPrefix(key, "@")] = true }
-	for _, root := range roots {
-		root.Rewrite(func(n *bough.Node) *bough.Node {
-			named[n.ID], named[n.Label()] = true, true
-			for _, use := range analysis.Entries(n) {
-				if use.Access != analysis.Mentions {
-					addEntry(use.Key)
-				}
+	for _, n := range analysis.Nodes(roots...) {
+		named[n.ID], named[n.Label()] = true, true
+		for _, use := range analysis.Entries(n) {
+			if use.Access != analysis.Mentions {
+				addEntry(use.Key)
 			}
-			for _, attr := range n.Attrs { // a call's too
-				if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
-					addEntry(key)
-				}
+		}
+		for _, attr := range n.Attrs { // a call's too
+			if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
+				addEntry(key)
 			}
-			return n
-		})
+		}
 	}
 	return named
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load/fault"
 	"github.com/bough/bough/internal/load/standin"
 	"github.com/bough/bough/internal/plain"
@@ -29,12 +30,11 @@ func IsControl(n *bough.Node) bool { return len(n.Children) > 0 && n.Kind != bou
 // UnknownControls returns the sorted IDs of the control nodes and decorators that nothing defines.
 func UnknownControls(root *bough.Node) []string {
 	ids := map[string]bool{}
-	root.Rewrite(func(n *bough.Node) *bough.Node {
+	for _, n := range analysis.Nodes(root) {
 		if n.Def == nil && IsControl(n) {
 			ids[n.ID] = true
 		}
-		return n
-	})
+	}
 	return slices.Sorted(maps.Keys(ids))
 }
 

@@ -10,6 +10,9 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btxml"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/load/fault"
+	"github.com/bough/bough/internal/load/release"
 )
 
 // Survey is what a folder's files say of the project that they could be.
@@ -28,7 +31,7 @@ type Survey struct {
 // SurveyFolder looks through a folder that has no project file. The settings give Lib and Nav2.
 func SurveyFolder(dir string, settings Settings) (*Survey, error) {
 	if _, err := os.ReadDir(dir); err != nil {
-		return nil, bough.Errors{{Pos: bough.Pos{File: dir}, Err: errors.Unwrap(err)}}
+		return nil, fault.OfFile(dir, err)
 	}
 	if _, err := btxml.ReadLib(settings.Lib...); err != nil {
 		return nil, err
@@ -41,7 +44,7 @@ func SurveyFolder(dir string, settings Settings) (*Survey, error) {
 		s.add(doc)
 	}
 	if s.Files == 0 {
-		return nil, bough.Errors{{Pos: bough.Pos{File: dir}, Err: errors.New("the folder holds no tree")}}
+		return nil, fault.OfFile(dir, errors.New("the folder holds no tree"))
 	}
 	slices.Sort(s.PassThrough)
 	s.PassThrough = slices.Compact(s.PassThrough)
@@ -73,11 +76,10 @@ func (s *Survey) libsFor(docs []Document) (libs []string) {
 	wanted := map[string]bool{}
 	for _, doc := range docs {
 		roots, _ := doc.ResolveAll(doc.Trees, Registry())
-		for _, root := range roots {
-			root.Rewrite(func(n *bough.Node) *bough.Node {
-				wanted[n.ID] = wanted[n.ID] || n.Kind == bough.KindSubTree && len(n.Children) == 0
-				return n
-			})
+		for _, n := range analysis.Nodes(roots...) {
+			if n.Kind == bough.KindSubTree && len(n.Children) == 0 {
+				wanted[n.ID] = true
+			}
 		}
 	}
 	for _, doc := range docs {
@@ -116,7 +118,7 @@ func (s *Survey) add(doc Document) {
 		if root == nil {
 			continue
 		}
-		s.InDoubt = s.InDoubt || len(Doubts(root)) > 0
+		s.InDoubt = s.InDoubt || len(release.Doubts(root)) > 0
 		if err != nil {
 			continue // its placeholders are no nodes of the user's
 		}

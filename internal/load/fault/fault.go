@@ -4,6 +4,7 @@ package fault
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/bough/bough"
@@ -30,4 +31,17 @@ func ByLine(faults bough.Errors) error {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})
 	return faults
+}
+
+// OfFile reports what is wrong with a file as a whole, such as an error of the operating system.
+func OfFile(file string, err error) bough.Errors {
+	return bough.Errors{{Pos: bough.Pos{File: file}, Err: Cause(err)}}
+}
+
+// Cause drops the operation and the path from an error, for a message that has its own.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

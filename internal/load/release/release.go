@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/nav2"
 )
 
@@ -51,11 +52,10 @@ var ErrDoubt = errors.New(`RoundRobin wraps around up to Nav2's Kilted release, 
 
 // Doubts returns a warning for each node of a tree that is in doubt.
 func Doubts(root *bough.Node) (warnings bough.Errors) {
-	root.Rewrite(func(n *bough.Node) *bough.Node {
+	for _, n := range analysis.Nodes(root) {
 		if InDoubt(n) {
 			warnings = append(warnings, &bough.Error{Pos: n.Pos, Err: ErrDoubt})
 		}
-		return n
-	})
+	}
 	return slices.CompactFunc(warnings, func(a, b *bough.Error) bool { return a.Pos == b.Pos })
 }

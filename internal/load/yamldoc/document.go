@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"regexp"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/load/fault"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,14 +30,6 @@ func ErrorIn(file string, line int, format string, args ...any) error {
 	return bough.Errors{{Pos: bough.Pos{File: file, Line: line}, Err: fmt.Errorf(format, args...)}}
 }
 
-// FileFault reports an error of the operating system without naming the file twice.
-func FileFault(file string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	return ErrorIn(file, 0, "%w", err)
-}
-
 // ReadFile reads a little past the limit, which is enough to refuse a larger file.
 func ReadFile(path string) ([]byte, error) {
 	if path == "" {
@@ -45,12 +37,12 @@ func ReadFile(path string) ([]byte, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, FileFault(path, err)
+		return nil, fault.OfFile(path, err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
-		return nil, FileFault(path, err)
+		return nil, fault.OfFile(path, err)
 	}
 	return data, nil
 }
@@ -97,7 +89,7 @@ func decodeAll(data []byte) (tops []*yaml.Node, err error) {
 var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
 
 // Plain returns a file as UTF-8 with no BOM. It spells out JSON's surrogate
-// Pairs and escaped slashes, which the YAML parser lacks.
+// pairs and escaped slashes, which the YAML parser lacks.
 func Plain(data []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
 		data = decoded
