@@ -4,6 +4,7 @@
 package rosbind
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -29,6 +30,10 @@ type Leaf struct {
 
 	Inputs, Outputs, Feedback []Port
 	Set                       []Constant
+	// Resend has an action send a new goal, in place of the last, when an input changes while it runs.
+	Resend bool
+	// UnlessEmpty names a list of the goal. No goal is resent while that is empty.
+	UnlessEmpty string
 	// Success names a bool of the result or response that must be true.
 	Success string
 	// Timeout is how long a server may take to appear, to accept a goal or to respond.
@@ -89,13 +94,20 @@ func (b *Bindings) WithNav2() []Leaf {
 	return leaves
 }
 
+// Name returns the leaf's own name in ROS 2.
+func (l Leaf) Name() string { return cmp.Or(l.Action, l.Service, l.Publish) }
+
 // Ports returns the ports that a leaf's nodes have, in order: inputs, NamePort, outputs, feedback.
 func (l Leaf) Ports() (ports []bough.DynamicPort) {
 	for _, p := range l.Inputs {
-		ports = append(ports, bough.DynamicPort{Name: p.Name, Direction: bough.Input, Default: p.Default, Doc: p.Doc, Optional: p.Optional || p.Unused})
+		ports = append(ports, bough.DynamicPort{
+			Name: p.Name, Direction: bough.Input, Default: p.Default, Doc: p.Doc,
+			Optional: p.Optional || p.Unused, Followed: l.Resend && !p.Unused,
+		})
 	}
 	if l.NamePort != "" {
-		ports = append(ports, bough.DynamicPort{Name: l.NamePort, Direction: bough.Input, Optional: true, Doc: "The name in ROS 2"})
+		// It is not optional: an unset entry must not send a goal to another robot.
+		ports = append(ports, bough.DynamicPort{Name: l.NamePort, Direction: bough.Input, Default: l.Name(), Doc: "The name in ROS 2"})
 	}
 	for _, p := range slices.Concat(l.Outputs, l.Feedback) {
 		// Feedback and the result may write one port.

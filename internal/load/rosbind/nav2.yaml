@@ -51,6 +51,8 @@ leaves:
     <<: *action
     action: follow_path
     type: nav2_msgs/action/FollowPath
+    resend: true
+    unless_empty: path.poses # which a planner leaves when it fails
     inputs:
       <<: *common
       path: path

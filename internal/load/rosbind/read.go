@@ -61,18 +61,20 @@ func (r reader) text(to *string, key string) func(*yaml.Node) {
 func (r reader) leaf(id, n *yaml.Node) Leaf {
 	l := Leaf{Pos: r.pos(id), ID: id.Value}
 	r.Fields(n, l.ID, fields{
-		"action":    r.text(&l.Action, "action"),
-		"service":   r.text(&l.Service, "service"),
-		"publish":   r.text(&l.Publish, "publish"),
-		"type":      r.text(&l.Type, "type"),
-		"name_port": r.text(&l.NamePort, "name_port"),
-		"success":   r.text(&l.Success, "success"),
-		"inputs":    func(n *yaml.Node) { l.Inputs = r.ports(n, "inputs") },
-		"outputs":   func(n *yaml.Node) { l.Outputs = r.ports(n, "outputs") },
-		"feedback":  func(n *yaml.Node) { l.Feedback = r.ports(n, "feedback") },
-		"set":       func(n *yaml.Node) { l.Set = r.constants(n) },
-		"timeout":   func(n *yaml.Node) { l.Timeout = r.duration(n, "timeout") },
-		"qos":       func(n *yaml.Node) { l.QoS = r.qos(n) },
+		"action":       r.text(&l.Action, "action"),
+		"service":      r.text(&l.Service, "service"),
+		"publish":      r.text(&l.Publish, "publish"),
+		"type":         r.text(&l.Type, "type"),
+		"name_port":    r.text(&l.NamePort, "name_port"),
+		"success":      r.text(&l.Success, "success"),
+		"resend":       func(n *yaml.Node) { l.Resend = r.YesOrNo(n, "resend") },
+		"unless_empty": r.text(&l.UnlessEmpty, "unless_empty"),
+		"inputs":       func(n *yaml.Node) { l.Inputs = r.ports(n, "inputs") },
+		"outputs":      func(n *yaml.Node) { l.Outputs = r.ports(n, "outputs") },
+		"feedback":     func(n *yaml.Node) { l.Feedback = r.ports(n, "feedback") },
+		"set":          func(n *yaml.Node) { l.Set = r.constants(n) },
+		"timeout":      func(n *yaml.Node) { l.Timeout = r.duration(n, "timeout") },
+		"qos":          func(n *yaml.Node) { l.QoS = r.qos(n) },
 	})
 	return l
 }

@@ -45,6 +45,10 @@ func (v *validator) leaf(l Leaf) {
 		v.fail(l.Pos, "%s needs exactly one of action, service and publish", l.ID)
 	case l.Action == "" && len(l.Feedback) > 0:
 		v.fail(l.Pos, "%s is no action, so it has no feedback", l.ID)
+	case l.Action == "" && l.Resend:
+		v.fail(l.Pos, "%s is no action, so it has no goal to resend", l.ID)
+	case l.UnlessEmpty != "" && !l.Resend:
+		v.fail(l.Pos, "%s: unless_empty needs resend: true", l.ID)
 	case l.Publish != "" && (len(l.Outputs) > 0 || l.Success != "" || l.Timeout != 0):
 		v.fail(l.Pos, "%s only publishes, so it has no outputs, success or timeout", l.ID)
 	case l.Publish == "" && l.QoS != QoS{}:
@@ -52,7 +56,7 @@ func (v *validator) leaf(l Leaf) {
 	case l.Timeout < 0:
 		v.fail(l.Pos, "%s: the timeout is negative", l.ID)
 	default:
-		v.endpoint(l.Pos, l.ID, names[0], l.Type, l.QoS)
+		v.endpoint(l.Pos, l.ID, l.Name(), l.Type, l.QoS)
 		v.ports(l)
 	}
 }

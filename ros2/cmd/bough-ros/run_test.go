@@ -96,6 +96,58 @@ func TestAGoalThatIsHaltedBeforeItIsAcceptedIsCancelled(t *testing.T) {
 	robot.awaits("considering", "canceled spin", "begin wait").neverPrinted("OVERLAP")
 }
 
+func TestNoGoalOvertakesOneThatAThreadIsDeciding(t *testing.T) {
+	s := newROSSite(t)
+	robot := s.robot("--work", "1000", "--threads")
+	s.write("bough.yaml", "ros2: {leaves: {Hasty: {action: spin, type: nav2_msgs/Spin, set: {target_yaw: 93}, timeout: 300ms}}}")
+	s.writeTree(`<Sequence><Fallback><Spin spin_dist="91"/><AlwaysSuccess/></Fallback><Fallback><Hasty/><Spin/></Fallback></Sequence>`)
+	s.run().awaits("accepted the goal too late")
+	robot.awaits("considering", "begin spin 93;", "canceled spin", "begin spin 1.57;").neverPrinted("OVERLAP")
+}
+
+func TestFollowPathIsSentEachNewPath(t *testing.T) {
+	s := newROSSite(t)
+	robot := s.robot("--work", "1000")
+	s.write("bough.yaml", "ros2: {topics: {charge: {topic: battery_state, type: sensor_msgs/BatteryState, field: percentage}}}")
+	s.writeTree(`<TryCatch catch_on_halt="true"><PipelineSequence>
+		<RateController hz="10"><Script code="path := '0;map;0;map;' .. charge .. ';0;0;0;0;0;1'"/></RateController>
+		<FollowPath path="{path}"/>
+	</PipelineSequence><Wait wait_duration="0"/></TryCatch>`)
+	run := s.run()
+	robot.awaits("begin follow_path [^\n]*map;0.9;")
+	s.drain()
+	robot.awaits("preempted follow_path", "begin follow_path [^\n]*map;0.1;")
+	run.signal(syscall.SIGINT).exits(0).neverPrinted("not known to have ended")
+	log := robot.awaits("canceled follow_path", "begin wait").neverPrinted("OVERLAP").text()
+	if strings.Count(log, "begin follow_path") != 2 {
+		t.Errorf("a path was sent twice:\n%s", log)
+	}
+}
+
+// drain takes the robot's battery from 0.9 to 0.1.
+func (s *site) drain() {
+	s.write("drain/bough.yaml", "ros2: {leaves: {Drain: {publish: charge, type: std_msgs/Float32, set: {data: 0.1}}}}")
+	s.write("drain/tree.xml", `<root BTCPP_format="4"><BehaviorTree ID="Main"><Drain/></BehaviorTree></root>`)
+	s.bough("run", "drain/tree.xml").exits(0)
+}
+
+func TestNoMessageIsLostOnANameFromAnEntry(t *testing.T) {
+	s := newROSSite(t)
+	robot := s.robot()
+	s.write("bough.yaml", `ros2:
+  leaves: {Say: {publish: nowhere, type: std_msgs/String, name_port: to, inputs: {text: data}}}
+  topics: {floor: {topic: floor, type: std_msgs/String, field: data}}`)
+	s.writeTree(`<Sequence><Script code="loud := 'announcements'; soft := 'murmurs'"/>
+		<Say to="{loud}" text="{floor}"/><Say to="{loud}" text="floor"/><Say to="{soft}" text="psst"/></Sequence>`)
+	s.run().exits(0)
+	robot.awaits("heard third", "heard floor").awaits("overheard psst")
+
+	s.writeTree(`<Spin server_name="{robot}"/>`)
+	s.run().exits(2).awaits(`port server_name: entry "robot" is not set`)
+	s.writeTree(`<Spin server_name="robot 2"/>`)
+	s.run().exits(2).awaits(`tree.xml:1: `, `"robot 2" is no name in ROS 2`)
+}
+
 func TestSignalsCancelAndWait(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		s := newROSSite(t)
@@ -170,13 +222,14 @@ func (s *site) operate(call string) {
 
 func TestAResumedRunFirstCancelsItsGoals(t *testing.T) {
 	s := newROSSite(t)
-	robot := s.robot("--work", "3")
+	robot := s.robot("--work", "1000")
 	s.writeTree(`<Sequence><Wait wait_duration="0"/><Spin/></Sequence>`)
 	run := s.run("--state", "run.state")
 	robot.awaits("begin spin")
 	run.kill()
-	s.run("--state", "run.state").exits(0).awaits("cancelling the goal of /spin", "resuming")
-	log := robot.awaits("begin spin", "canceled spin", "begin spin", "succeeded spin").neverPrinted("OVERLAP").text()
+	run = s.run("--state", "run.state").awaits("cancelling the goal of /spin", "resuming")
+	log := robot.awaits("begin spin", "canceled spin", "begin spin").neverPrinted("OVERLAP").text()
+	run.signal(syscall.SIGINT).exits(0)
 	if _, err := os.Stat(filepath.Join(s.dir, "run.state.goals")); err == nil || strings.Count(log, "begin wait") != 1 {
 		t.Errorf("goals are left, or a step was repeated:\n%s", log)
 	}
@@ -235,10 +288,7 @@ func TestALowBatteryPreemptsThePatrol(t *testing.T) {
 	s := newROSSite(t)
 	robot := s.robot("--work", "3")
 	run := s.bough("run", absolute("../../../examples/ros2/patrol.xml")).awaits("battery = 0.9", "ToGate started", "left = 2.5")
-
-	s.write("bough.yaml", "ros2: {leaves: {Drain: {publish: charge, type: std_msgs/Float32, set: {data: 0.1}}}}")
-	s.writeTree(`<Drain/>`)
-	s.run().exits(0)
+	s.drain()
 	run.exits(0).awaits("battery = 0.1", "ToDock started")
 	robot.awaits(`map;4;0;0;0;0;0;1`, "canceled ", "heard battery low", `map;0;0;0;0;0;0;1`, "succeeded", "heard docked").neverPrinted("OVERLAP")
 }

@@ -48,23 +48,32 @@ type Outcome struct {
 	Result map[string]any
 }
 
+// Order is a goal to send.
+type Order struct {
+	Goal map[string]any
+	// Timeout bounds the wait for a server. A goal that is not accepted within it is cancelled.
+	Timeout time.Duration
+	// These may be nil.
+	OnAccepted func()
+	OnFeedback func(map[string]any)
+}
+
 // Run sends a goal, and returns when it has ended. Once halt is done the goal is cancelled,
-// and Run still waits for its end. The timeout bounds the wait for a server, and that for its
-// acceptance. Feedback may be nil.
-func (c *Client) Run(halt context.Context, request map[string]any, timeout time.Duration, feedback func(map[string]any)) (Outcome, error) {
-	if err := c.awaitTurn(halt, timeout); err != nil {
+// and Run still waits for its end.
+func (c *Client) Run(halt context.Context, order Order) (Outcome, error) {
+	if err := c.awaitTurn(halt, order.Timeout); err != nil {
 		return Outcome{}, err
 	}
-	g := &goal{Client: c, id: newID(), acceptance: newAnswers()}
-	if feedback != nil {
-		c.listeners.Store(g.id, feedback)
+	g := &goal{Client: c, id: newID(), sent: time.Now(), acceptance: newAnswers()}
+	if order.OnFeedback != nil {
+		c.listeners.Store(g.id, order.OnFeedback)
 		defer c.listeners.Delete(g.id)
 	}
-	if err := g.send(request); err != nil {
+	if err := g.send(order.Goal); err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := g.follow(halt, timeout)
-	if err == nil || errors.Is(err, errRejected) || errors.Is(err, errForgotten) {
+	outcome, err := g.follow(halt, order)
+	if err == nil || errors.Is(err, errRejected) || errors.Is(err, errForgotten) || errors.Is(err, errLate) {
 		g.settle()
 	} else {
 		g.abandon()
@@ -92,10 +101,7 @@ func (c *Client) isAvailable() bool {
 }
 
 // servers counts those that ROS 2 believes to be there, which a killed one is for some seconds.
-func (c *Client) servers() int {
-	_, matched := c.statusTopic.Publishers()
-	return matched
-}
+func (c *Client) servers() int { return c.statusTopic.Publishers() }
 
 func (c *Client) takeFeedback(data []byte) {
 	id, err := (&msg.Type{Fields: c.typ.FeedbackMessage.Fields[:1]}).Decode(data) // most is for others

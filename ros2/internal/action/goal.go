@@ -11,6 +11,7 @@ import (
 type goal struct {
 	*Client
 	id         ID
+	sent       time.Time
 	acceptance *answers
 	accepted   bool
 }
@@ -19,6 +20,8 @@ type goal struct {
 var (
 	errRejected  = errors.New("rejected the goal")
 	errForgotten = errors.New("does not know the goal: it may have been restarted")
+	errSilent    = errors.New("has neither accepted nor rejected the goal")
+	errLate      = errors.New("accepted the goal too late, so it was cancelled")
 	errGone      = errors.New("is gone")
 	errClosed    = errors.New("cannot be heard: the node is closed")
 )
@@ -28,11 +31,14 @@ const (
 	cancelAgain = 250 * time.Millisecond
 	// askAgain is how soon the result is asked for again, which finds out a lost response.
 	askAgain = 10 * time.Second
+	// longestDecision is how long a server may take to accept a goal. Until then it means
+	// nothing that it does not know the goal, since another of its threads may have that.
+	longestDecision = time.Minute
 )
 
 // send writes the goal in the journal first, since the process may be killed at any moment.
 func (g *goal) send(request map[string]any) error {
-	if err := g.journal.add(Entry{g.name, g.typ.Name, g.id}); err != nil {
+	if err := g.journal.add(Entry{Action: g.name, Type: g.typ.Name, ID: g.id, Sent: g.sent}); err != nil {
 		return err
 	}
 	err := g.sendGoal.send(map[string]any{"goal_id": g.id.message(), "goal": request}, g.acceptance)
@@ -48,16 +54,43 @@ func (g *goal) settle() {
 	g.journal.remove(g.id)
 }
 
-func (g *goal) follow(halt context.Context, timeout time.Duration) (Outcome, error) {
-	if err := g.awaitAcceptance(halt, timeout); err != nil {
+func (g *goal) follow(halt context.Context, order Order) (Outcome, error) {
+	err := g.awaitAcceptance(order.Timeout)
+	if errors.Is(err, errSilent) {
+		return g.giveUp(halt, order.Timeout)
+	}
+	if err != nil {
 		return Outcome{}, err
+	}
+	if order.OnAccepted != nil {
+		order.OnAccepted()
 	}
 	return g.awaitEnd(halt.Done())
 }
 
-// awaitAcceptance does not give up on a halted goal while its server is there: only
-// an accepted goal can be cancelled, and the next must wait for that.
-func (g *goal) awaitAcceptance(halt context.Context, timeout time.Duration) error {
+// giveUp cancels a goal that has not been answered in time. The server may yet start it, and only
+// then can it be cancelled, so the tree must wait. If it is halted, its grace bounds that.
+func (g *goal) giveUp(halt context.Context, timeout time.Duration) (Outcome, error) {
+	err := g.awaitAcceptance(g.timeToDecide())
+	for errors.Is(err, errSilent) && halt.Err() != nil {
+		err = g.awaitAcceptance(longestDecision)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := g.cancel()
+	if err == nil && outcome.Status == Canceled {
+		err = fmt.Errorf("%w: it took over %v", errLate, timeout)
+	}
+	return outcome, err
+}
+
+// timeToDecide is how much longer the server may be deciding on the goal.
+func (g *goal) timeToDecide() time.Duration {
+	return longestDecision - max(0, time.Since(g.sent)) // the clock of an earlier process may have been ahead
+}
+
+func (g *goal) awaitAcceptance(timeout time.Duration) error {
 	late, look := time.After(timeout), time.NewTicker(poll)
 	defer look.Stop()
 	for !g.accepted {
@@ -77,14 +110,20 @@ func (g *goal) awaitAcceptance(halt context.Context, timeout time.Duration) erro
 				return errGone
 			}
 		case <-late:
-			if halt.Err() == nil {
-				return fmt.Errorf("neither accepted nor rejected the goal within %v", timeout)
-			}
+			return errSilent
 		case <-g.life.Done():
 			return errClosed
 		}
 	}
+	g.journal.markAccepted(g.id)
 	return nil
+}
+
+// cancel returns when the goal has ended.
+func (g *goal) cancel() (Outcome, error) {
+	halt := make(chan struct{})
+	close(halt)
+	return g.awaitEnd(halt)
 }
 
 // awaitEnd cancels the goal once halt is closed.

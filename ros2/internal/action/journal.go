@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/bough/bough/internal/load/replace"
 )
@@ -27,6 +28,8 @@ type Entry struct {
 	Action string `json:"action"`
 	Type   string `json:"type"`
 	ID     ID     `json:"id"`
+	// Sent is zero once the goal has been accepted.
+	Sent time.Time `json:"sent,omitzero"`
 }
 
 // Load reads the goals that an earlier process left. Later calls return none.
@@ -71,10 +74,23 @@ func (j *Journal) add(entry Entry) error {
 	return nil
 }
 
+func (j *Journal) markAccepted(id ID) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if i := j.index(id); i >= 0 {
+		j.entries[i].Sent = time.Time{}
+		_ = j.write(j.entries) // at worst the next process waits for the server to decide
+	}
+}
+
+func (j *Journal) index(id ID) int {
+	return slices.IndexFunc(j.entries, func(e Entry) bool { return e.ID == id })
+}
+
 func (j *Journal) remove(id ID) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if i := slices.IndexFunc(j.entries, func(e Entry) bool { return e.ID == id }); i >= 0 {
+	if i := j.index(id); i >= 0 {
 		j.entries = slices.Delete(j.entries, i, i+1)
 		_ = j.write(j.entries) // at worst the next process asks about a goal that has ended
 	}

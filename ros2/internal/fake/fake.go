@@ -20,6 +20,9 @@ import (
 // Latency is how long a message takes.
 const Latency = time.Millisecond
 
+// Discovery is how long a new publisher takes to find a subscriber. That takes as long again to find it.
+const Discovery = 40 * time.Millisecond
+
 // Network joins nodes.
 type Network struct {
 	// Workspace has the types that actions are made of, and those given to New.
@@ -142,13 +145,15 @@ func (n *Node) Close() error {
 // topicEnd is a publisher, or a subscription if it takes.
 type topicEnd struct {
 	*Node
-	name string
-	qos  wire.QoS
-	take func([]byte)
+	name   string
+	qos    wire.QoS
+	take   func([]byte)
+	joined time.Time
+	last   atomic.Pointer[[]byte] // that it has published
 }
 
 func (n *Node) join(topic string, qos wire.QoS, take func([]byte)) *topicEnd {
-	end := &topicEnd{n, resolve(topic), qos, take}
+	end := &topicEnd{Node: n, name: resolve(topic), qos: qos, take: take, joined: time.Now()}
 	n.network.mu.Lock()
 	defer n.network.mu.Unlock()
 	n.network.topics = append(n.network.topics, end)
@@ -162,45 +167,51 @@ func (n *Node) Publisher(topic string, _ *msg.Type, qos wire.QoS) (wire.Publishe
 
 // Subscribe implements [wire.Node].
 func (n *Node) Subscribe(topic string, _ *msg.Type, qos wire.QoS, take func([]byte)) (wire.Subscription, error) {
-	return n.join(topic, qos, take), nil
-}
-
-// others returns the ends of the other kind, and those of them that a message can pass to or from.
-func (e *topicEnd) others() (all, matched []*topicEnd) {
-	e.network.mu.Lock()
-	defer e.network.mu.Unlock()
-	for _, other := range e.network.topics {
-		if other.name != e.name || (other.take == nil) == (e.take == nil) || !other.isKnown() {
-			continue
-		}
-		all = append(all, other)
-		from, to := e, other
-		if e.take != nil {
-			from, to = other, e
-		}
-		if !from.qos.BestEffort || to.qos.BestEffort {
-			matched = append(matched, other)
+	end := n.join(topic, qos, take)
+	for _, from := range end.others() {
+		if last := from.last.Load(); last != nil && qos.TransientLocal && suits(from, end) {
+			from.post(n, func() { take(*last) })
 		}
 	}
-	return all, matched
+	return end, nil
+}
+
+// others returns the ends of the other kind.
+func (e *topicEnd) others() []*topicEnd {
+	e.network.mu.Lock()
+	defer e.network.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(e.network.topics), func(other *topicEnd) bool {
+		return other.name != e.name || (other.take == nil) == (e.take == nil) || !other.isKnown()
+	})
+}
+
+func suits(from, to *topicEnd) bool {
+	return (!from.qos.BestEffort || to.qos.BestEffort) && (from.qos.TransientLocal || !to.qos.TransientLocal)
 }
 
 func (e *topicEnd) Publish(message []byte) error {
-	_, matched := e.others()
-	for _, to := range matched {
-		e.post(to.Node, func() { to.take(message) })
+	e.last.Store(&message)
+	for _, to := range e.others() {
+		if suits(e, to) && (to.qos.TransientLocal || time.Since(e.joined) >= 2*Discovery) {
+			e.post(to.Node, func() { to.take(message) })
+		}
 	}
 	return nil
 }
 
 func (e *topicEnd) Subscribers() int {
-	_, matched := e.Publishers()
-	return matched
+	return len(slices.DeleteFunc(e.others(), func(to *topicEnd) bool { return !suits(e, to) || time.Since(e.joined) < Discovery }))
 }
 
-func (e *topicEnd) Publishers() (int, int) {
-	all, matched := e.others()
-	return len(all), len(matched)
+func (e *topicEnd) Publishers() int {
+	return len(slices.DeleteFunc(e.others(), func(from *topicEnd) bool { return !suits(from, e) }))
+}
+
+func (e *topicEnd) Offers() (offers []wire.QoS) {
+	for _, from := range e.others() {
+		offers = append(offers, from.qos)
+	}
+	return offers
 }
 
 type service struct {

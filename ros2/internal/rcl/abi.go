@@ -4,7 +4,7 @@ package rcl
 
 import "unsafe"
 
-// These are the structs of Humble and Jazzy on a 64-bit system, where the two agree.
+// These are the structs of Humble and Jazzy on a 64-bit system. The two agree but for endpointLayouts.
 
 type pointer = unsafe.Pointer
 
@@ -29,13 +29,17 @@ type opaque struct{ _ [room / 8]uint64 }
 // allocator is rcutils_allocator_t.
 type allocator struct{ Allocate, Deallocate, Reallocate, ZeroAllocate, State uintptr }
 
-// options is the start of rcl_publisher_options_t and rcl_subscription_options_t,
-// which is the start of an rmw_qos_profile_t.
+// options is rcl_publisher_options_t and rcl_subscription_options_t.
 type options struct {
+	profile
+	_ opaque
+}
+
+// profile is the start of an rmw_qos_profile_t.
+type profile struct {
 	history, _              int32
 	depth                   uint64
 	reliability, durability int32
-	_                       opaque
 }
 
 // The policies of an rmw_qos_profile_t.
@@ -44,6 +48,15 @@ const (
 	reliable, bestEffort     = 1, 2
 	transientLocal, volatile = 1, 2
 )
+
+// endpoints is rmw_topic_endpoint_info_array_t.
+type endpoints struct {
+	count uint64
+	first pointer
+}
+
+// endpointLayouts has the size of each release's rmw_topic_endpoint_info_t, and the offset of its QoS.
+var endpointLayouts = map[string]struct{ size, qos uint64 }{"humble": {144, 56}, "jazzy": {168, 80}}
 
 // serialized is rmw_serialized_message_t.
 type serialized struct {

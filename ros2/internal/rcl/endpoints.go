@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/bough/bough/ros2/internal/msg"
 	"github.com/bough/bough/ros2/internal/wire"
@@ -105,9 +106,24 @@ func (s *subscription) take() error {
 	return err
 }
 
-func (s *subscription) Publishers() (all, matched int) {
-	all = s.count(func(count *uint64) code { return s.lib.AllPublishers(s.node.node, s.lib.TopicOf(s.handle), count) })
-	return all, s.count(func(count *uint64) code { return s.lib.MatchedPublishers(s.handle, count) })
+func (s *subscription) Publishers() int {
+	return s.count(func(count *uint64) code { return s.lib.MatchedPublishers(s.handle, count) })
+}
+
+// Offers is empty if rcl cannot tell.
+func (s *subscription) Offers() (offers []wire.QoS) {
+	var list endpoints
+	a, layout := s.lib.Allocator(), endpointLayouts[s.release]
+	err := s.call(func() code { return s.lib.ListPublishers(s.node.node, &a, s.lib.TopicOf(s.handle), false, &list) })
+	if err != nil || list.count == 0 {
+		return nil
+	}
+	defer s.lib.ListFini(&list, &a)
+	for i := range list.count {
+		qos := (*profile)(unsafe.Add(list.first, i*layout.size+layout.qos))
+		offers = append(offers, wire.QoS{BestEffort: qos.reliability == bestEffort, TransientLocal: qos.durability == transientLocal})
+	}
+	return offers
 }
 
 type client struct {

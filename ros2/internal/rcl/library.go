@@ -52,13 +52,14 @@ type library struct {
 	Subscribers      func(publisher pointer, count *uint64) code                           `c:"rcl_publisher_get_subscription_count"`
 	AwaitReceipt     func(publisher pointer, nanoseconds int64) code                       `c:"rcl_publisher_wait_for_all_acked"`
 
-	SubscriptionOptions func() options                                                            `c:"rcl_subscription_get_default_options"`
-	SubscriptionInit    func(subscription, node, support pointer, topic string, o *options) code  `c:"rcl_subscription_init"`
-	SubscriptionFini    func(subscription, node pointer) code                                     `c:"rcl_subscription_fini"`
-	Take                func(subscription pointer, to *serialized, info, allocation pointer) code `c:"rcl_take_serialized_message"`
-	TopicOf             func(subscription pointer) string                                         `c:"rcl_subscription_get_topic_name"`
-	MatchedPublishers   func(subscription pointer, count *uint64) code                            `c:"rcl_subscription_get_publisher_count"`
-	AllPublishers       func(node pointer, topic string, count *uint64) code                      `c:"rcl_count_publishers"`
+	SubscriptionOptions func() options                                                                     `c:"rcl_subscription_get_default_options"`
+	SubscriptionInit    func(subscription, node, support pointer, topic string, o *options) code           `c:"rcl_subscription_init"`
+	SubscriptionFini    func(subscription, node pointer) code                                              `c:"rcl_subscription_fini"`
+	Take                func(subscription pointer, to *serialized, info, allocation pointer) code          `c:"rcl_take_serialized_message"`
+	TopicOf             func(subscription pointer) string                                                  `c:"rcl_subscription_get_topic_name"`
+	MatchedPublishers   func(subscription pointer, count *uint64) code                                     `c:"rcl_subscription_get_publisher_count"`
+	ListPublishers      func(node pointer, a *allocator, topic string, isDDSName bool, to *endpoints) code `c:"rcl_get_publishers_info_by_topic"`
+	ListFini            func(*endpoints, *allocator) code                                                  `c:"rmw_topic_endpoint_info_array_fini"`
 
 	ClientOptions func() opaque                                                       `c:"rcl_client_get_default_options"`
 	ClientInit    func(client, node, support pointer, service string, o *opaque) code `c:"rcl_client_init"`
@@ -90,9 +91,6 @@ type library struct {
 }
 
 func loadLibrary(w *msg.Workspace) (*library, error) {
-	if _, err := Release(w); err != nil {
-		return nil, err
-	}
 	handle, err := openLibrary(w, "rcl", "rcl")
 	if err != nil {
 		return nil, err

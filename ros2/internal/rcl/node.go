@@ -21,6 +21,7 @@ import (
 // node is a context with one node in it.
 type node struct {
 	lib       *library
+	release   string
 	workspace *msg.Workspace
 	note      func(string)
 
@@ -40,11 +41,15 @@ var errClosed = errors.New("the ROS 2 node is closed")
 // Open starts a node. The arguments are a command line, of which it reads those after --ros-args.
 // It notes what goes wrong in the background.
 func Open(w *msg.Workspace, name string, args []string, note func(string)) (wire.Node, error) {
+	release, err := Release(w)
+	if err != nil {
+		return nil, err
+	}
 	lib, err := loadLibrary(w)
 	if err != nil {
 		return nil, err
 	}
-	n := &node{lib: lib, workspace: w, note: note, spun: make(chan struct{})}
+	n := &node{lib: lib, release: release, workspace: w, note: note, spun: make(chan struct{})}
 	if err := n.start(name, args); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start a ROS 2 node: %w", err), n.finish())
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/bough/bough"
@@ -36,7 +37,7 @@ func (b *binder) convert(f msg.Field, value any) (any, error) {
 func (b *binder) leaf(binding rosbind.Leaf) *leaf {
 	l := &leaf{Leaf: binding, robot: b.Robot}
 	l.Timeout = cmp.Or(l.Timeout, defaultTimeout)
-	_, err := b.Node.Resolve(l.ownName())
+	_, err := b.Node.Resolve(l.Name())
 	b.check(b.pos, err)
 	if b.check(b.pos, b.readType(l)) {
 		b.bindFields(l)
@@ -85,6 +86,7 @@ func (b *binder) bindFields(l *leaf) {
 		l.feedback = b.readings(l.action.Feedback, l.Feedback)
 	}
 	b.bindSuccess(l)
+	b.bindUnlessEmpty(l)
 }
 
 func fieldOf(port rosbind.Port) string { return cmp.Or(port.Field, port.Name) }
@@ -154,9 +156,38 @@ func (b *binder) bindSuccess(l *leaf) {
 	}
 }
 
+func (b *binder) bindUnlessEmpty(l *leaf) {
+	if l.UnlessEmpty == "" {
+		return
+	}
+	path, err := l.request.Path(l.UnlessEmpty)
+	if err == nil && path.Shape != msg.Sequence {
+		err = errors.New("unless_empty must name a list of no fixed length")
+	}
+	if b.check(b.pos, err) {
+		l.unlessEmpty = &path
+	}
+}
+
+// toName is the Convert of a name port.
+func (r *Robot) toName(value any) (any, error) {
+	name := reflect.ValueOf(value)
+	if name.Kind() != reflect.String {
+		return nil, fmt.Errorf("a name in ROS 2 is text, not %.60s", fmt.Sprint(value))
+	}
+	if name.Len() == 0 {
+		return nil, errors.New("the name is empty")
+	}
+	_, err := r.Node.Resolve(name.String())
+	return name.String(), err
+}
+
 func (b *binder) declare(l *leaf) *bough.Node {
 	ports := l.Ports()
 	for i, port := range ports {
+		if port.Name == l.NamePort {
+			ports[i].Convert = b.toName
+		}
 		for _, w := range l.writes {
 			if w.port == port.Name && w.constant == nil {
 				ports[i].Convert = func(value any) (any, error) { return b.convert(w.Field, value) }

@@ -26,13 +26,14 @@ func TestEveryFaultOfTheBindingsHasItsLine(t *testing.T) {
       again: at.y
       deep: color.red
   E: {service: a, type: demo/Switch, success: message}
+  F: {action: a, type: demo/Move, resend: true, unless_empty: end}
 topics:
   e: {topic: a, type: demo/Mark, field: color, default: GREEN}`)
 		for _, want := range []string{
 			`:2: A: demo/action/Mov is not installed`, `did you mean "Move"`, `:3: B: package dema is not installed; did you mean "demo"`,
 			`:4: C: the type must have the form package/action/Name`, `:8: D: "256" is no uint8`, `:10: D: demo/msg/Point has no field "z"`,
 			`:11: D: the default of y: "far" is no float64`, `:12: D: the field at.y is set twice`, `:13: D: color is no single message`,
-			`:14: E: success must name a bool`, `:16: e: "GREEN" is no uint8`,
+			`:14: E: success must name a bool`, `:15: F: unless_empty must name a list`, `:17: e: "GREEN" is no uint8`,
 		} {
 			if !strings.Contains(fmt.Sprint(err), want) {
 				w.Errorf("%q is not in:\n%v", want, err)
@@ -63,6 +64,40 @@ func TestPortsAndConstantsFillAMessage(t *testing.T) {
 		w.expect(r, `<Sequence><Mark/><Mark x="5" at="1;2"/></Sequence>`, "SUCCESS", 2*second)
 		time.Sleep(second)
 		w.logged("map[x:0 y:7] 0 1ms, map[x:5 y:2] 3 1ms")
+	})
+}
+
+func TestNoMessageIsLostOnANameFromAnEntry(t *testing.T) {
+	inWorld(t, func(w *world) {
+		label := must(w.Workspace.Message("demo/Label"))
+		hear := func(who string) {
+			w.Node().Subscribe("r2/labels", label, wire.DefaultQoS, func(data []byte) { w.note(fmt.Sprint(who, must(label.Decode(data))["text"])) })
+		}
+		hear("a")
+		time.AfterFunc(100*time.Millisecond, func() { hear("b") })
+		r := must(w.open(`leaves: {Say: {publish: labels, type: demo/Label, name_port: to, inputs: {text: text}}}`))
+		w.expect(r, `<Sequence><Script code="to := 'r2/labels'"/><Say to="{to}" text="1"/><Say to="{to}" text="2"/></Sequence>`, "SUCCESS", 0)
+		r.Close()
+		time.Sleep(second)
+		w.logged("a1, b1, a2, b2")
+	})
+}
+
+func TestANameFromAnEntryNeverFallsBackToTheDefault(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.serve("drive", nil)
+		w.serve("dock", nil)
+		r := must(w.open(`leaves: {Go: {action: drive, type: demo/Move, name_port: to}}`))
+		for script, want := range map[string]string{
+			"other := 1": `port to: entry "to" is not set`,
+			"to := 2":    `port to: entry "to": a name in ROS 2 is text, not 2`,
+			"to := ''":   `port to: entry "to": the name is empty`,
+		} {
+			w.expect(r, `<Sequence><Script code="`+script+`"/><Go to="{to}"/></Sequence>`, want, 0)
+		}
+		w.logged("")
+		w.expect(r, `<Sequence><Script code="to := 'dock'"/><Go to="{to}"/><Go/><Go to=""/></Sequence>`, "SUCCESS", second)
+		w.logged("dock begins, dock ends, drive begins, drive ends, drive begins, drive ends")
 	})
 }
 
@@ -104,6 +139,20 @@ func TestATopicIsHeardBeforeTheFirstTickAndGoesStale(t *testing.T) {
 	}
 }
 
+func TestALatchedMessageIsHeardUnlessItCanGoStale(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.publisher("at", "demo/Point", wire.QoS{TransientLocal: true})("3;4")
+		publish := w.publisher("at", "demo/Point", wire.QoS{})
+		r := must(w.open(`topics:
+  x: {topic: at, type: demo/Point, field: x, default: -1}
+  y: {topic: at, type: demo/Point, field: y, default: -1, stale: 1h}`))
+		time.AfterFunc(discovery+second, func() { publish("5;6") })
+		w.expect(r, `<Sequence><ScriptCondition code="x == 3 &amp;&amp; y == -1"/>
+			<Sleep msec="2000"/><ScriptCondition code="x == 5 &amp;&amp; y == 6"/></Sequence>`, "SUCCESS", discovery+3*second)
+		w.logged("nothing has been heard on /at, for the entry y")
+	})
+}
+
 func TestAMessageThatComesBeforeTheSimulationsClockIsNotStale(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.simTime = true
@@ -128,7 +177,7 @@ leaves:
   Default: {publish: labels, type: demo/Label, inputs: {all: {field: ., default: {text: 2.0, more: [007], size: 1e3}}}}
 topics:
   room: {topic: rooms, type: demo/Label, field: text, default: 007}`))
-		m := w.expect(r, `<Sequence><Set/><Default/><Sleep msec="100"/></Sequence>`, "SUCCESS", 4*second)
+		m := w.expect(r, `<Sequence><Set/><Default/><Sleep msec="100"/></Sequence>`, "SUCCESS", discovery+second)
 		if room, _ := m.Blackboard().Get("room"); room != "007" {
 			w.Errorf("the room is %#v", room)
 		}

@@ -2,7 +2,7 @@ package robot
 
 import (
 	"cmp"
-	"time"
+	"slices"
 
 	"github.com/bough/bough/internal/load/rosbind"
 	"github.com/bough/bough/ros2/internal/action"
@@ -42,28 +42,20 @@ func (r *Robot) serviceClient(name string, typ *msg.Service) (*action.Service, e
 	})
 }
 
-func (r *Robot) publisher(name string, typ *msg.Type, qos wire.QoS) (wire.Publisher, error) {
-	return endpoint(r, endpointKey{name, typ.Name, qos}, func() (wire.Publisher, error) {
-		r.lastMade = time.Now()
-		return r.Node.Publisher(name, typ, qos)
+func (r *Robot) publisher(name string, typ *msg.Type, qos wire.QoS) (*publisher, error) {
+	return endpoint(r, endpointKey{name, typ.Name, qos}, func() (*publisher, error) {
+		p, err := r.newPublisher(name, typ, qos)
+		if err == nil {
+			r.publishers = append(r.publishers, p)
+		}
+		return p, err
 	})
 }
 
-func (r *Robot) allPublishersAreHeard() bool {
+func (r *Robot) allPublishers() []*publisher {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for key, made := range r.endpoints {
-		if p, ok := made.(wire.Publisher); ok && !key.qos.TransientLocal && p.Subscribers() == 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *Robot) untilDiscovered() time.Duration {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return time.Until(r.lastMade.Add(discovery))
+	return slices.Clone(r.publishers)
 }
 
 func wireQoS(q rosbind.QoS) wire.QoS {

@@ -165,7 +165,7 @@ func TestAGoalThatWasNeverAnsweredIsCancelledBeforeTheNext(t *testing.T) {
 	}
 }
 
-func TestAGoalThatWasLostHoldsUpNoOther(t *testing.T) {
+func TestAGoalThatWasLostHoldsUpOthersForAMinute(t *testing.T) {
 	inWorld(t, func(w *world) {
 		came := 0
 		w.serve("drive", quirks{"send_goal": func(usual handler) handler {
@@ -176,19 +176,46 @@ func TestAGoalThatWasLostHoldsUpNoOther(t *testing.T) {
 				}
 			}
 		}})
-		w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="0"/></Fallback>`, "SUCCESS", 6*second)
+		w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="0"/></Fallback>`, "SUCCESS", 61*second)
+	})
+}
+
+// While one thread of a server decides on a goal, another says that it does not know it.
+func TestNoGoalOvertakesOneThatAServerIsDeciding(t *testing.T) {
+	for _, next := range []string{"Drive", "Dock"} {
+		inWorld(t, func(w *world) {
+			w.serve("drive", quirks{"send_goal": firstDelayed(8 * second)})
+			w.serve("dock", nil)
+			w.expect(must(w.open(moves)), `<Fallback><Drive/><`+next+` time="9"/></Fallback>`, "SUCCESS", 19*second)
+			w.logged(strings.ToLower("drive begins, drive has braked, " + next + " begins, " + next + " ends"))
+		})
+	}
+}
+
+func TestAServerThatWasOutOfReachMayStillBeDeciding(t *testing.T) {
+	inWorld(t, func(w *world) {
+		node, _ := w.serve("drive", quirks{"send_goal": firstDelayed(4 * second)})
+		time.AfterFunc(second, func() { node.Cut(0) })
+		time.AfterFunc(2*second, node.Mend)
+		w.expect(must(w.open(moves)), `<Fallback><Drive/><Drive time="9"/></Fallback>`, "SUCCESS", 15*second)
+		w.logged("drive begins, drive has braked, drive begins, drive ends")
 	})
 }
 
 func TestAGoalThatIsAcceptedTooLateIsCancelled(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.serve("drive", quirks{"send_goal": delayed(8 * second)})
-		r := must(w.open(moves))
-		w.expect(r, `<Drive/>`, "neither accepted nor rejected the goal within 5s", 5*second)
-		time.Sleep(5 * second)
-		r.Close()
-		w.logged("drive begins, drive has braked")
-	})
+	for after, want := range map[time.Duration]string{
+		8 * second:  "accepted the goal too late, so it was cancelled: it took over 5s",
+		80 * second: "has neither accepted nor rejected the goal",
+	} {
+		inWorld(t, func(w *world) {
+			w.serve("drive", quirks{"send_goal": delayed(after)})
+			r := must(w.open(moves))
+			w.expect(r, `<Drive/>`, want, min(after+2*second, time.Minute))
+			time.Sleep(after)
+			r.Close()
+			w.logged("drive begins, drive has braked")
+		})
+	}
 }
 
 func TestTheNextProcessCancelsWhatWasLeft(t *testing.T) {
@@ -198,7 +225,7 @@ func TestTheNextProcessCancelsWhatWasLeft(t *testing.T) {
 		log    string
 	}{
 		"running":          {nil, "drive begins, " + recall + ", drive has braked, dock begins, dock ends"},
-		"not yet accepted": {quirks{"send_goal": delayed(3 * second)}, recall + ", dock begins, dock ends, drive begins, drive has braked"},
+		"not yet accepted": {quirks{"send_goal": delayed(3 * second)}, recall + ", drive begins, drive has braked, dock begins, dock ends"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
@@ -210,12 +237,27 @@ func TestTheNextProcessCancelsWhatWasLeft(t *testing.T) {
 					killed.end()
 				})
 				w.run(killed, `<Drive/>`)
-				w.expect(must(w.open(moves)), `<Dock time="0"/>`, "SUCCESS", 2*second)
-				time.Sleep(5 * second)
+				w.expect(must(w.open(moves)), `<Dock time="0"/>`, "SUCCESS", 4*second)
 				w.logged(test.log)
 			})
 		})
 	}
+}
+
+func TestAGoalThatARestartedServerHasForgottenHoldsUpNothing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		_, kill := w.serve("drive", nil)
+		killed := must(w.open(moves))
+		time.AfterFunc(second, func() {
+			killed.Node.Close()
+			killed.end()
+			kill(0)
+		})
+		w.run(killed, `<Drive/>`)
+		time.Sleep(second)
+		w.serve("drive", nil)
+		w.expect(must(w.open(moves)), `<Drive time="0"/>`, "SUCCESS", second)
+	})
 }
 
 func TestADamagedListOfGoalsIsRefused(t *testing.T) {

@@ -25,9 +25,9 @@ type leaf struct {
 	service           *msg.Service
 	request, response *msg.Type // for an action its goal and result; a publisher has no response
 
-	writes            []write
-	outputs, feedback readings
-	success           *msg.Path
+	writes               []write
+	outputs, feedback    readings
+	success, unlessEmpty *msg.Path
 }
 
 // write fills a field of a request with a constant, or else with a port's value.
@@ -54,17 +54,15 @@ func isEntry(attribute string) bool {
 	return isKey
 }
 
-func (l *leaf) ownName() string { return cmp.Or(l.Action, l.Service, l.Publish) }
-
 func (l *leaf) nameFor(call *bough.Call) string {
 	given, _ := call.Inputs[l.NamePort].(string)
-	return cmp.Or(given, l.ownName())
+	return cmp.Or(given, l.Name())
 }
 
 // prepare makes a node's endpoint, unless its name is not known yet.
 func (l *leaf) prepare(n *bough.Node) (err error) {
 	given, _ := n.Attr(l.NamePort)
-	name := cmp.Or(given, l.ownName())
+	name := cmp.Or(strings.TrimSpace(given), l.Name())
 	switch {
 	case l.unusable != nil:
 		return l.unusable
@@ -88,13 +86,13 @@ func (l *leaf) actionClient(name string) (*action.Client, error) {
 	return l.robot.actionClient(name, l.action)
 }
 
-func (l *leaf) makeRequest(call *bough.Call) (map[string]any, error) {
+func (l *leaf) makeRequest(inputs map[string]any) (map[string]any, error) {
 	if l.unusable != nil {
 		return nil, l.unusable
 	}
 	request := l.request.New()
 	for _, w := range l.writes {
-		value, isGiven := call.Inputs[w.port]
+		value, isGiven := inputs[w.port]
 		if w.port != "" && !isGiven {
 			continue
 		}
@@ -109,35 +107,8 @@ func (l *leaf) makeRequest(call *bough.Call) (map[string]any, error) {
 	return request, nil
 }
 
-func (l *leaf) sendGoal(halt context.Context, call *bough.Call) error {
-	goal, err := l.makeRequest(call)
-	if err != nil {
-		return err
-	}
-	client, err := l.actionClient(l.nameFor(call))
-	if err != nil {
-		return err
-	}
-	var feedback func(map[string]any)
-	if len(l.feedback) > 0 {
-		feedback = func(message map[string]any) { bough.Publish(halt, l.feedback.of(message)) }
-	}
-	outcome, err := client.Run(halt, goal, l.Timeout, feedback)
-	if err != nil {
-		return err
-	}
-	call.Outputs = l.outputs.of(outcome.Result)
-	switch outcome.Status {
-	case action.Aborted:
-		return failure("the goal was aborted", outcome.Result)
-	case action.Canceled:
-		return failure("the goal was cancelled", outcome.Result)
-	}
-	return l.judge(outcome.Result)
-}
-
 func (l *leaf) callService(halt context.Context, call *bough.Call) error {
-	request, err := l.makeRequest(call)
+	request, err := l.makeRequest(call.Inputs)
 	if err != nil {
 		return err
 	}
@@ -154,7 +125,7 @@ func (l *leaf) callService(halt context.Context, call *bough.Call) error {
 }
 
 func (l *leaf) publish(call *bough.Call) error {
-	message, err := l.makeRequest(call)
+	message, err := l.makeRequest(call.Inputs)
 	if err != nil {
 		return err
 	}
@@ -166,7 +137,7 @@ func (l *leaf) publish(call *bough.Call) error {
 	if err != nil {
 		return err
 	}
-	return publisher.Publish(data)
+	return publisher.publish(data)
 }
 
 func (l *leaf) judge(response map[string]any) error {

@@ -43,10 +43,11 @@ type Robot struct {
 	journal *action.Journal
 	leaves  []*leaf
 	topics  []*topic
+	opened  time.Time
 
-	mu        sync.Mutex
-	endpoints map[endpointKey]any
-	lastMade  time.Time // when the newest topic was joined
+	mu         sync.Mutex
+	endpoints  map[endpointKey]any
+	publishers []*publisher
 }
 
 // defaultTimeout is for a leaf that sets none.
@@ -76,7 +77,7 @@ func New(node wire.Node, workspace *msg.Workspace, config Config) (*Robot, error
 	if err := r.bind(config.Bindings); err != nil {
 		return nil, err
 	}
-	r.lastMade = time.Now()
+	r.opened = time.Now()
 	return r, r.subscribe()
 }
 
@@ -185,7 +186,7 @@ func (r *Robot) cancelLeftGoals(ctx context.Context) error {
 		}
 		r.note("cancelling the goal of " + goal.Action + " that the last run left")
 		recalls.Go(func() {
-			if !client.Recall(ctx, goal.ID, r.timeoutOf(typ)) && ctx.Err() == nil {
+			if !client.Recall(ctx, goal, r.timeoutOf(typ)) && ctx.Err() == nil {
 				r.note("there is no server of " + goal.Action + "; the goal is cancelled if one appears")
 			}
 		})
@@ -203,14 +204,19 @@ func (r *Robot) timeoutOf(typ *msg.Action) (longest time.Duration) {
 	return cmp.Or(longest, defaultTimeout)
 }
 
-// discovery is how long the topics are given to find their other ends.
-const discovery = 3 * time.Second
+// discovery is how long the topics are given to find their other ends. Fast DDS can take three seconds.
+const discovery = 5 * time.Second
 
-// awaitDiscovery keeps a first tick from deciding without its sensors, or publishing to nobody.
+// awaitDiscovery keeps a first tick from deciding without its sensors, and its messages from being held.
 func (r *Robot) awaitDiscovery(ctx context.Context) error {
-	action.Await(ctx, time.After(r.untilDiscovered()), func() bool {
-		return r.clock.isSet() && !slices.ContainsFunc(r.topics, (*topic).isUnheard) && r.allPublishersAreHeard()
+	action.Await(ctx, time.After(time.Until(r.opened.Add(discovery))), func() bool {
+		return r.clock.isSet() && !slices.ContainsFunc(r.topics, (*topic).isUnheard)
 	})
+	for _, p := range r.allPublishers() {
+		if !p.isLatched {
+			action.Await(ctx, nil, p.isOpen)
+		}
+	}
 	if !action.Await(ctx, time.After(defaultTimeout), r.clock.isSet) {
 		return cmp.Or(ctx.Err(), errors.New("use_sim_time is set, and nothing is published on /clock"))
 	}
@@ -222,8 +228,11 @@ func (r *Robot) awaitDiscovery(ctx context.Context) error {
 	return nil
 }
 
-// Close ends the node. It notes the goals that are not known to have ended.
+// Close ends the node, once the messages that are held have been sent. It notes the goals that are not known to have ended.
 func (r *Robot) Close() error {
+	for _, p := range r.allPublishers() {
+		action.Await(r.life, nil, p.holdsNothing)
+	}
 	r.end()
 	for _, goal := range r.journal.Open() {
 		r.note("a goal of " + goal.Action + " is not known to have ended")

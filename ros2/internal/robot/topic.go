@@ -1,7 +1,9 @@
 package robot
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,15 +21,16 @@ type topic struct {
 	path  msg.Path
 
 	// These belong to the goroutine that watches.
-	subscription wire.Subscription
-	misfits      int // for how many looks in a row some publisher has not been matched
+	subscriptions map[wire.QoS]wire.Subscription
+	misfits       int // for how many looks in a row some publisher has not been matched
 
-	mu         sync.Mutex
-	bestEffort bool // which subscription counts
-	value      any  // nil if no message counts
-	heard      time.Time
-	set        func(entry string, value any)
-	complained bool
+	mu sync.Mutex
+	// Messages count if they come with this QoS. The one that is wanted takes over with its first.
+	counting, wanted wire.QoS
+	value            any // nil if no message counts
+	heard            time.Time
+	set              func(entry string, value any)
+	complained       bool
 }
 
 // look is how often the topics are looked after.
@@ -38,7 +41,8 @@ func (r *Robot) subscribe() error {
 		return err
 	}
 	for _, t := range r.topics {
-		if err := t.subscribe(wireQoS(t.QoS)); err != nil {
+		t.subscriptions, t.counting = map[wire.QoS]wire.Subscription{}, wireQoS(t.QoS)
+		if err := t.subscribe(t.counting); err != nil {
 			return err
 		}
 	}
@@ -64,41 +68,71 @@ func (r *Robot) watchTopics() {
 	}
 }
 
-func (t *topic) subscribe(qos wire.QoS) (err error) {
-	t.mu.Lock()
-	t.bestEffort = qos.BestEffort
-	t.mu.Unlock()
-	t.subscription, err = t.robot.Node.Subscribe(t.Topic.Topic, t.typ, qos, func(data []byte) { t.take(data, qos.BestEffort) })
-	return err
+func (t *topic) subscribe(qos wire.QoS) error {
+	was := t.want(qos)
+	if t.subscriptions[qos] != nil {
+		return nil
+	}
+	made, err := t.robot.Node.Subscribe(t.Topic.Topic, t.typ, qos, func(data []byte) { t.take(data, qos) })
+	if err != nil {
+		t.want(was)
+		return err
+	}
+	t.subscriptions[qos] = made
+	return nil
 }
 
-// suitPublishers hears a topic reliably, so that no alarm is lost, until a publisher turns out not
-// to offer that, as most sensors do not. If that does not help, it says that the publisher is not heard.
+func (t *topic) want(qos wire.QoS) (was wire.QoS) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	was, t.wanted = t.wanted, qos
+	return was
+}
+
+// suitPublishers hears a topic as its publishers offer it, and names one that is not heard even so.
 func (t *topic) suitPublishers() {
-	const settled = int(time.Second / look) // a publisher is known a moment before it is matched
-	if all, matched := t.subscription.Publishers(); matched >= all {
+	offers := t.subscriptions[t.wanted].Offers()
+	err := t.subscribe(t.qosFor(offers))
+	heard := 0
+	for _, subscription := range t.subscriptions {
+		heard = max(heard, subscription.Publishers())
+	}
+	if err == nil && heard >= len(offers) {
 		t.misfits = 0
 		return
 	}
 	t.misfits++
-	qos := wireQoS(t.QoS)
-	if t.misfits == settled/2 && t.QoS.Reliability == "" && !t.bestEffort {
-		qos.BestEffort = true
-		if err := t.subscribe(qos); err != nil {
-			t.robot.note(err.Error())
-		}
-	}
-	if t.misfits == 2*settled {
-		t.robot.note(fmt.Sprintf("a publisher on %s cannot be heard: its type is not %s, or its QoS does not suit that of the entry %s", t.name, t.typ.Name, t.Entry))
+	const settled = int(2 * time.Second / look) // a publisher is known a moment before it is matched
+	if t.misfits == settled {
+		err = cmp.Or(err, fmt.Errorf("its type is not %s, or its QoS does not suit that of the entry %s", t.typ.Name, t.Entry))
+		t.robot.note(fmt.Sprintf("a publisher on %s cannot be heard: %v", t.name, err))
 	}
 }
 
-func (t *topic) take(data []byte, bestEffort bool) {
+// qosFor fills in what the binding leaves open. It is reliable if all publishers are, so that no alarm is
+// lost. It asks for latched messages too, unless the entry can go stale: they may be of any age.
+func (t *topic) qosFor(offers []wire.QoS) wire.QoS {
+	qos := wireQoS(t.QoS)
+	if t.QoS.Reliability == "" {
+		qos.BestEffort = slices.ContainsFunc(offers, func(o wire.QoS) bool { return o.BestEffort })
+	}
+	if t.QoS.Durability == "" && t.Stale == 0 {
+		someLatch := slices.ContainsFunc(offers, func(o wire.QoS) bool { return o.TransientLocal })
+		someDoNot := slices.ContainsFunc(offers, func(o wire.QoS) bool { return !o.TransientLocal })
+		qos.TransientLocal = someLatch && (!someDoNot || t.isUnheard())
+	}
+	return qos
+}
+
+func (t *topic) take(data []byte, qos wire.QoS) {
 	message, err := t.typ.Decode(data)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if qos == t.wanted {
+		t.counting = qos
+	}
 	switch {
-	case bestEffort != t.bestEffort:
+	case qos != t.counting:
 	case err == nil:
 		t.value, t.heard = t.path.Get(message), t.robot.clock.steady()
 		t.write()

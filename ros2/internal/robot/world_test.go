@@ -26,8 +26,10 @@ var types = map[string]string{
 	"demo/msg/Point.msg":      "float64 x\nfloat64 y 7",
 	"demo/msg/Mark.msg":       "uint8 RED=3\nbuiltin_interfaces/Time stamp\nPoint at\nuint8 color",
 	"demo/msg/Label.msg":      "string text\nstring[] more\nfloat64 size",
-	// As an older release has it, with no error_code.
-	"nav2_msgs/action/Wait.action": "builtin_interfaces/Duration time\n---\n---",
+	"demo/msg/Path.msg":       "string frame\nint32[] poses",
+	// As an older release has them, with no error_code.
+	"nav2_msgs/action/FollowPath.action": "demo/Path path\nstring controller_id\n---\n---",
+	"nav2_msgs/action/Wait.action":       "builtin_interfaces/Duration time\n---\n---",
 }
 
 const moves = `
@@ -119,6 +121,16 @@ func delayed(d time.Duration) func(handler) handler {
 	return func(usual handler) handler {
 		return func(request []byte, respond func([]byte) error) {
 			time.AfterFunc(d, func() { usual(request, respond) })
+		}
+	}
+}
+
+func firstDelayed(d time.Duration) func(handler) handler {
+	return func(usual handler) handler {
+		next := delayed(d)(usual)
+		return func(request []byte, respond func([]byte) error) {
+			next(request, respond)
+			next = usual
 		}
 	}
 }

@@ -29,8 +29,10 @@ type Publisher interface {
 
 // Subscription hears a topic.
 type Subscription interface {
-	// Publishers counts all on the topic, and those whose type and QoS suit this subscription.
-	Publishers() (all, matched int)
+	// Publishers counts those whose type and QoS suit this subscription.
+	Publishers() int
+	// Offers returns the QoS of every publisher on the topic, but for its depth.
+	Offers() []QoS
 }
 
 // Client calls a service.
