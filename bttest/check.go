@@ -23,13 +23,20 @@ type Failure struct {
 // Error returns the differences and the trace.
 func (f *Failure) Error() string { return f.Differences.Error() + "\n\n" + f.Trace }
 
+// Cached returns a copy of r whose [Real.Load] reads each project's file and lib folders
+// only once, for many scenarios. It does not notice when those change.
+func (r Real[A]) Cached() Real[A] {
+	r.cache = load.NewCache()
+	return r
+}
+
 // Load reads the tree that a scenario names. Nodes that the registry lacks have a nil Def.
 // If the tree lies in a project, Load adds the project's enums and stand-ins to s.
 func (r Real[A]) Load(s *Scenario, options ...btxml.Option) (*bough.Node, error) {
 	if s.Tree == "" {
 		return nil, bough.Errors{s.errorOn(1, `the scenario names no tree: add "tree: FILE"`)}
 	}
-	settings := load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes, Nav2: s.Nav2, Enums: s.Enums}.WrittenIn(s.File)
+	settings := load.Settings{Tree: s.Tree, Main: s.Main, Lib: s.Lib, Nodes: s.Nodes, Nav2: s.Nav2, Enums: s.Enums, Cache: r.cache}.WrittenIn(s.File)
 	file, err := load.Loader{Settings: settings, Registry: r.Registry, Compile: r.Compile, Overrides: options}.Load()
 	if faults, ok := errors.AsType[bough.Errors](err); ok && len(faults) == 1 && faults[0].Pos.Line == 0 {
 		return nil, bough.Errors{s.errorAt(place{"tree", ""}, "%w", faults[0])}

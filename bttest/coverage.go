@@ -19,8 +19,10 @@ import (
 // Coverage gathers what the nodes of trees did, over any number of runs on one
 // goroutine. The zero Coverage is ready.
 type Coverage struct {
-	trees []*covered
-	byKey map[uint64]*covered
+	trees     []*covered
+	byKey     map[uint64]*covered
+	bySource  map[source][]*deeds // with no count of twins
+	absolutes map[string]string   // by a file's name
 }
 
 type covered struct {
@@ -70,21 +72,29 @@ func deedOf(e bough.Event) deeds {
 
 // of knows a tree again by its file and shape, since each run compiles it anew.
 func (c *Coverage) of(program *bough.Program) *covered {
-	file, _ := filepath.Abs(program.Root().Pos.File)
 	hash := fnv.New64a()
-	io.WriteString(hash, file)
+	io.WriteString(hash, c.absolute(program.Root().Pos.File))
 	for _, n := range program.Nodes() {
 		fmt.Fprintln(hash, n.Label(), n.Node.Pos.Line, n.End)
 	}
-	if c.byKey == nil {
-		c.byKey = map[uint64]*covered{}
-	}
 	key := hash.Sum64()
 	if c.byKey[key] == nil {
-		c.byKey[key] = &covered{program.Nodes(), make([]deeds, len(program.Nodes()))}
-		c.trees = append(c.trees, c.byKey[key])
+		c.add(key, program.Nodes())
 	}
 	return c.byKey[key]
+}
+
+func (c *Coverage) add(key uint64, nodes []*bough.NodeInfo) {
+	if c.byKey == nil {
+		c.byKey, c.bySource = map[uint64]*covered{}, map[source][]*deeds{}
+	}
+	tree := &covered{nodes, make([]deeds, len(nodes))}
+	c.byKey[key] = tree
+	c.trees = append(c.trees, tree)
+	for i, n := range nodes {
+		at := c.sourceOf(n.Node)
+		c.bySource[at] = append(c.bySource[at], &tree.did[i])
+	}
 }
 
 // Ran counts the nodes that ran, and all that there are: those of the trees that were
@@ -92,12 +102,12 @@ func (c *Coverage) of(program *bough.Program) *covered {
 func (c *Coverage) Ran(others ...*bough.Node) (count, total int) {
 	hasRun := map[source]bool{}
 	for _, root := range others {
-		for _, at := range sourcesOf(root) {
+		for _, at := range c.sourcesOf(root) {
 			hasRun[at] = false
 		}
 	}
 	for _, tree := range c.trees {
-		sources := sourcesOf(tree.nodes[0].Node)
+		sources := c.sourcesOf(tree.nodes[0].Node)
 		for _, n := range tree.nodes {
 			at := sources[n.Node]
 			if at.pos.Line == 0 {
@@ -116,12 +126,7 @@ func (c *Coverage) Ran(others ...*bough.Node) (count, total int) {
 
 // Played reports whether a node that a file holds has run, in any tree.
 func (c *Coverage) Played(n *bough.Node) bool {
-	want := sourceOf(n)
-	return slices.ContainsFunc(c.trees, func(tree *covered) bool {
-		return slices.ContainsFunc(tree.nodes, func(other *bough.NodeInfo) bool {
-			return tree.did[other.Index]&ran != 0 && other.Node.Pos.Line == n.Pos.Line && sourceOf(other.Node) == want
-		})
-	})
+	return slices.ContainsFunc(c.bySource[c.sourceOf(n)], func(did *deeds) bool { return *did&ran != 0 })
 }
 
 // source is where a node is written.
@@ -131,20 +136,30 @@ type source struct {
 	twins int // the nodes before it in its tree that have its line and its label
 }
 
-func sourceOf(n *bough.Node) source {
-	file, _ := filepath.Abs(n.Pos.File) // it fails only with no working directory
-	return source{pos: bough.Pos{File: file, Line: n.Pos.Line}, label: n.Label()}
+func (c *Coverage) sourceOf(n *bough.Node) source {
+	return source{pos: bough.Pos{File: c.absolute(n.Pos.File), Line: n.Pos.Line}, label: n.Label()}
+}
+
+// absolute asks the system once for each file, and not for each node.
+func (c *Coverage) absolute(file string) string {
+	if c.absolutes == nil {
+		c.absolutes = map[string]string{}
+	}
+	if c.absolutes[file] == "" {
+		c.absolutes[file], _ = filepath.Abs(file) // it fails only with no working directory
+	}
+	return c.absolutes[file]
 }
 
 // sourcesOf places each node of a tree, and of those that it calls.
-func sourcesOf(root *bough.Node) map[*bough.Node]source {
+func (c *Coverage) sourcesOf(root *bough.Node) map[*bough.Node]source {
 	sources := map[*bough.Node]source{}
 	var visit func(n *bough.Node, seen map[source]int)
 	visit = func(n *bough.Node, seen map[source]int) {
 		if _, placed := sources[n]; placed {
 			return
 		}
-		at := sourceOf(n)
+		at := c.sourceOf(n)
 		sources[n] = source{at.pos, at.label, seen[at]}
 		seen[at]++
 		if n.Kind == bough.KindSubTree {

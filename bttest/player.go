@@ -56,6 +56,8 @@ type Real[A any] struct {
 	Registry *btxml.Registry
 	Compile  []bough.CompileOption
 	Options  []bough.Option
+
+	cache *load.Cache
 }
 
 // NewPlayer is like the function [NewPlayer], for a tree whose own leaves take an agent.

@@ -14,8 +14,9 @@ func Run(t *testing.T, paths ...string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	real := Real[any]{}.Cached()
 	for _, file := range files {
-		t.Run(filepath.ToSlash(file), func(t *testing.T) { Real[any]{}.Run(t, file) })
+		t.Run(filepath.ToSlash(file), func(t *testing.T) { real.Run(t, file) })
 	}
 }
 

@@ -1,10 +1,11 @@
 package btxml
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/fault"
@@ -24,19 +25,43 @@ type library struct {
 	hasPrivateKeys bool
 }
 
-// ReadLib reads folders of the operating system now, and returns an option that
-// stands in for every [Lib] option. The files that it is given to share that one reading.
+// ReadLib is [Lib] for many files. It reads folders of the operating system now, and the files
+// that its option is given to share that reading. Their own Lib folders are searched first;
+// those are the operating system's too, and are also read only once.
 func ReadLib(dirs ...string) (Option, error) {
-	lib, err := readLibrary(disk{}, dirs)
-	if err != nil {
+	shared := &sharedLibs{dirs: dirs, read: map[string]library{}}
+	if _, err := shared.with(nil); err != nil {
 		return nil, err
 	}
-	return func(c *config) { c.library = &lib }, nil
+	return func(c *config) { c.shared = shared }, nil
+}
+
+// sharedLibs keeps a reading for each list of folders.
+type sharedLibs struct {
+	dirs []string
+	mu   sync.Mutex
+	read map[string]library
+}
+
+// with returns the library of some folders, followed by the shared ones.
+func (s *sharedLibs) with(first []string) (library, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	dirs := slices.Concat(first, s.dirs)
+	key := strings.Join(dirs, "\x00")
+	if lib, ok := s.read[key]; ok {
+		return lib, nil
+	}
+	lib, err := readLibrary(disk{}, dirs)
+	if err == nil {
+		s.read[key] = lib
+	}
+	return lib, err
 }
 
 func (c config) readLibrary(from source) (library, error) {
-	if c.library != nil {
-		return *c.library, nil
+	if c.shared != nil {
+		return c.shared.with(c.libs)
 	}
 	return readLibrary(from, c.libs)
 }
@@ -57,8 +82,15 @@ func readLibrary(from source, dirs []string) (lib library, err error) {
 		}
 	}
 	lib.hasPrivateKeys = sharePrivateKeys(r.files, false)
+	declarations := map[modelKey][]*Model{}
 	for _, f := range r.files {
 		lib.add(f)
+		for _, model := range f.models {
+			declarations[model.key()] = append(declarations[model.key()], model)
+		}
+	}
+	for key, models := range declarations {
+		lib.models[key] = joinModels(models)
 	}
 	return lib, err
 }
@@ -92,27 +124,23 @@ func (l *library) add(f *file) {
 		l.trees[id] = append(l.trees[id], tree)
 		l.disputed[id] = l.disputed[id] || !l.trees[id][0].xml.SameContent(tree.xml)
 	}
-	for _, model := range f.models {
-		l.models[model.key()] = joinModels(l.models[model.key()], model)
-	}
 }
 
 // joinModels gives a node the ports of all its declarations, since nothing says which is out of date.
-func joinModels(first, next *Model) *Model {
-	if first == nil || first.Kind == bough.KindSubTree {
-		return cmp.Or(first, next)
+func joinModels(all []*Model) *Model {
+	if len(all) == 1 || all[0].Kind == bough.KindSubTree {
+		return all[0]
 	}
-	joined := *first
-	joined.Ports = slices.Clip(first.Ports)
-	had := map[string]bool{}
-	for _, port := range first.Ports {
-		had[port.Name] = true
-	}
-	for _, port := range next.Ports {
-		if !had[port.Name] {
-			joined.Ports = append(joined.Ports, port)
+	joined, had := *all[0], map[string]bool{}
+	joined.Ports = nil
+	for _, model := range all {
+		for _, port := range model.Ports {
+			if !had[port.Name] {
+				had[port.Name] = true
+				joined.Ports = append(joined.Ports, port)
+			}
 		}
 	}
-	joined.disputed = first.disputed || len(joined.Ports) != len(first.Ports) || len(joined.Ports) != len(next.Ports)
+	joined.disputed = slices.ContainsFunc(all, func(m *Model) bool { return len(m.Ports) < len(joined.Ports) })
 	return &joined
 }

@@ -29,8 +29,8 @@ func (d *Document) callee(id string, from *file) callee {
 		return callee{Tree: tree}
 	}
 	// Programs often register one folder, while older copies lie in others.
-	all, home := d.lib.trees[id], from.folder()
-	near := slices.DeleteFunc(slices.Clone(all), func(t *Tree) bool { return t.file.folder() != home })
+	all := d.lib.trees[id]
+	near := slices.DeleteFunc(slices.Clone(all), func(t *Tree) bool { return t.file.folder != from.folder })
 	if len(near) == 0 {
 		return callee{Tree: all[0], rival: unlike(all[0], all)}
 	}
@@ -52,15 +52,6 @@ func unlike(tree *Tree, others []*Tree) *Tree {
 		}
 	}
 	return nil
-}
-
-// folder returns "" for a text, which lies in none.
-func (f *file) folder() string {
-	if f.isText {
-		return ""
-	}
-	dir, _ := filepath.Abs(filepath.Dir(f.name)) // it fails only with no working directory
-	return dir
 }
 
 // includedBy returns the tree with an ID in the files that a lib file includes, at any depth, or nil.

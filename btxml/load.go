@@ -25,7 +25,7 @@ type config struct {
 	verbatim bool
 	libs     []string
 	models   []*Model
-	library  *library // from ReadLib
+	shared   *sharedLibs // from ReadLib
 	compile  []bough.CompileOption
 }
 

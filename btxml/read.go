@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func ReadText(name, text string, options ...Option) (*Document, error) {
 	if err := r.parse(name, []byte(text)); err != nil {
 		return nil, err
 	}
-	r.files[0].isText = true
+	r.files[0].folder = ""
 	return r.document(lib, config), nil
 }
 
@@ -52,7 +53,7 @@ type file struct {
 	name     string
 	xml      *xmldoc.Document
 	version3 bool
-	isText   bool
+	folder   string // absolute; "" for a text, which lies in none
 	trees    []*Tree
 	models   []*Model
 	unnamed  []*xmldoc.Element // the trees that were given an ID
@@ -123,6 +124,7 @@ func (r *reader) parse(name string, data []byte) error {
 		return failure(pos, "%s", broken.Message)
 	}
 	f := &file{name: name, xml: xml}
+	f.folder, _ = filepath.Abs(filepath.Dir(name)) // it fails only with no working directory
 	for _, warning := range xml.Warnings {
 		f.warnings.add(bough.Pos{File: name, Line: warning.Line}, "%s", warning.Message)
 	}

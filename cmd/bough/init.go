@@ -58,12 +58,13 @@ func (f *treeFlags) writeProject(cmd *cobra.Command, args []string) error {
 	if _, err := os.Lstat(file); err == nil {
 		return fmt.Errorf("%s is there already; remove it to start afresh", file)
 	}
-	survey, err := load.SurveyFolder(dir, f.settings(""))
+	cacheFiles(cmd)
+	survey, err := load.SurveyFolder(dir, cached(cmd, f.settings("")))
 	if err != nil {
 		return err
 	}
 	scenarios, _ := bttest.Find(dir) // testing reports a folder that cannot be read
-	scenarios = slices.DeleteFunc(scenarios, survey.Excludes)
+	scenarios = slices.DeleteFunc(scenarios, survey.Exclude.Cover)
 	d, ready := draft{Survey: survey, HasTests: len(scenarios) > 0}, 0
 	for _, proof := range survey.Proofs {
 		t := try(cmd, survey, proof)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -39,10 +40,23 @@ func (f *treeFlags) load(cmd *cobra.Command, path string, standIns map[string]st
 	return loadTree(cmd, f.settings(path).Over(load.Settings{Nodes: standIns}))
 }
 
+type cacheKey struct{}
+
+// cacheFiles has a command, and those that it runs, read each project's file and lib folders once.
+func cacheFiles(cmd *cobra.Command) {
+	cmd.SetContext(context.WithValue(cmd.Context(), cacheKey{}, load.NewCache()))
+}
+
+// cached adds the command's cache, if it has one, to some settings.
+func cached(cmd *cobra.Command, settings load.Settings) load.Settings {
+	settings.Cache, _ = cmd.Context().Value(cacheKey{}).(*load.Cache)
+	return settings
+}
+
 // loadTree reads a main tree against the built-in nodes and Nav2's, and prints
 // its file's warnings. Other nodes have a nil Def.
 func loadTree(cmd *cobra.Command, settings load.Settings) (load.File, error) {
-	file, err := load.Loader{Settings: settings}.Load()
+	file, err := load.Loader{Settings: cached(cmd, settings)}.Load()
 	if err == nil {
 		warn(cmd, file.Warnings())
 	}

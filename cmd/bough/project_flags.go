@@ -64,13 +64,13 @@ func placed(err error, flags []load.Flag, fallback bough.Pos) error {
 }
 
 // worldOf returns what a project says of all its trees, less what names nothing in the given ones.
-func worldOf(project *load.Project, trees []load.Settings, properties []load.Flag) []load.Flag {
+func worldOf(cmd *cobra.Command, project *load.Project, trees []load.Settings, properties []load.Flag) []load.Flag {
 	if project == nil || len(project.World) == 0 {
 		return nil
 	}
 	var roots []*bough.Node
 	for _, settings := range trees {
-		if file, err := (load.Loader{Settings: settings}).Load(); err == nil { // the search reports the error
+		if file, err := (load.Loader{Settings: cached(cmd, settings)}).Load(); err == nil { // the search reports the error
 			roots = append(roots, file.Root)
 		}
 	}
@@ -108,7 +108,7 @@ func diffInProject() *cobra.Command {
 		}
 		given := givenFlags(cmd)
 		trees := []load.Settings{treeSettings(paths[0], 0, given), treeSettings(paths[1], 1, given)}
-		world := load.Unless(worldOf(project, trees, nil), given)
+		world := load.Unless(worldOf(cmd, project, trees, nil), given)
 		if err := setFlags(cmd, world); err != nil {
 			return err
 		}

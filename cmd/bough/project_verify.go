@@ -36,6 +36,7 @@ func verifyInProject() *cobra.Command {
 }
 
 func (r *proofRunner) run(cmd *cobra.Command, args []string) error {
+	cacheFiles(cmd)
 	r.given = slices.DeleteFunc(givenFlags(cmd), func(f load.Flag) bool { return f.Name == "junit" })
 	if err := r.checkJUnit(); err != nil {
 		return err
@@ -95,7 +96,7 @@ func (r *proofRunner) projectProofs(cmd *cobra.Command) ([]load.Proof, error) {
 	if slices.ContainsFunc(r.given, load.Flag.IsProperty) {
 		return nil, fmt.Errorf("a property needs its tree; usage: %s", cmd.UseLine())
 	}
-	if err := r.project.CheckWorld(treeSettings("", 0, r.given)); err != nil {
+	if err := r.project.CheckWorld(cached(cmd, treeSettings("", 0, r.given))); err != nil {
 		return nil, err
 	}
 	proofs := r.listed()
@@ -158,7 +159,7 @@ func (r *proofRunner) byMainTree(proof load.Proof) (proofs []load.Proof) {
 // prove runs the verify command with the command line's flags, over the proof's, over the project's.
 func (r *proofRunner) prove(outer *cobra.Command, proof load.Proof, stdout, stderr io.Writer) error {
 	flags := slices.Concat(r.given, load.Unless(proof.Flags, r.given))
-	world := worldOf(r.project, []load.Settings{treeSettings(proof.Tree, 0, flags)}, flags)
+	world := worldOf(outer, r.project, []load.Settings{treeSettings(proof.Tree, 0, flags)}, flags)
 	flags = append(flags, load.Unless(world, flags)...)
 	cmd := verifyCommand()
 	cmd.SetContext(outer.Context())

@@ -56,7 +56,7 @@ func (f *testFlags) test(cmd *cobra.Command, args []string) error {
 		f.minCoverage = project.Coverage
 	}
 	var coverage bttest.Coverage
-	var real bttest.Real[any]
+	real := bttest.Real[any]{}.Cached()
 	if f.coverage || f.minCoverage > 0 {
 		real.Options = []bough.Option{coverage.Option()}
 	}

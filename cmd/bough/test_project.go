@@ -28,7 +28,7 @@ func findScenarios(cmd *cobra.Command, paths []string) (files []string, project 
 	} else if files, err = bttest.Find(project.Dir()); errors.Is(err, bttest.ErrNoScenario) {
 		err = nil
 	}
-	files = slices.DeleteFunc(files, project.Excludes)
+	files = slices.DeleteFunc(files, project.Exclude.Cover)
 	if err != nil || len(files) > 0 {
 		return files, project, err
 	}

@@ -153,8 +153,8 @@ func ScriptEntries(n *bough.Node, attribute, source string) (uses []Use) {
 
 // Key returns the entry that a port of a user's node refers to, if any: by its
 // value, by its default, or for an output by a name without braces.
-func Key(n *bough.Node, port bough.Port) (key string, ok bool) {
-	for _, use := range PortEntries(n, port, Given(n, port.Name)) {
+func Key(n *bough.Node, port bough.Port, value string) (key string, ok bool) {
+	for _, use := range PortEntries(n, port, value) {
 		if use.Access != Mentions && !use.InScript {
 			return use.Key, true
 		}

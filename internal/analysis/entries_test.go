@@ -73,7 +73,7 @@ func TestKeyOfAUsersPort(t *testing.T) {
 		port        bough.Port
 		value, want string
 	}{{input, "{a}", "a"}, {input, "", "usual"}, {input, "a", ""}, {output, "a", "a"}, {output, "", ""}} {
-		if key, ok := analysis.Key(new(bough.Node).With("p", c.value), c.port); key != c.want || ok != (c.want != "") {
+		if key, ok := analysis.Key(new(bough.Node), c.port, c.value); key != c.want || ok != (c.want != "") {
 			t.Errorf("%+v set to %q: got %q, %t", c.port, c.value, key, ok)
 		}
 	}

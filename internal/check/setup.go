@@ -25,7 +25,8 @@ func (s *setups) of(file string) *setup {
 	projectFile := load.ProjectFileAbove(filepath.Dir(file))
 	if s.byProject[projectFile] == nil {
 		made, err := s.make(projectFile)
-		s.byProject[projectFile], s.err = cmp.Or(made, new(setup)), cmp.Or(s.err, err)
+		s.err = cmp.Or(s.err, err)
+		s.byProject[projectFile] = cmp.Or(made, new(setup))
 	}
 	return s.byProject[projectFile]
 }
@@ -38,19 +39,16 @@ func (s *setups) make(projectFile string) (made *setup, err error) {
 		}
 	}
 	config := s.configure(project)
+	config.Cache = load.NewCache()
 	if project != nil {
 		config.Settings = config.In(project)
 	}
-	lib, err := btxml.ReadLib(config.Lib...)
-	if err != nil {
-		return nil, err
-	}
-	libAlone, err := btxml.ReadText("", "<root/>", lib)
+	libAlone, err := config.ReadLib()
 	if err != nil {
 		return nil, err
 	}
 	config.libLookalikes = lookalikesOfModels(libAlone)
-	options := append(config.Options(), lib)
+	options := config.Options()
 	if config.forVersion4() {
 		options = append(options, btxml.Verbatim())
 	}
@@ -59,5 +57,5 @@ func (s *setups) make(projectFile string) (made *setup, err error) {
 
 // excludes reports whether a project leaves out a file, which it does not if the user named a folder that it leaves out.
 func (s *setup) excludes(file, named string) bool {
-	return s.Project != nil && s.Project.Excludes(file) && !s.Project.Excludes(named)
+	return s.Project != nil && s.Project.Exclude.Cover(file) && !s.Project.Exclude.Cover(named)
 }

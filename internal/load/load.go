@@ -58,7 +58,7 @@ func (l Loader) Load() (file File, err error) {
 func (l Loader) Read() (*btxml.Document, error) {
 	// The last Main and Nav2 win, and the first Lib.
 	main, lib := []btxml.Option{btxml.Main(l.Main), btxml.Nav2(l.Nav2)}, []btxml.Option{btxml.Lib(l.Lib...), l.boundModels()}
-	return btxml.ReadFile(l.Tree, slices.Concat(main, l.Overrides, lib)...)
+	return btxml.ReadFile(l.Tree, slices.Concat(main, l.Cache.Options(), l.Overrides, lib)...)
 }
 
 // Resolve describes a document's main tree. If that fails, the error also has

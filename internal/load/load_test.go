@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bough/bough/btxml"
 	"github.com/bough/bough/internal/load/fault"
 )
 
@@ -71,5 +72,42 @@ func TestLeavesThatShareAScriptByRunsEachKeepTheirRun(t *testing.T) {
 		script.Next(&left, 3, false) + script.Next(&right, 3, true)
 	if got != "acbdbc" {
 		t.Error(got)
+	}
+}
+
+func TestACacheReadsAProjectAndEachListOfLibsOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	save := func(name, id, body string) {
+		os.MkdirAll(filepath.Dir(name), 0o777)
+		os.WriteFile(name, []byte(`<root BTCPP_format="4"><BehaviorTree ID="`+id+`">`+body+`</BehaviorTree></root>`), 0o666)
+	}
+	save("main.xml", "Main", `<Sequence><SubTree ID="A"/><SubTree ID="B"/></Sequence>`)
+	save("shared/a.xml", "A", "<Leaf/>")
+	save("mine/b.xml", "B", "<Leaf/>")
+	os.WriteFile(ProjectFile, []byte("lib: shared"), 0o666)
+	cache := NewCache()
+	loads := func(cache *Cache, libs ...string) bool {
+		_, err := Loader{Settings: Settings{Tree: "main.xml", Cache: cache}, Overrides: []btxml.Option{btxml.Lib(libs...)}}.Load()
+		return err == nil
+	}
+	if !loads(cache, "mine") || loads(cache) {
+		t.Fatal("a tree must see its own lib folders, and no other tree's")
+	}
+	os.RemoveAll("shared")
+	if !loads(cache, "mine") {
+		t.Error("the cache read the files again")
+	}
+	if loads(nil, "mine") {
+		t.Error("without a cache, the files were not read again")
+	}
+}
+
+func TestPathsCoverWhatLiesBeneathThem(t *testing.T) {
+	here, _ := os.Getwd()
+	set := PathsOf("build", filepath.Join(here, "a", "old.xml"))
+	for path, want := range map[string]bool{"build": true, "build/x/y.xml": true, "a/old.xml": true, "a/../build/z": true, "builder": false, "a": false, ".": false} {
+		if set.Cover(path) != want {
+			t.Errorf("%s: got %t", path, !want)
+		}
 	}
 }

@@ -49,7 +49,7 @@ func (r *projectReader) project(top *yaml.Node) *Project {
 		"pass_through": func(n *yaml.Node) { p.PassThrough = r.Texts(n, "a node's ID") },
 		"trees":        func(n *yaml.Node) { p.Trees = r.paths(n, "trees", r.ownPath) },
 		"tests":        func(n *yaml.Node) { p.Tests = r.paths(n, "tests", r.path) },
-		"exclude":      func(n *yaml.Node) { p.Exclude = r.paths(n, "exclude", r.excludedPath) },
+		"exclude":      func(n *yaml.Node) { p.Exclude = PathsOf(r.paths(n, "exclude", r.excludedPath)...) },
 		"complete":     func(n *yaml.Node) { p.Complete = r.YesOrNo(n, "complete") },
 		"portable":     func(n *yaml.Node) { p.Portable = r.YesOrNo(n, "portable") },
 		"strict":       func(n *yaml.Node) { p.Strict = r.YesOrNo(n, "strict") },
@@ -102,11 +102,17 @@ func (r *projectReader) ownPath(n *yaml.Node, key string) string {
 
 // excludedPath need not exist, since a fresh checkout has no build folder.
 func (r *projectReader) excludedPath(n *yaml.Node, key string) string {
+	before := len(r.Faults)
 	name := r.Text(n, key)
-	if strings.Contains(name, "*") {
+	path := beside(r.File, name)
+	switch {
+	case len(r.Faults) > before:
+	case strings.Contains(name, "*"):
 		r.Fail(n, "%s takes folders and files, not a pattern such as %q", key, name)
+	case isUnder(r.File, path):
+		r.Fail(n, "%s: %q would leave out the whole project", key, name)
 	}
-	return beside(r.File, name)
+	return path
 }
 
 func (r *projectReader) standIns(n *yaml.Node) map[string]string {

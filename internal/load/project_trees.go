@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -14,13 +15,14 @@ import (
 // over the project's. It passes over other XML. The error lists the files that are broken.
 func (p *Project) Documents(settings Settings) (docs []Document, err error) {
 	settings = settings.In(p)
-	lib, err := btxml.ReadLib(settings.Lib...)
-	if err != nil {
+	settings.Main, settings.Cache = "", cmp.Or(settings.Cache, NewCache())
+	options := settings.Options()
+	if _, err := settings.ReadLib(); err != nil {
 		return nil, err
 	}
 	var broken []error
 	for _, file := range p.treeFiles() {
-		doc, err := btxml.ReadFile(file, btxml.Nav2(settings.Nav2), lib, settings.boundModels())
+		doc, err := btxml.ReadFile(file, options...)
 		switch {
 		case errors.Is(err, btxml.ErrNotTree):
 		case err != nil:
@@ -60,7 +62,7 @@ func (p *Project) treeFiles() (files []string) {
 			continue
 		}
 		names, _ := TreeFiles(path) // checking reports a folder that cannot be read
-		files = append(files, slices.DeleteFunc(names, p.Excludes)...)
+		files = append(files, slices.DeleteFunc(names, p.Exclude.Cover)...)
 	}
 	return files
 }

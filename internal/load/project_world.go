@@ -33,11 +33,12 @@ func (f Flag) subject() string {
 
 // Unless returns the flags, less those about which a stronger one speaks.
 func Unless(flags, stronger []Flag) []Flag {
-	return slices.DeleteFunc(slices.Clone(flags), func(f Flag) bool {
-		return f.form() != expression && slices.ContainsFunc(stronger, func(s Flag) bool {
-			return s.Name == f.Name && s.subject() == f.subject()
-		})
-	})
+	type topic struct{ flag, subject string }
+	settled := map[topic]bool{}
+	for _, f := range stronger {
+		settled[topic{f.Name, f.subject()}] = f.form() != expression
+	}
+	return slices.DeleteFunc(slices.Clone(flags), func(f Flag) bool { return settled[topic{f.Name, f.subject()}] })
 }
 
 // QuotedIn returns how much of the flag's value a message repeats: all, its subject, or 0.
@@ -99,10 +100,13 @@ func (p *Project) CheckWorld(settings Settings) error {
 			roots = append(roots, file.Root)
 		}
 	}
-	used := p.WorldFor(roots, properties)
+	used := map[Flag]bool{}
+	for _, flag := range p.WorldFor(roots, properties) {
+		used[flag] = true
+	}
 	var faults bough.Errors
 	for _, flag := range p.World {
-		if !slices.Contains(used, flag) {
+		if !used[flag] {
 			faults = append(faults, &bough.Error{Pos: flag.Pos, Err: fmt.Errorf("no tree of the project names %q", flag.subject())})
 		}
 	}

@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ import (
 // Survey is what a folder's files say of the project that they could be.
 type Survey struct {
 	// Project has its File, Exclude, Lib, Nav2 and PassThrough, and a Proof with no
-	// property for each main tree that loads.
+	// property for each main tree.
 	Project
 	// Files counts those that hold a tree.
 	Files int
@@ -33,10 +34,10 @@ func SurveyFolder(dir string, settings Settings) (*Survey, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, fault.OfFile(dir, err)
 	}
-	if _, err := btxml.ReadLib(settings.Lib...); err != nil {
+	if _, err := settings.ReadLib(); err != nil {
 		return nil, err
 	}
-	s := &Survey{Project: Project{File: filepath.Join(dir, ProjectFile), Settings: settings, Exclude: ignoredFolders(dir)}}
+	s := &Survey{Project: Project{File: filepath.Join(dir, ProjectFile), Settings: settings, Exclude: PathsOf(ignoredFolders(dir)...)}}
 	docs, _ := s.Documents(Settings{}) // checking reports the files that are broken
 	s.Lib = append(s.Lib, s.libsFor(docs)...)
 	docs, _ = s.Documents(Settings{})
@@ -89,18 +90,17 @@ func (s *Survey) libsFor(docs []Document) (libs []string) {
 			libs = append(libs, s.libWith(doc.File))
 		}
 	}
-	slices.Sort(libs)
-	libs = slices.Compact(libs)
-	return slices.DeleteFunc(slices.Clone(libs), func(lib string) bool {
-		return slices.ContainsFunc(libs, func(other string) bool { return other != lib && isUnder(lib, other) })
-	})
+	all := PathsOf(libs...)
+	return slices.DeleteFunc(slices.Sorted(maps.Values(all)), func(lib string) bool { return all.Cover(filepath.Join(lib, "..")) })
 }
 
 // libWith returns a file's folder, or the file itself if the folder would bring in what is excluded.
 func (s *Survey) libWith(file string) string {
 	dir := filepath.Dir(file)
-	if slices.ContainsFunc(s.Exclude, func(excluded string) bool { return isUnder(excluded, dir) }) {
-		return file
+	for excluded := range s.Exclude {
+		if isUnder(excluded, dir) {
+			return file
+		}
 	}
 	return dir
 }
@@ -112,22 +112,20 @@ func (s *Survey) add(doc Document) {
 		return
 	}
 	s.Files++
-	mains, _ := doc.Mains()
 	for _, tree := range own {
 		root, err := doc.Resolve(tree, Registry())
-		if root == nil {
-			continue
-		}
 		s.InDoubt = s.InDoubt || len(release.Doubts(root)) > 0
-		if err != nil {
-			continue // its placeholders are no nodes of the user's
+		if err == nil { // else its placeholders would be taken for nodes of the user's
+			s.PassThrough = append(s.PassThrough, UnknownControls(root)...)
 		}
-		s.PassThrough = append(s.PassThrough, UnknownControls(root)...)
-		if slices.Contains(mains, tree) {
-			proof := Proof{Tree: doc.File}
-			if len(mains) > 1 {
-				proof.Flags = []Flag{{Name: "main", Value: tree.ID}}
-			}
+	}
+	mains, _ := doc.Mains()
+	for _, tree := range mains {
+		proof := Proof{Tree: doc.File}
+		if len(mains) > 1 {
+			proof.Flags = []Flag{{Name: "main", Value: tree.ID}}
+		}
+		if !tree.Included {
 			s.Proofs = append(s.Proofs, proof)
 		}
 	}
