@@ -80,7 +80,7 @@ func (a *action) admit(m *Instance) (instead Status) {
 		m.haltBeneath(rival.place, rival.reactive)
 	}
 	// An action that was not chosen over what runs must not halt it by merely waiting.
-	if a.isBlocked(m) && (isChosen || !m.wouldDisplace(n)) {
+	if a.isBlocked(m) && (isChosen || !m.wouldDisplace(n)) || a.isPutOff(m) {
 		if !restarts {
 			m.takePlace(n, waiting)
 		}
@@ -139,6 +139,11 @@ func (m *Instance) wrapBeats() {
 
 func (a *action) isBlocked(m *Instance) bool {
 	return m.code.holdsBack && !a.urgent && m.outside.current.ledger.Blocks(a.lane)
+}
+
+// isPutOff keeps an action from counting as begun, and so from being cleaned up after, when its host would not begin it.
+func (a *action) isPutOff(m *Instance) bool {
+	return a.catcher != nil && m.code.holdsBack && m.outside.putsOff != nil && m.cleaning == nil && m.outside.putsOff(a.node)
 }
 
 // hasToStop reports whether halting a rival would stop anything. If not, the order

@@ -248,7 +248,8 @@ func (e *GraceError) Error() string {
 // outside is all that an instance has going on outside its tree's ticks.
 type outside struct {
 	executor Executor
-	look     func(*Job) // set by a tool that plays the executor's part, to finish a job as the engine looks
+	look     func(*Job)           // set by a tool that plays the executor's part, to finish a job as the engine looks
+	putsOff  func(*NodeInfo) bool // set by a host that may be about to halt the tree
 	grace    time.Duration
 	ctx      context.Context // the parent of goroutine actions' contexts; never cancelled
 	wrappers []func(context.Context, *NodeInfo) context.Context
@@ -411,7 +412,7 @@ func (q *queue) conclude(m *Instance) {
 	for _, job := range q.waiting {
 		switch a := job.Node.action; {
 		case job.withdrawn:
-		case held || a.isBlocked(m):
+		case held || a.isBlocked(m) || a.isPutOff(m):
 			stillWaiting = append(stillWaiting, job)
 		default:
 			a.catcher.noteWork(m)

@@ -77,6 +77,11 @@ func (in internals) PlayJobs(start func(*Job), look func(job *Job, halted bool))
 	o.look = func(job *Job) { look(job, job.withdrawn) }
 }
 
+// PutOffWith has putsOff asked whether an action that has a cleanup is to wait, just before it would begin.
+func (in internals) PutOffWith(putsOff func(action *NodeInfo) bool) {
+	in.m.ensureOutside().putsOff = putsOff
+}
+
 // RestoredAs returns the node that had an index in the tree of the last snapshot that was restored, or nil if it is gone.
 func (in internals) RestoredAs(index int) *NodeInfo {
 	if became := in.m.carried.became; became != nil {

@@ -31,6 +31,24 @@ func TestLeavesResumedRunKnowsThatItsCleanupRan(t *testing.T) {
 	f.startCarrying().exits(0).tells("run.state: resuming the run", "start Grasp", "end Grasp", "start Two", "end Two")
 }
 
+func TestLeavesInterruptBringsNoCleanupForWorkThatItKeptFromBeginning(t *testing.T) {
+	for began, grasp := range map[string]string{"start Grasp": `<Drive name="Grasp" until="."/>`, "do Grasp": `<Mark name="Grasp"/>`} {
+		t.Run(began, func(t *testing.T) {
+			f := newLiveFolder(t, sequence(`<Await file="on"/><TryCatch catch_on_halt="true">`+
+				grasp+`<Await file="later"/><Sleep msec="600000"/><Mark name="Release"/></TryCatch>`))
+			r := f.start("--state", "run.state", "--view", ":0")
+			f.interruptInTick(r)
+			r.says(&r.stderr, "await on\ninterrupted")
+
+			f.write("later", "")
+			r = f.startSaved()
+			r.await(&r.stderr, "await later")
+			r.signal(syscall.SIGINT)
+			r.exits(0).says(&r.stderr, began, "do Release")
+		})
+	}
+}
+
 func TestLeavesCleanupAfterAnErrorIsSavedAndItsTickIsNot(t *testing.T) {
 	f := newLiveFolder(t, carry(`<Drive name="Two" until="."/><Script code="lost += 1"/>
 		<Fallback><Exists file="mended"/><Script code="a := missing"/></Fallback><ScriptCondition code="lost == 1"/>`))

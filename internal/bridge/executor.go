@@ -9,11 +9,34 @@ import (
 // executor runs actions in the program.
 type executor struct{ *Session }
 
+// putsOff has an action wait if the run is about to be halted, so that no cleanup is owed for it.
+// One that it admits begins though an interrupt comes in the meantime, since cleanup is owed by then.
+func (s *Session) putsOff(action *bough.NodeInfo) bool {
+	stopping, halted := s.phase()
+	if stopping && !halted && s.isNewStep(action) {
+		return true
+	}
+	s.admitted[action] = true
+	return false
+}
+
+func (s *Session) isNewStep(action *bough.NodeInfo) bool {
+	isInstant := action.Node.Def.Work == nil
+	return !isInstant || !s.state.hasStep(action) && !isRefresh(s.instance, action)
+}
+
+// takeAdmission reports whether putsOff has just admitted an action.
+func (s *Session) takeAdmission(action *bough.NodeInfo) bool {
+	defer delete(s.admitted, action)
+	return s.admitted[action]
+}
+
 // Start holds the job back if the run is about to be halted.
 func (e executor) Start(job *bough.Job) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.cause != nil && !e.halted {
+	isOwed := e.takeAdmission(job.Node) && e.fault == nil && e.gone == nil
+	if e.cause != nil && !e.halted && !isOwed {
 		e.held = append(e.held, job)
 	} else {
 		e.start(job)

@@ -55,13 +55,14 @@ func (c *condition) Check(t bough.Tick, s *Session) bool {
 type instant struct{ Ports bough.AnyPorts }
 
 func (a *instant) Tick(t bough.Tick, s *Session) bough.Status {
+	isOwed := s.takeAdmission(t.Node())
 	done, saved := s.state.replayStep(t.Node())
 	if saved {
 		return a.conclude(t, s, done)
 	}
 	stopping, halted := s.phase()
 	once := !halted && !isRefresh(s.instance, t.Node()) // what follows the halt is cleanup, which has its place saved
-	if once && stopping {
+	if once && stopping && !isOwed {
 		return bough.Running // not done, so a resumed run does it
 	}
 	done, err := s.do(t.Node(), maps.Collect(a.Ports.All(t)))

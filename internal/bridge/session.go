@@ -64,7 +64,8 @@ type Session struct {
 	// These belong to the ticking goroutine.
 	instance  *bough.Instance
 	callLimit *time.Timer
-	overdue   <-chan *message // the result of an instant action that came too late
+	admitted  map[*bough.NodeInfo]bool // actions that the engine counts as begun, and that have yet to be sent
+	overdue   <-chan *message          // the result of an instant action that came too late
 
 	mu       sync.Mutex
 	lastID   int64
@@ -93,7 +94,8 @@ func Run(ctx context.Context, config Config) (status bough.Status, err error) {
 	s := &Session{
 		Config: config, pong: make(chan struct{}, 1), callLimit: time.NewTimer(config.CheckTimeout),
 		calls: map[int64]chan *message{}, jobs: map[int64]*bough.Job{}, wanted: map[*bough.Job]int64{},
-		inside: map[*bough.Job]context.CancelFunc{}, declared: new(message), over: make(chan struct{}),
+		inside: map[*bough.Job]context.CancelFunc{}, admitted: map[*bough.NodeInfo]bool{},
+		declared: new(message), over: make(chan struct{}),
 	}
 	if s.State != "" {
 		if s.state, err = openState(ctx, s.State, 2*patience+s.Grace, s.Note); err != nil {
@@ -169,6 +171,7 @@ func (s *Session) prepare(ctx context.Context) (err error) {
 	}
 	options := []bough.Option{bough.WithExecutor(executor{s}), bough.WithGrace(s.Grace), bough.WithListener(s.listen)}
 	s.instance = tree.New(s, append(options, s.Options...)...)
+	s.instance.Internals().PutOffWith(s.putsOff)
 	s.runner = bough.NewRunner(s.instance)
 
 	entries := values{}

@@ -18,6 +18,10 @@ func (f *stateFile) saveStep(done step) error {
 	return f.write()
 }
 
+func (f *stateFile) hasStep(action *bough.NodeInfo) bool {
+	return f != nil && slices.ContainsFunc(f.toReplay, func(s step) bool { return s.node == action.Index })
+}
+
 // replayStep gives each saved step once.
 func (f *stateFile) replayStep(action *bough.NodeInfo) (done step, saved bool) {
 	if f == nil {
