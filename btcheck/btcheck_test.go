@@ -37,16 +37,17 @@ func TestTree(t *testing.T) {
 		options btcheck.Options
 		want    []string
 	}{
-		"sound":                     {root: bough.ReactiveSequence(isLow, dock)},
-		"code outweighs a name":     {root: bough.ReactiveSequence(beep, dock)},
-		"a node in several places":  {root: bough.Sequence(dock, dead, dead), want: []string{"Sequence/Fallback[1]/Dock unreachable", "Sequence/Fallback[2]/Dock unreachable"}},
-		"silenced":                  {root: bough.Fallback(bough.AlwaysSuccess(), dock.With("_description", "nolint:unreachable"))},
-		"does not compile":          {root: bough.Sequence(bough.Script("n := double(2)")), want: []string{"Sequence/Script load"}},
-		"compiles with its options": {root: bough.Script("n := double(2)"), options: double},
-		"an entry that is not set":  {root: bough.ScriptCondition("a > b"), options: btcheck.Options{Inputs: []string{"a"}}, want: []string{"ScriptCondition unwritten-key"}},
-		"a nil child":               {root: bough.Sequence(dock, nil), want: []string{"Sequence load"}},
-		"no root":                   {want: []string{" load"}},
-		"a cycle":                   {root: cycle, want: []string{" load"}},
+		"sound":                      {root: bough.ReactiveSequence(isLow, dock)},
+		"code outweighs a name":      {root: bough.ReactiveSequence(beep, dock)},
+		"a node in several places":   {root: bough.Sequence(dock, dead, dead), want: []string{"Sequence/Fallback[1]/Dock unreachable", "Sequence/Fallback[2]/Dock unreachable"}},
+		"silenced":                   {root: bough.Fallback(bough.AlwaysSuccess(), dock.With("_description", "nolint:unreachable"))},
+		"does not compile":           {root: bough.Sequence(bough.Script("n := double(2)")), want: []string{"Sequence/Script load"}},
+		"compiles with its options":  {root: bough.Script("n := double(2)"), options: double},
+		"an entry that is not set":   {root: bough.ScriptCondition("a > b"), options: btcheck.Options{Inputs: []string{"a"}}, want: []string{"ScriptCondition unwritten-key"}},
+		"nodes that nothing defines": {root: bough.Sequence(&bough.Node{ID: "Mine"}, &bough.Node{ID: "Gone", Kind: bough.KindSubTree}), want: []string{"Sequence/Mine load", "Sequence/Gone load"}},
+		"a nil child":                {root: bough.Sequence(dock, nil), want: []string{"Sequence load"}},
+		"no root":                    {want: []string{" load"}},
+		"a cycle":                    {root: cycle, want: []string{" load"}},
 	} {
 		var got []string
 		for _, f := range btcheck.Tree(c.root, c.options) {

@@ -31,8 +31,10 @@ func Tree(doc *btxml.Document, tree *btxml.Tree, config Config) (root *bough.Nod
 // limits of size, and each node but a subtree's root must have one parent.
 func Node(root *bough.Node, config Config) []Finding {
 	c := newChecker(new(btxml.Document), config)
+	c.builtInGo = true
 	roots := []*bough.Node{root}
-	c.lint([]*btxml.Tree{{}}, roots, analysis.Nodes(roots...))
+	nodes := analysis.Nodes(root)
+	c.lint([]*btxml.Tree{{}}, roots, nodes)
 	return c.sorted()
 }
 
@@ -64,7 +66,8 @@ func (c Config) forVersion3() bool { return c.Portable && c.Nav2 != 0 && c.Nav2 
 // checker holds what is learnt of one document, whichever of its trees is being checked.
 type checker struct {
 	Config
-	doc *btxml.Document
+	doc       *btxml.Document
+	builtInGo bool // so nothing will define the nodes that have no Def
 	findingSet
 	unwritten map[reading]bool // those that have been reported
 

@@ -72,6 +72,10 @@ func (c *checker) takesChildren(id string) bool {
 // checkID looks at a node that nothing defines or declares. That is normal,
 // since the program registers its own, unless it looks like something else.
 func (l *linter) checkID(n *bough.Node) {
+	if l.builtInGo && n.Def == nil {
+		l.report(n, ruleLoad, "unknown node %q%s", n.ID, plain.Hint(n.ID, l.Registry.IDs()))
+		return
+	}
 	if n.Kind == bough.KindSubTree || l.doc.Model(n.ID) != nil {
 		return
 	}
