@@ -76,9 +76,6 @@ func (f *treeFlags) loadScenario(cmd *cobra.Command, args []string, path string)
 	var tree string
 	if len(args) > 0 {
 		tree = args[0]
-		if tree == "" { // as from a variable that is not set, so the scenario's tree is not meant
-			return nil, nil, errors.New("the name of the tree's file is empty")
-		}
 	}
 	s, settings := scenario.Under(f.settings(tree), s)
 	if settings.Tree == "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/btcpp"
+	"github.com/bough/bough/internal/load/replace"
 )
 
 // isLog reports whether a file is a recording or a log of BehaviorTree.CPP, or is named as one.
@@ -24,6 +25,9 @@ func openLog(ctx context.Context, path string) (*btcpp.Log, error) {
 		return btcpp.Open(ctx, path)
 	}
 	recording, err := btrecord.Open(path)
+	if errors.Is(err, btrecord.ErrNotRecording) && replace.IsStream(path) {
+		return nil, fmt.Errorf("%s is no regular file, as a log of BehaviorTree.CPP must be; save it first", path)
+	}
 	if errors.Is(err, btrecord.ErrNotRecording) {
 		return nil, fmt.Errorf("%s is neither a bough recording nor a .btlog or .db3 file of BehaviorTree.CPP 4", path)
 	}

@@ -25,7 +25,7 @@ func wholeProject(cmd *cobra.Command, paths []string) (*load.Project, error) {
 	if filepath.Base(file) != load.ProjectFile {
 		file = filepath.Join(file, load.ProjectFile)
 	}
-	if _, err := os.Stat(file); err != nil || len(paths) > 1 || paths[0] == "" {
+	if _, err := os.Stat(file); err != nil || len(paths) > 1 {
 		return nil, nil
 	}
 	return load.ReadProject(file)

@@ -102,12 +102,30 @@ func TestAFailureBecomesATestThatFailsUntilTheTreeIsMended(t *testing.T) {
 	expectBough(t, 1, []string{"test", scenario}, "want [start Drive RUNNING]")
 }
 
+func TestASavedScenarioFindsItsTreeInAnotherCheckout(t *testing.T) {
+	log, _ := filepath.Abs(deliveryLog)
+	text, _ := os.ReadFile(deliveryTree)
+	top := t.TempDir()
+	t.Chdir(top)
+	os.MkdirAll("repo/trees", 0o777)
+	os.MkdirAll("repo/tests", 0o777)
+	os.WriteFile("repo/trees/delivery.xml", text, 0o644)
+	t.Chdir("repo/trees")
+	expectBough(t, 0, []string{"replay", log, "--save-scenario", "../tests/dock.yaml", "--tree", "delivery.xml"})
+	t.Chdir(top)
+	os.Rename("repo", "clone")
+	expectBough(t, 0, []string{"test", "clone/tests"})
+}
+
 func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
 	empty := filepath.Join(t.TempDir(), "empty.btlog")
 	os.WriteFile(empty, nil, 0o644)
 	for want, args := range map[string][]string{
 		"empty.btlog is neither":           {"view", empty},
 		"neither a bough recording":        {"replay", deliveryTree},
+		"is no regular file":               {"replay", os.DevNull},
+		"an argument is empty":             {"replay", ""},
+		"write no/such/s.yaml":             {"replay", deliveryLog, "--save-scenario", "no/such/s.yaml"},
 		"has no run 9":                     {"replay", runsLog, "--run", "9"},
 		"--tree goes with --save-scenario": {"replay", deliveryLog, "--tree", deliveryTree},
 		"there is no tick 900":             {"replay", deliveryLog, "--tick", "900", "--save-scenario", filepath.Join(t.TempDir(), "s.yaml")},

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,14 +172,4 @@ func (f *searchFlags) locate(s bttest.Scenario, trees []string, i int) *bttest.S
 		s.Lib = append(s.Lib, seenFrom(f.counterexample, lib))
 	}
 	return &s
-}
-
-// seenFrom returns the path by which a scenario's file finds target.
-func seenFrom(file, target string) string {
-	if filepath.IsAbs(target) || !filepath.IsLocal(file) {
-		target, _ = filepath.Abs(target) // it fails only with no working directory, where no tree was read
-	} else {
-		target, _ = filepath.Rel(filepath.Dir(file), target) // it cannot fail from a local folder
-	}
-	return filepath.ToSlash(target)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 
@@ -18,10 +17,8 @@ const (
 	btlogVersion = 1
 )
 
-var errCutInHead = errors.New("it ends before its tree does")
-
 func readBtlog(ctx context.Context, file io.Reader, size int64) (*Log, error) {
-	if size > MaxTransitions*PackedSize {
+	if size > maxTransitions*PackedSize {
 		return nil, errTooMany
 	}
 	in := bufio.NewReaderSize(io.LimitReader(file, size), 64<<10) // what is added meanwhile is left

@@ -16,17 +16,18 @@ import (
 
 // The limits of a log, since it is held in memory.
 const (
-	MaxTransitions = 50_000_000
+	maxTransitions = 50_000_000
 	// maxEvents bounds a log in which each tick passes thousands of running nodes.
-	maxEvents = 10 * MaxTransitions
+	maxEvents = 10 * maxTransitions
 	// maxNodes bounds the nodes in the trees of all its runs.
 	maxNodes = 4 * bough.MaxNodes
 )
 
-// ErrNotLog is returned for a file that does not begin as a log does.
-var ErrNotLog = errors.New("not a log of BehaviorTree.CPP 4")
+var errNotLog = errors.New("not a log of BehaviorTree.CPP 4")
 
-var errTooMany = fmt.Errorf("it has more than %d million transitions", MaxTransitions/1_000_000)
+var errCutInHead = errors.New("it ends before its tree does")
+
+var errTooMany = fmt.Errorf("it has more than %d million transitions", maxTransitions/1_000_000)
 
 const cutShort = "the log was cut short, or is still being written: it is read up to its last whole transition"
 
@@ -88,7 +89,7 @@ func read(ctx context.Context, path, head string) (*Log, error) {
 	case strings.HasPrefix(head, sqliteMagic):
 		return readDatabase(ctx, path, head, info)
 	case !strings.HasPrefix(head, btlogMagic):
-		return nil, ErrNotLog
+		return nil, errNotLog
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -123,7 +124,7 @@ func (b *builder) add(run *openRun, t Transition) error {
 	b.transitions++
 	b.events += run.events - before
 	switch {
-	case b.transitions > MaxTransitions:
+	case b.transitions > maxTransitions:
 		return errTooMany
 	case b.events > maxEvents:
 		return fmt.Errorf("its ticks pass through more than %d million nodes in all", maxEvents/1_000_000)

@@ -171,6 +171,7 @@ func TestRefusals(t *testing.T) {
 		"more than 50 million transitions": grown(btlog),
 		"larger than 2 GiB":                grown(db3),
 		"the database is damaged":          fileOf(t, db3[:4096], bytes.Repeat([]byte{0xff}, 4096), db3[8192:]),
+		": it ends before its tree":        fileOf(t, db3[:4096+100]),
 		"lacks the tables":                 altered("DROP TABLE Transitions; CREATE VIEW Transitions AS SELECT 1"),
 		"holds no run":                     altered("DELETE FROM Definitions"),
 		"run 2: line 1 of its tree":        altered("UPDATE Definitions SET xml_tree = 'no' WHERE session_id = 2"),

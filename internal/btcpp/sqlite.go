@@ -32,6 +32,9 @@ func readDatabase(ctx context.Context, path, head string, before os.FileInfo) (*
 	defer db.Close()
 	b := builder{ctx: ctx}
 	runs, err := b.readDefinitions(db)
+	if errors.Is(err, errDamagedDatabase) && lacksPages(head, before.Size()) {
+		return nil, errCutInHead
+	}
 	if err != nil {
 		return nil, err
 	}

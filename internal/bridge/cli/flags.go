@@ -32,6 +32,8 @@ func ArgCount(least, most int) cobra.PositionalArgs {
 			return fmt.Errorf("too few arguments; usage: %s", cmd.UseLine())
 		case most >= 0 && len(args) > most:
 			return fmt.Errorf("unexpected argument %q; usage: %s", args[most], cmd.UseLine())
+		case slices.Contains(args, ""): // as from a variable that is not set, so no default is meant
+			return fmt.Errorf("an argument is empty; usage: %s", cmd.UseLine())
 		}
 		return nil
 	}

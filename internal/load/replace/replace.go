@@ -21,10 +21,14 @@ func File(path string, content []byte, perm fs.FileMode) error {
 	if IsStream(path) {
 		return os.WriteFile(path, content, perm)
 	}
-	path, err := Target(path)
+	target, err := Target(path)
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "write", Path: path, Err: cmp.Or(errors.Unwrap(err), err)}
 	}
+	return replaceTarget(target, content, perm)
+}
+
+func replaceTarget(path string, content []byte, perm fs.FileMode) error {
 	old, err := statWritable(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
