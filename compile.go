@@ -160,8 +160,7 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*binder, err
 		b.planHandover()
 	}
 	for _, n := range b.nodes {
-		n.hasState = len(n.scratch)+len(n.held)+len(n.cells) > 0 || n.fork != nil
-		n.isBare = !n.hasState && n.onHalt == nil && n.onHalted == nil
+		n.prepareForHalts()
 	}
 	b.asksAgent = b.asksAgent || len(b.funcs) > 0
 	if len(b.errors) > 0 {
@@ -174,6 +173,16 @@ func bind(root *Node, agent reflect.Type, options []CompileOption) (*binder, err
 		return nil, b.errors
 	}
 	return b, nil
+}
+
+// prepareForHalts is called once the node is bound, and after the same call on its parent.
+func (n *NodeInfo) prepareForHalts() {
+	n.hasState = len(n.scratch)+len(n.held)+len(n.cells) > 0 || n.fork != nil
+	n.isBare = !n.hasState && n.onHalt == nil && n.onHalted == nil
+	n.aboveBare = n.Parent
+	if n.Parent != nil && n.Parent.isBare {
+		n.aboveBare = n.Parent.aboveBare
+	}
 }
 
 // expand gives each place in the tree a node of its own.

@@ -129,6 +129,7 @@ func (b *binder) assignRivals(tree handover.Tree) {
 		}
 		if rivals != nil && (rivals.Holds || b.holdsBack) {
 			a.rivals, a.attempt = b.rivalOf(rivals, known), attemptsBefore[i]
+			a.contested = contestedBy(a.rivals, a.node)
 			attemptsBefore[i+1]++
 		}
 		a.gated = b.holdsBack || a.rivals != nil || a.canStart != nil || a.start != nil
@@ -146,10 +147,23 @@ func (b *binder) rivalOf(r *handover.Rival, known map[*handover.Rival]*rival) *r
 	made, ok := known[r]
 	if !ok {
 		reactive := b.nodes[r.Reactive]
-		made = &rival{reactive, reactive.place, marksOf(r.First, r.End), b.rivalOf(r.Outer, known)}
+		made = &rival{reactive: reactive, place: reactive.place, marks: marksOf(r.First, r.End), outer: b.rivalOf(r.Outer, known)}
+		if made.outer == nil {
+			made.end = made.marks.end()
+		} else if made.outer.place == made.place {
+			made.end = made.outer.end
+		}
 		known[r] = made
 	}
 	return made
+}
+
+func contestedBy(r *rival, action *node) marks {
+	if r.place != action.place || r.end == 0 {
+		return anyMark // the action's own place says nothing of them
+	}
+	first := action.mark() + hasty
+	return marks{first, r.end - first}
 }
 
 // noteWork tells the TryCatch above a built-in action or a stand-in when that begins.

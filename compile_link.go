@@ -1,7 +1,5 @@
 package bough
 
-import "math"
-
 // linker turns labels into pointers, gives leaves their types, and merges neighbours.
 // Each instruction's targets come before it, so they are linked already.
 type linker[A any] struct {
@@ -26,10 +24,10 @@ func link[A any](l *lowering) *executable {
 
 func (k *linker[A]) link(in *instr[A], o *op) {
 	n := o.node
-	*in = instr[A]{code: o.code, node: n, place: n.place, mark: n.mark(), word: o.word, values: o.values, status: o.status}
-	for status, to := range o.next {
-		events, target := k.split(to)
-		in.next[status], in.events[status] = &k.code[target], events
+	*in = instr[A]{code: o.code, node: n, place: n.place, mark: n.mark(), word: o.word, values: o.values, status: o.status, hasState: n.hasState}
+	for status := Success; status <= Skipped; status++ {
+		events, target := k.split(o.next[status])
+		*in.on(status) = way[A]{next: &k.code[target], events: events}
 	}
 	switch o.code {
 	case opCall:
@@ -41,7 +39,7 @@ func (k *linker[A]) link(in *instr[A], o *op) {
 	case opSteer:
 		in.engineStep = &engineStep{junction: o.junction, child: o.child, likely: o.junction.likely(int(o.child), o.status)}
 		for i, target := range in.likely {
-			in.next[i] = &k.code[target]
+			in.ways[i].next = &k.code[target]
 		}
 	case opPause:
 		in.engineStep = &engineStep{likely: [3]label{o.next[Success]}}
@@ -59,19 +57,17 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 	} else if do, ok := leaf.(func(A) error); ok && !n.mayRun {
 		in.code, in.do = opDo, do
 	} else if poll, ok := leaf.(func(A) Status); ok {
-		in.code, in.poll, in.values = opPoll, poll, n.marks
+		in.code, in.poll = opPoll, poll
 	} else if actor, ok := leaf.(Actor[A]); ok && !isCondition {
-		in.code, in.actor, in.values = opAct, actor, n.marks
+		in.code, in.actor = opAct, actor
 	} else {
 		return false
 	}
-	if n.hasState {
-		in.values = marks{0, math.MaxInt64} // it has state to clear whenever it ends
-	}
 	if a := n.action; a != nil {
-		in.gated = a.gated
+		in.gated, in.values = a.gated, anyMark
 		if a.rivals != nil && a.canStart == nil && !n.program.holdsBack {
 			in.attemptAt = uintptr(int(n.program.firstAttemptWord)*attemptsPerWord + a.attempt)
+			in.values = a.contested
 		}
 	}
 	k.makeShortcuts(in)
@@ -79,37 +75,31 @@ func (k *linker[A]) callDirectly(in *instr[A], leaf any) bool {
 }
 
 // makeShortcuts lets a leaf that finishes skip the tests that follow it, such as a
-// reactive node's look for a child to halt. One test over all their ranges tells
-// that none would hold; otherwise it goes the long way.
+// reactive node's look for a child to halt. If nothing runs, or something beyond all
+// their ranges, none would hold; otherwise it goes the long way.
 func (k *linker[A]) makeShortcuts(in *instr[A]) {
 	const mostTests, longestCopy = 8, 32
-	in.longWay = &in.ways
+	in.longWays = &in.ways
 	for _, status := range []Status{Success, Failure} {
+		w := in.on(status)
 		for range mostTests {
-			test := in.next[status]
+			test := w.next
 			if test.code != opWithin || test.word != in.place {
 				break
 			}
-			events, ok := k.join(in.events[status], test.events[Failure], longestCopy)
+			events, ok := k.join(w.events, test.on(Failure).events, longestCopy)
 			if !ok {
 				break
 			}
-			if in.longWay == &in.ways {
-				in.longWay = new(in.ways)
+			if in.longWays == &in.ways {
+				in.longWays = new(in.ways)
 			}
-			in.values, in.next[status] = in.values.cover(test.values), test.next[Failure]
-			in.events[status] = events
+			*w = way[A]{test.on(Failure).next, events, max(w.lastSkipped, uint32(test.values.end()-1))}
+		}
+		if in.code == opPoll || in.code == opAct { // it may be running itself
+			w.lastSkipped = max(w.lastSkipped, uint32(in.node.marks.end()-1))
 		}
 	}
-}
-
-// cover returns a range that takes in both.
-func (r marks) cover(other marks) marks {
-	if r.count == 0 {
-		return other
-	}
-	first := min(r.first, other.first)
-	return marks{first, max(r.end(), other.end()) - first}
 }
 
 // join returns a chain of the events of both. It copies the first, or reports false if that is longer than limit.

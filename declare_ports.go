@@ -24,12 +24,12 @@ type In[T any] struct {
 
 // portPlace says where an input's value lies: in the port itself, or in the entry of a slot.
 type portPlace struct {
-	slot int32
+	slot uint
 	form board.Form // of an entry that can be read as it lies
 }
 
 // The slots of ports that have no entry.
-const inThePort, nowhere = -1, -2
+const inThePort, nowhere = ^uint(0), ^uint(1)
 
 func (p In[T]) isConstant() bool { return p.place.slot == inThePort }
 
@@ -54,7 +54,7 @@ func (p In[T]) Get(t Tick) T {
 		return p.constant
 	}
 	return inlined(func() T {
-		if slots := t.m.slots; uint(p.place.slot) < uint(len(slots)) && slots[p.place.slot].Form == p.place.form {
+		if slots := t.m.slots; p.place.slot < uint(len(slots)) && slots[p.place.slot].Form == p.place.form {
 			return board.AsItLies[T](slots[p.place.slot])
 		}
 		return p.in.require(t)
@@ -125,7 +125,7 @@ func (p *In[T]) bind(b *binder, n *node, spec fieldSpec) {
 		}
 		p.constant, p.place.slot = constant, inThePort
 	case in.key != "":
-		p.place.slot = int32(in.slot)
+		p.place.slot = uint(in.slot)
 		in.parseInitial(b.slots[in.slot].initial)
 	default:
 		b.needsExtras = true // Get looks at the slots

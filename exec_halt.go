@@ -78,13 +78,20 @@ func (m *Instance) halt(n *node) {
 
 // haltPath stops the node that had a mark, and then each node above it that does not contain keep.
 func (m *Instance) haltPath(mark int64, keep *node) {
-	for n := m.code.marked(mark); n != nil && (keep == nil || !n.Contains(keep)); n = n.Parent {
+	for n := m.code.marked(mark); n.isHaltedFor(keep); {
 		if n.isBare {
-			m.emit(n, Halt)
+			m.emitBareHalts(n, keep)
+			n = n.aboveBare
 		} else {
 			m.stop(n, !n.waitsWith(mark))
+			n = n.Parent
 		}
 	}
+}
+
+// isHaltedFor reports whether a halt that comes up to n reaches it. Either node may be nil.
+func (n *NodeInfo) isHaltedFor(keep *node) bool {
+	return n != nil && (keep == nil || !n.Contains(keep))
 }
 
 // stop delivers a halt to one node. Any child that shares its place has had its own.

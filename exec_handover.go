@@ -23,7 +23,9 @@ type action struct {
 	start    func(Tick)      // may be nil
 	tick     func(Tick) Status
 	rivals   *rival
-	attempt  int // its number in the instance's attempts, if it has rivals
+	// contested takes in each mark that its place may hold while it is hasty or a rival runs.
+	contested marks
+	attempt   int // its number in the instance's attempts, if it has rivals
 	// gated says that there is anything to do before it begins. If not, it is simply called.
 	gated bool
 	// stepped is its tick under a stepper, which chooses its kind.
@@ -36,6 +38,8 @@ type rival struct {
 	place    int32
 	marks    marks
 	outer    *rival
+	// end is where the marks of the outermost end; zero if one of them is at another place.
+	end int64
 }
 
 // attemptAt finds an attempt by its offset in the words, in bytes, which takes the loop one addition.
@@ -91,6 +95,9 @@ func (a *action) admit(m *Instance) (instead Status) {
 }
 
 func (a *action) runningRival(m *Instance) *rival {
+	if a.contested.lacks(m.words[a.node.place]) {
+		return nil
+	}
 	for r := a.rivals; r != nil; r = r.outer {
 		if r.marks.has(m.words[r.place]) && m.isInReach(r.reactive) {
 			return r

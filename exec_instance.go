@@ -32,7 +32,7 @@ type extras struct {
 	*audience
 	clock clock
 
-	trail      []footprint
+	trail      trail
 	cells      []cell
 	cleaning   *node // the branch that is being ticked as cleanup
 	blackboard *Blackboard
@@ -147,34 +147,50 @@ func (m *Instance) Tick() (Status, error) {
 	return status, nil
 }
 
-func (m *Instance) tickWithExtras() (status Status, err error) {
+func (m *Instance) tickWithExtras() (Status, error) {
+	if m.broken != nil || m.clock.isPaused() || !m.isSettled() || len(m.faults) > 0 {
+		return m.tickUnsettled()
+	}
+	m.begin()
+	m.phase, m.rounds = ticking, 0
+	m.nextBeat()
+	status := m.code.run(m, m.code.entry)
+	if status == 0 || len(m.faults) > 0 || m.outside != nil && !m.outside.isIdle() {
+		return m.concludeTick(status)
+	}
+	m.phase = idle
+	if m.audience != nil {
+		m.report(status, nil, false)
+	}
+	return status, nil
+}
+
+// tickUnsettled is a tick that has something in its way, such as halted work that has yet to return.
+func (m *Instance) tickUnsettled() (Status, error) {
 	if m.broken != nil {
 		return 0, m.broken
 	}
-	settled := m.isSettled()
-	if m.clock.isPaused() || !settled && !m.code.holdsBack {
+	if m.clock.isPaused() || !m.isSettled() && !m.code.holdsBack {
 		return m.standBy()
 	}
 	m.begin()
 	m.phase, m.rounds = ticking, 0
 	m.nextBeat()
-	if !settled {
+	if !m.isSettled() {
 		m.outside.tree.advance(m, true)
 	}
-	if len(m.faults) == 0 { // else conclude halts the tree, and gives the errors
-		status = m.code.run(m, m.code.entry)
-		if status == 0 {
-			err = m.takeFaults()
-		}
+	if len(m.faults) > 0 {
+		return m.conclude(0, nil, false) // which halts the tree, and gives the errors
 	}
-	if m.outside != nil && !m.outside.isIdle() || len(m.faults) > 0 {
-		return m.conclude(status, err, false)
+	return m.concludeTick(m.code.run(m, m.code.entry))
+}
+
+// concludeTick takes what the loop returned.
+func (m *Instance) concludeTick(status Status) (Status, error) {
+	if status == 0 {
+		return m.conclude(0, m.takeFaults(), false)
 	}
-	m.phase = idle
-	if m.audience != nil {
-		m.report(status, err, false)
-	}
-	return status, err
+	return m.conclude(status, nil, false)
 }
 
 // standBy takes the place of a tick in a pause, and while a tree whose actions
@@ -190,13 +206,16 @@ func (m *Instance) standBy() (Status, error) {
 	return Running, nil
 }
 
-// begin readies the clock and the trace for a tick.
+// begin starts a tick, and readies the clock and the trace for it.
 func (m *Instance) begin() {
-	m.clock.fresh, m.clock.wakeAt = false, never
-	m.interrupted = nil
-	if m.audience != nil {
-		m.earlier = m.earlier[:0]
-		m.clearTrail()
+	x := m.extras
+	x.clock.fresh, x.clock.wakeAt = false, never
+	if x.interrupted != nil {
+		x.interrupted = nil
+	}
+	if x.audience != nil {
+		x.earlier = x.earlier[:0]
+		x.clearTrail()
 	}
 }
 
@@ -204,6 +223,7 @@ func (m *Instance) begin() {
 // begins last, once the tick's halts are delivered and its events are known.
 func (m *Instance) conclude(status Status, err error, between bool) (Status, error) {
 	o := m.outside
+	m.phase = idle
 	if o != nil {
 		m.phase = ticking
 		o.tree.conclude(m)

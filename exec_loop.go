@@ -54,37 +54,55 @@ type executable struct {
 }
 
 // instr is a linked instruction. Leaves have their real types here, so calling one
-// costs no more than calling it by hand. What most leaves need comes first.
+// costs no more than calling it by hand. What conditions need comes first.
 type instr[A any] struct {
-	code   opcode
-	status Status // the result that an opSteer brings, or that an opEnd returns
-	gated  bool   // its action must be admitted before it begins
-	place  int32  // the node's
-	// values is what an opWithin tests its word for. For a leaf, it is the running marks that rule out its shortcuts.
-	values marks
-	test   func(A) bool
-	ways[A]
-	word int32
-	// attemptAt is where its action has its attempt, if it has nothing to do but look for a rival.
-	attemptAt uintptr
-
+	test    func(A) bool
 	checker Checker[A]
 	node    *node
-	do      func(A) error
-	poll    func(A) Status
-	actor   Actor[A]
-	mark    int64 // the node's
-	// longWay has the leaf's ways on as they were before any shortcut was made.
-	longWay *ways[A]
+	ways    ways[A]
 
+	code     opcode
+	status   Status // the result that an opSteer brings, or that an opEnd returns
+	gated    bool   // its action must be admitted before it begins
+	hasState bool   // the node's
+	place    int32  // the node's
+	mark     int64  // the node's
+	// attemptAt is where its action has its attempt, if it has nothing to do but look for a rival.
+	attemptAt uintptr
+	actor     Actor[A]
+	do        func(A) error
+	poll      func(A) Status
+	// longWays has the leaf's ways on as they were before any shortcut was made.
+	longWays *ways[A]
+
+	word int32
+	// values is what an opWithin tests its word for. An action is admitted only if the running mark is among them.
+	values marks
 	*engineStep
 }
 
-// ways holds, for each status, the next instruction and the events on the way there.
-type ways[A any] struct {
-	next   [Skipped + 1]*instr[A]
-	events [Skipped + 1]chain
+func (in *instr[A]) on(status Status) *way[A] { return in.ways.on(status) }
+
+// haltsNothing is true of an action about to begin if no rival runs, or if it began in the last tick too.
+func (in *instr[A]) haltsNothing(m *Instance, running int64) bool {
+	return in.values.lacks(running) || in.attemptAt != 0 && running != in.mark+hasty && m.beat.Follows(*m.attemptAt(in.attemptAt))
 }
+
+// ways has a way on for each status.
+type ways[A any] [Skipped]way[A]
+
+func (w *ways[A]) on(status Status) *way[A] { return &w[status-Success] }
+
+// way leads to the next instruction.
+type way[A any] struct {
+	next   *instr[A]
+	events chain
+	// lastSkipped is the highest mark that the tests which a shortcut leaves out would look for.
+	lastSkipped uint32
+}
+
+// isOpen reports whether the way skips nothing that runs. Zero, for when nothing does, wraps around.
+func (w *way[A]) isOpen(running int64) bool { return uint32(running-1) >= w.lastSkipped }
 
 // engineStep is what only the engine's own instructions need.
 type engineStep struct {
@@ -92,7 +110,7 @@ type engineStep struct {
 	jump     func(*Instance) label
 	junction *junction
 	child    int32    // whose result an opSteer brings, or entering
-	likely   [3]label // where an opSteer most often leads; next holds the same
+	likely   [3]label // where an opSteer most often leads; its ways hold the same
 }
 
 // The loop is compiled once for each of these types, so that a quiet tick has no trail to test for.
@@ -108,126 +126,151 @@ type (
 // processor run ahead of the leaf's answer.
 //
 //go:noinline
-func newLoop[A any, Trail withoutTrail | withTrail](code *[]instr[A]) func(m *Instance, from label) Status {
-	return func(m *Instance, from label) (result Status) {
-		var trail Trail
-		agent, in := agentOf[A](m), &(*code)[from]
+func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *Instance, from label) Status {
+	return func(m *Instance, from label) Status {
+		var tracing Tracing
+		var c cursor[A]
+		in := &(*code)[from]
+		c.m, c.agent, c.code, c.running = m, agentOf[A](m), code, m.words[in.place]
+		if len(tracing) > 0 {
+			c.trail = &m.trail
+		}
 		defer func() {
-			if result == 0 {
-				m.abandon(in.node, recover())
+			if !c.ended {
+				c.m.abandon(c.in.node, recover())
 			}
 		}()
-		follow := func(from *ways[A], status Status, running int64) {
-			if len(trail) > 0 {
-				m.trail = append(m.trail, passing(from.events[status], running))
+		follow := func(w *way[A]) *instr[A] {
+			if len(tracing) > 0 {
+				c.trail.add(footprint{w.events, uint32(c.running)})
 			}
-			in = from.next[status]
+			return w.next
 		}
-		finish := func(from *instr[A], status Status, running int64) {
-			if from.values.lacks(running) {
-				follow(&from.ways, status, running)
-			} else {
-				follow(from.longWay, status, running)
+		finish := func(in *instr[A], status Status) *instr[A] {
+			if in.on(status).isOpen(c.running) {
+				return follow(in.on(status))
 			}
+			return follow(in.longWays.on(status))
 		}
-		if len(trail) > 0 && in.code == opPass { // as most traced ticks begin
-			follow(&in.ways, Success, m.words[in.place])
+		if len(tracing) > 0 && in.code == opPass { // as most traced ticks begin
+			in = follow(in.on(Success))
 		}
 		for {
-			running := m.words[in.place] // conditions leave it as it is
 			for in.code == opIf {
-				if !in.test(agent) {
-					finish(in, Failure, running)
+				c.in = in
+				if !in.test(c.agent) {
+					in = finish(c.in, Failure)
 				} else {
-					finish(in, Success, running)
+					in = finish(c.in, Success)
 				}
 			}
 			for in.code == opCheck {
-				if !in.checker.Check(Tick{m, in.node}, agent) {
-					finish(in, Failure, running)
+				c.in = in
+				if !in.checker.Check(Tick{c.m, in.node}, c.agent) {
+					in = finish(c.in, Failure)
 				} else {
-					finish(in, Success, running)
+					in = finish(c.in, Success)
 				}
 			}
-			if running != in.mark && in.gated {
-				// An action that began in the last tick too halts nothing, so admit would only note the attempt.
-				if attempt := m.attemptAt(in.attemptAt); in.attemptAt != 0 && running != in.mark+hasty && m.beat.Follows(*attempt) {
-					*attempt = m.beat
+			c.in = in
+			if m := c.m; in.gated && c.running != in.mark {
+				if in.haltsNothing(m, c.running) {
+					*m.attemptAt(in.attemptAt) = m.beat // which is all that admit would do
 				} else {
 					instead := in.node.action.admit(m)
-					running = m.words[in.place]
+					in = c.in
+					c.running = c.m.words[in.place]
 					if instead != 0 {
-						follow(in.longWay, instead, running)
+						in = follow(in.longWays.on(instead))
 						continue
 					}
 				}
 			}
 			if in.code == opDo {
-				if err := in.do(agent); err == nil {
-					finish(in, Success, running)
+				if err := in.do(c.agent); err == nil {
+					in = finish(c.in, Success)
 				} else {
-					finish(in, Tick{m, in.node}.Fail(err), running)
+					in = finish(c.in, Tick{c.m, c.in.node}.Fail(err))
 				}
 				continue
 			}
-			if in.code == opPoll || in.code == opAct {
+			if in.code == opAct || in.code == opPoll {
 				var status Status
-				if in.code == opPoll {
-					status = in.poll(agent)
+				if in.code == opAct {
+					status = in.actor.Tick(Tick{c.m, in.node}, c.agent)
 				} else {
-					status = in.actor.Tick(Tick{m, in.node}, agent)
+					status = in.poll(c.agent)
 				}
-				if status == Running && running == in.mark {
-					follow(&in.ways, Running, running)
-				} else if status == Success && in.values.lacks(running) {
-					follow(&in.ways, Success, running)
-					continue
-				} else {
-					m.move(in.node, status)
-					follow(in.longWay, status, m.words[in.place])
+				in = c.in
+				if status == Success && !in.hasState && in.on(Success).isOpen(c.running) {
+					in = follow(in.on(Success))
 					continue
 				}
+				if status != Running || c.running != in.mark {
+					c.m.move(in.node, status)
+					c.running = c.m.words[c.in.place]
+					in = follow(c.in.longWays.on(status))
+					continue
+				}
+				in = follow(in.on(Running))
+				c.in = in
 			}
 			if in.code == opEnd {
+				c.ended = true
 				return in.status
 			}
 			switch in.code {
 			case opWithin:
-				if in.values.has(m.words[in.word]) {
-					follow(&in.ways, Success, running)
+				if in.values.has(c.m.words[in.word]) {
+					in = follow(in.on(Success))
 				} else {
-					follow(&in.ways, Failure, running)
+					in = follow(in.on(Failure))
 				}
 			case opSet:
-				m.words[in.word] = in.values.first
-				follow(&in.ways, Success, running)
+				c.m.words[in.word] = in.values.first
+				in = follow(in.on(Success))
 			case opCall:
-				status := in.call(m)
-				follow(&in.ways, status, m.words[in.place])
+				status := in.call(c.m)
+				c.running = c.m.words[c.in.place]
+				in = follow(c.in.on(status))
 			case opPass:
-				follow(&in.ways, Success, running)
+				in = follow(in.on(Success))
 			case opJump:
-				in = &(*code)[in.jump(m)]
+				in = &(*c.code)[in.jump(c.m)]
 			case opSteer:
-				switch to := in.junction.steer(m, int(in.child), in.status); to {
+				switch to := in.junction.steer(c.m, int(in.child), in.status); to {
 				case in.likely[0]:
-					in = in.next[0]
+					in = in.ways[0].next
 				case in.likely[1]:
-					in = in.next[1]
+					in = in.ways[1].next
 				case in.likely[2]:
-					in = in.next[2]
+					in = in.ways[2].next
 				default:
-					in = &(*code)[to]
+					in = &(*c.code)[to]
 				}
 			case opPause:
-				if m.cleaning == nil { // cleanup is ticked in the middle of a halt, where a tick cannot stop
-					m.pausedAt, m.pausedFor = in.likely[0], in.node
+				if c.m.cleaning == nil { // cleanup is ticked in the middle of a halt, where a tick cannot stop
+					c.m.pausedAt, c.m.pausedFor = in.likely[0], in.node
+					c.ended = true
 					return paused
 				}
-				in = in.next[Success]
+				in = in.on(Success).next
 			}
+			c.running = c.m.words[in.place]
 		}
 	}
+}
+
+// cursor is what the loop needs again after each call. As a struct it stays in memory, where
+// separate variables would all be loaded again after every leaf, whether needed or not.
+type cursor[A any] struct {
+	m       *Instance
+	agent   A
+	in      *instr[A] // the instruction that is being carried out
+	running int64     // the mark at its place
+	trail   *trail
+	code    *[]instr[A]
+	ended   bool // without a panic
 }
 
 // agentOf returns the instance's agent, or A's zero value if it has none.

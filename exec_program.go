@@ -3,6 +3,7 @@ package bough
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -71,10 +72,11 @@ type NodeInfo struct {
 
 	// The node runs when the word at place holds one of marks.
 	place int32
-	// These two spare a halt from looking at the rest.
-	hasState bool // it has something to clear when it ends or is halted
-	isBare   bool // it has no state, no hook and no Controller
-	marks    marks
+	// These three spare a halt from looking at the rest.
+	hasState  bool  // it has something to clear when it ends or is halted
+	isBare    bool  // it has no state, no hook and no Controller
+	aboveBare *node // its nearest ancestor that is not bare, or nil
+	marks     marks
 
 	behavior
 	program *Program
@@ -176,6 +178,8 @@ type marks struct{ first, count int64 }
 
 // marksOf returns the marks of the nodes from the index first up to end.
 func marksOf(first, end int) marks { return marks{markOf(first), markOf(end) - markOf(first)} }
+
+var anyMark = marks{0, math.MaxInt64}
 
 // only is the range of one value.
 func only(value int64) marks { return marks{value, 1} }

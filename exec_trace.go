@@ -182,18 +182,51 @@ func (m *Instance) tellListeners(trace *Trace) {
 // it takes from one instruction to the next. The events on each way are known when the
 // tree is compiled, and are looked up only if someone asks for them.
 
-// footprint is a chain of events with the running mark at their place, or a single event.
-type footprint uint64
+type trail []footprint
 
-const isSingle footprint = 1 << 63
+// footprint is a chain of events with the running mark at their place. Halts may
+// come at any time, and are on no way: their footprints have one of two flags in place of a chain.
+type footprint struct {
+	events chain
+	mark   uint32
+}
 
-func passing(events chain, mark int64) footprint { return footprint(events)<<32 | footprint(mark) }
+const (
+	// oneEvent is joined with the event's kind. The mark is its node's index.
+	oneEvent chain = 1 << 31
+	// bareHalts is joined with the index of the node that they stop short of, plus one. The mark is the first one's index.
+	bareHalts chain = 1 << 30
+)
 
-// emit adds an event that no way has, since halts may come at any time.
+// add keeps the rare growth out of line, where it does not slow the loop.
+func (t *trail) add(f footprint) {
+	if len(*t) < cap(*t) {
+		*t = append(*t, f)
+	} else {
+		t.grow(f)
+	}
+}
+
+//go:noinline
+func (t *trail) grow(f footprint) { *t = append(*t, f) }
+
+// emit adds an event that no way has.
 func (m *Instance) emit(n *node, kind EventKind) {
 	if m.code.mode != quiet {
-		m.trail = append(m.trail, isSingle|footprint(kind)<<32|footprint(n.Index))
+		m.trail = append(m.trail, footprint{oneEvent | chain(kind), uint32(n.Index)})
 	}
+}
+
+// emitBareHalts adds the halts of n and of the bare nodes right above it that do not contain keep.
+func (m *Instance) emitBareHalts(n, keep *node) {
+	if m.code.mode == quiet {
+		return
+	}
+	halts := footprint{bareHalts, uint32(n.Index)}
+	if keep != nil {
+		halts.events |= chain(keep.Index + 1)
+	}
+	m.trail = append(m.trail, halts)
 }
 
 // startsOrResumes stands for Start or Resume, whichever the footprint's mark says. It spares the tick a test.
@@ -210,19 +243,32 @@ type chainLink struct {
 
 // appendEvents adds the events of one footprint.
 func (e *executable) appendEvents(events []Event, f footprint) []Event {
-	high, low := uint32(f&^isSingle>>32), uint32(f)
-	if f&isSingle != 0 {
-		return append(events, Event{Node: int32(low), Kind: EventKind(high)})
+	switch {
+	case f.events&oneEvent != 0:
+		return append(events, Event{Node: int32(f.mark), Kind: EventKind(f.events &^ oneEvent)})
+	case f.events&bareHalts != 0:
+		return e.appendBareHalts(events, f)
 	}
-	for at, links := chain(high), e.links; at != 0; at = links[at].rest {
+	for at, links := f.events, e.links; at != 0; at = links[at].rest {
 		event := links[at].event
 		if event.Kind == startsOrResumes {
 			event.Kind = Start
-			if e.nodes[event.Node].marks.has(int64(low)) {
+			if e.nodes[event.Node].marks.has(int64(f.mark)) {
 				event.Kind = Resume
 			}
 		}
 		events = append(events, event)
+	}
+	return events
+}
+
+func (e *executable) appendBareHalts(events []Event, f footprint) []Event {
+	var keep *node
+	if number := f.events &^ bareHalts; number > 0 {
+		keep = e.nodes[number-1]
+	}
+	for n := e.nodes[f.mark]; n.isHaltedFor(keep) && n.isBare; n = n.Parent {
+		events = append(events, Event{Node: int32(n.Index), Kind: Halt})
 	}
 	return events
 }
@@ -259,11 +305,11 @@ func memoryOf(trail []footprint) string {
 	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(trail))), len(trail)*int(unsafe.Sizeof(trail[0])))
 }
 
-func (m *Instance) clearTrail() {
-	m.trail = m.trail[:0]
-	if len(m.reasons) > 0 {
-		clear(m.reasons)
-		m.reasons = m.reasons[:0]
+func (x *extras) clearTrail() {
+	x.trail = x.trail[:0]
+	if len(x.reasons) > 0 {
+		clear(x.reasons)
+		x.reasons = x.reasons[:0]
 	}
 }
 
