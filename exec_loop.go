@@ -156,7 +156,7 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 			in = follow(in.on(Success))
 		}
 		for {
-			for in.code == opIf {
+			for in.test != nil {
 				c.in = in
 				if !in.test(c.agent) {
 					in = finish(c.in, Failure)
@@ -164,7 +164,7 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 					in = finish(c.in, Success)
 				}
 			}
-			for in.code == opCheck {
+			for in.checker != nil {
 				c.in = in
 				if !in.checker.Check(Tick{c.m, in.node}, c.agent) {
 					in = finish(c.in, Failure)
