@@ -34,6 +34,9 @@ func (k *linker[A]) link(in *instr[A], o *op) {
 		if !k.callDirectly(in, o.leaf) {
 			in.engineStep = &engineStep{call: o.call}
 		}
+	case opCheck:
+		in.checker = &scriptCheck[A]{*o.script}
+		k.makeShortcuts(in)
 	case opJump:
 		in.engineStep = &engineStep{jump: o.jump}
 	case opSteer:

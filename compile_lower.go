@@ -17,7 +17,8 @@ type op struct {
 	values   marks // what an opWithin tests for; an opSet sets the first
 	child    int32
 	status   Status
-	leaf     any // the user's function or struct
+	leaf     any   // the user's function or struct
+	script   *code // what an opCheck asks
 	call     func(*Instance) Status
 	jump     func(*Instance) label
 	junction *junction

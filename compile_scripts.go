@@ -35,12 +35,12 @@ func (c *code) run(t Tick) {
 	}
 }
 
-func (c *code) test(m *Instance) Status {
-	holds, err := c.script.Test(m.slots)
+func (c *code) holds(t Tick) bool {
+	holds, err := c.script.Test(t.m.slots)
 	if err != nil {
 		c.abort(err)
 	}
-	return successIf(holds)
+	return holds
 }
 
 func (c *code) number(t Tick) float64 {
@@ -82,8 +82,13 @@ func (c *code) bind(b *binder, n *node, spec fieldSpec) {
 
 // test branches on a script.
 func (l *lowering) test(n *node, c *code, yes, no label) label {
-	return l.call(n, exits{Success: yes, Failure: no}, func(m *Instance) Status { return c.test(m) })
+	return l.add(op{code: opCheck, node: n, next: exits{Success: yes, Failure: no}, script: c})
 }
+
+// scriptCheck lets the loop ask a script as it does any Checker.
+type scriptCheck[A any] struct{ code }
+
+func (s *scriptCheck[A]) Check(t Tick, _ A) bool { return s.holds(t) }
 
 // run runs a script, if there is one.
 func (l *lowering) run(n *node, c *code, next label) label {

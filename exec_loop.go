@@ -8,12 +8,12 @@ package bough
 type opcode uint8
 
 const (
-	opCall   opcode = iota // run engine code; go on by its status
-	opIf                   // ask a func(A) bool
-	opCheck                // ask a Checker
-	opDo                   // run a func(A) error
+	opDo     opcode = iota // run a func(A) error
 	opPoll                 // poll a func(A) Status
 	opAct                  // poll an Actor
+	opIf                   // ask a func(A) bool
+	opCheck                // ask a Checker, or a script
+	opCall                 // run engine code; go on by its status
 	opWithin               // test whether a word is in a range
 	opSet                  // set a word
 	opJump                 // go where engine code says
@@ -22,6 +22,8 @@ const (
 	opPause                // hand control to a stepper
 	opEnd                  // return a status
 )
+
+func (o opcode) isAction() bool { return o <= opAct }
 
 // label is an instruction's index. While a program is lowered, a negative one stands for events on the way to an instruction.
 type label int32
@@ -67,21 +69,24 @@ type instr[A any] struct {
 	hasState bool   // the node's
 	place    int32  // the node's
 	mark     int64  // the node's
+	*engineStep
+
+	poll  func(A) Status
+	actor Actor[A]
+	do    func(A) error
 	// attemptAt is where its action has its attempt, if it has nothing to do but look for a rival.
 	attemptAt uintptr
-	actor     Actor[A]
-	do        func(A) error
-	poll      func(A) Status
 	// longWays has the leaf's ways on as they were before any shortcut was made.
 	longWays *ways[A]
 
 	word int32
 	// values is what an opWithin tests its word for. An action is admitted only if the running mark is among them.
 	values marks
-	*engineStep
 }
 
-func (in *instr[A]) on(status Status) *way[A] { return in.ways.on(status) }
+func (in *instr[A]) on(status Status) *way[A] { return &in.ways[status-Success] }
+
+func (in *instr[A]) theLongWayOn(status Status) *way[A] { return &in.longWays[status-Success] }
 
 // haltsNothing is true of an action about to begin if no rival runs, or if it began in the last tick too.
 func (in *instr[A]) haltsNothing(m *Instance, running int64) bool {
@@ -90,8 +95,6 @@ func (in *instr[A]) haltsNothing(m *Instance, running int64) bool {
 
 // ways has a way on for each status.
 type ways[A any] [Skipped]way[A]
-
-func (w *ways[A]) on(status Status) *way[A] { return &w[status-Success] }
 
 // way leads to the next instruction.
 type way[A any] struct {
@@ -150,13 +153,13 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 			if in.on(status).isOpen(c.running) {
 				return follow(in.on(status))
 			}
-			return follow(in.longWays.on(status))
+			return follow(in.theLongWayOn(status))
 		}
 		if len(tracing) > 0 && in.code == opPass { // as most traced ticks begin
 			in = follow(in.on(Success))
 		}
 		for {
-			for in.test != nil {
+			for in.test != nil { // an opIf
 				c.in = in
 				if !in.test(c.agent) {
 					in = finish(c.in, Failure)
@@ -164,7 +167,7 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 					in = finish(c.in, Success)
 				}
 			}
-			for in.checker != nil {
+			for in.checker != nil { // an opCheck
 				c.in = in
 				if !in.checker.Check(Tick{c.m, in.node}, c.agent) {
 					in = finish(c.in, Failure)
@@ -173,33 +176,31 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 				}
 			}
 			c.in = in
-			if m := c.m; in.gated && c.running != in.mark {
-				if in.haltsNothing(m, c.running) {
-					*m.attemptAt(in.attemptAt) = m.beat // which is all that admit would do
-				} else {
-					instead := in.node.action.admit(m)
-					in = c.in
-					c.running = c.m.words[in.place]
-					if instead != 0 {
-						in = follow(in.longWays.on(instead))
-						continue
+			if in.code.isAction() {
+				if m := c.m; in.gated && c.running != in.mark {
+					if in.haltsNothing(m, c.running) {
+						*m.attemptAt(in.attemptAt) = m.beat // which is all that admit would do
+					} else {
+						instead := in.node.action.admit(m)
+						in = c.in
+						c.running = c.m.words[in.place]
+						if instead != 0 {
+							in = follow(in.theLongWayOn(instead))
+							continue
+						}
 					}
 				}
-			}
-			if in.code == opDo {
-				if err := in.do(c.agent); err == nil {
-					in = finish(c.in, Success)
-				} else {
-					in = finish(c.in, Tick{c.m, c.in.node}.Fail(err))
-				}
-				continue
-			}
-			if in.code == opAct || in.code == opPoll {
 				var status Status
 				if in.code == opAct {
 					status = in.actor.Tick(Tick{c.m, in.node}, c.agent)
-				} else {
+				} else if in.code == opPoll {
 					status = in.poll(c.agent)
+				} else if err := in.do(c.agent); err == nil {
+					in = finish(c.in, Success)
+					continue
+				} else {
+					in = finish(c.in, Tick{c.m, c.in.node}.Fail(err))
+					continue
 				}
 				in = c.in
 				if status == Success && !in.hasState && in.on(Success).isOpen(c.running) {
@@ -209,16 +210,16 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 				if status != Running || c.running != in.mark {
 					c.m.move(in.node, status)
 					c.running = c.m.words[c.in.place]
-					in = follow(c.in.longWays.on(status))
+					in = follow(c.in.theLongWayOn(status))
 					continue
 				}
 				in = follow(in.on(Running))
-				c.in = in
 			}
 			if in.code == opEnd {
 				c.ended = true
 				return in.status
 			}
+			c.in = in
 			switch in.code {
 			case opWithin:
 				if in.values.has(c.m.words[in.word]) {

@@ -92,7 +92,7 @@ type precondition struct {
 }
 
 func (p *precondition) Tick(t Tick) Step {
-	if t.ChildRunning(0) || p.If.test(t.m) == Success {
+	if t.ChildRunning(0) || p.If.holds(t) {
 		return TickChild(0)
 	}
 	return Return(p.Else.Get(t))
