@@ -1,14 +1,11 @@
 package bttest
 
 import (
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/yamldoc"
-	"github.com/bough/bough/internal/plain"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -66,15 +63,21 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 		"controls": func(n *yaml.Node) { s.Controls = section(r, n, "controls", r.control) },
 		"choices":  func(n *yaml.Node) { s.Choices = section(r, n, "choices", r.choices) },
 		"optional": func(n *yaml.Node) { s.Optional = r.Texts(n, "optional") },
-		"variant": func(n *yaml.Node) {
-			r.lines = map[place]int{}
-			s.Variant, r.lines = r.scenario(n), s.lines
-			if !s.Variant.Expect.IsZero() {
-				r.Fail(n, "a variant's expect would never be checked: give it a file of its own")
-			}
-		},
-		"expect": func(n *yaml.Node) { s.Expect = r.expect(n) },
+		"variant":  func(n *yaml.Node) { s.Variant = r.variant(n) },
+		"expect":   func(n *yaml.Node) { s.Expect = r.expect(n) },
 	})
+	return s
+}
+
+// variant reads a scenario within another, with lines of its own.
+func (r *reader) variant(n *yaml.Node) *Scenario {
+	outer := r.lines
+	r.lines = map[place]int{}
+	s := r.scenario(n)
+	r.lines = outer
+	if !s.Expect.IsZero() {
+		r.Fail(n, "a variant's expect would never be checked: give it a file of its own")
+	}
 	return s
 }
 
@@ -82,7 +85,8 @@ func (r *reader) scenario(top *yaml.Node) *Scenario {
 func section[T any](r *reader, n *yaml.Node, name string, read func(*yaml.Node) T) map[string]T {
 	values := map[string]T{}
 	r.Pairs(n, name, func(key, value *yaml.Node) {
-		values[key.Value], r.lines[place{name, key.Value}] = read(value), key.Line
+		r.lines[place{name, key.Value}] = key.Line
+		values[key.Value] = read(value)
 	})
 	return values
 }
@@ -96,7 +100,8 @@ func byTick[T any](r *reader, n *yaml.Node, name string, read func(*yaml.Node) T
 		if _, twice := values[tick]; twice && len(r.Faults) == before {
 			r.Fail(key, "tick %d is given twice in %s", tick, name)
 		}
-		values[tick], r.lines[tickPlace(name, tick)] = read(value), key.Line
+		r.lines[tickPlace(name, tick)] = key.Line
+		values[tick] = read(value)
 	})
 	return values
 }
@@ -118,7 +123,8 @@ func (r *reader) times(n *yaml.Node) (times []time.Duration) {
 		} else if at < last {
 			r.Fail(item, "time cannot go back from %v to %v", last, at)
 		}
-		times, last = append(times, at), max(last, at)
+		times = append(times, at)
+		last = max(last, at)
 	}
 	return times
 }
@@ -130,84 +136,4 @@ func (r *reader) choices(n *yaml.Node) (children []int) {
 		children = append(children, r.Number(item, "a child's number", 0))
 	}
 	return children
-}
-
-func (r *reader) leaf(n *yaml.Node) Leaf {
-	return r.script(n, func(n *yaml.Node) Result { return Result{Status: r.status(n)} })
-}
-
-func (r *reader) control(n *yaml.Node) Leaf { return r.script(n, r.turn) }
-
-// readResult reads a result that has no outputs.
-type readResult func(*yaml.Node) Result
-
-func (r *reader) script(n *yaml.Node, read readResult) (leaf Leaf) {
-	if n.Kind != yaml.MappingNode {
-		return Leaf{Ticks: r.results(n, read)}
-	}
-	forms := 0
-	r.Fields(n, "a leaf", map[string]func(*yaml.Node){
-		"status": func(n *yaml.Node) { leaf.Ticks, forms = r.results(n, read), forms+1 },
-		"runs": func(n *yaml.Node) {
-			leaf.Runs, forms = r.results(n, read), forms+1
-			if list := yamldoc.Items(n); len(list) > 1 && list[0].Kind != yaml.SequenceNode && leaf.Runs[0][0].Status == bough.Running {
-				r.Fail(n, "runs takes a list for each start, such as [[RUNNING, SUCCESS]]")
-			}
-		},
-		"outputs": func(n *yaml.Node) { leaf.Outputs = r.Values(n, "outputs") },
-	})
-	if forms > 1 {
-		r.Fail(n, "a leaf takes status or runs, not both")
-	}
-	return leaf
-}
-
-// results reads a list of lists, in which a list of one may be written as its item.
-func (r *reader) results(n *yaml.Node, read readResult) [][]Result {
-	var lists [][]Result
-	for _, outer := range r.someItems(n) {
-		var list []Result
-		for _, inner := range r.someItems(outer) {
-			list = append(list, r.result(inner, read))
-		}
-		lists = append(lists, list)
-	}
-	return lists
-}
-
-func (r *reader) someItems(n *yaml.Node) []*yaml.Node {
-	list := yamldoc.Items(n)
-	if len(list) == 0 {
-		r.Fail(n, "the list of results is empty")
-	}
-	return list
-}
-
-func (r *reader) result(n *yaml.Node, read readResult) (result Result) {
-	if n.Kind != yaml.MappingNode {
-		return read(n)
-	}
-	var outputs map[string]any
-	before, hasStatus := len(r.Faults), false
-	r.Fields(n, "a result", map[string]func(*yaml.Node){
-		"status":  func(n *yaml.Node) { result, hasStatus = read(n), true },
-		"outputs": func(n *yaml.Node) { outputs = r.Values(n, "outputs") },
-	})
-	if !hasStatus && len(r.Faults) == before {
-		r.Fail(n, "a result needs a status")
-	}
-	result.Outputs = outputs
-	return result
-}
-
-func (r *reader) kind(n *yaml.Node) string {
-	names := []string{load.ConditionKind}
-	for _, kind := range load.ActionKinds {
-		names = append(names, kind.Name)
-	}
-	kind := strings.ToLower(strings.ReplaceAll(r.Text(n, "a kind"), " ", ""))
-	if !slices.Contains(names, kind) {
-		r.Fail(n, "a kind is one of %s, not %.40q%s", strings.Join(names, ", "), kind, plain.Hint(kind, slices.Values(names)))
-	}
-	return kind
 }

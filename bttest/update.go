@@ -118,13 +118,20 @@ func withExpect(file string, data []byte, expect Expect) ([]byte, error) {
 		return nil, fault.OfFile(file, err)
 	}
 	for _, edit := range []func([]byte, *yaml.Node) []byte{editJSON, editLines, editDocument} {
-		if edited := edit(yamldoc.Plain(data), new(writer).expect(expect)); edited != nil {
-			if got, err := Parse(file, edited); err == nil {
-				if text, _ := got.text(); text == wanted {
-					return edited, nil
-				}
-			}
+		edited := edit(yamldoc.Plain(data), new(writer).expect(expect))
+		if edited != nil && readsAs(edited, wanted) {
+			return edited, nil
 		}
 	}
 	return nil, yamldoc.ErrorIn(file, 1, `the file is left as it was, since its "expect" cannot be rewritten on its own`)
+}
+
+// readsAs reports whether a file holds the scenario that is written as some text.
+func readsAs(data []byte, want string) bool {
+	s, err := Parse("", data)
+	if err != nil {
+		return false
+	}
+	got, _ := s.text()
+	return got == want
 }

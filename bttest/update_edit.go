@@ -17,8 +17,12 @@ func editJSON(data []byte, expect *yaml.Node) []byte {
 	if !json.Valid(data) {
 		return nil
 	}
+	document := edited(data, expect)
+	if document == nil {
+		return nil
+	}
 	var out bytes.Buffer
-	if document := edited(data, expect); document == nil || json.Indent(&out, appendJSON(nil, document.Content[0]), "", "  ") != nil {
+	if err := json.Indent(&out, appendJSON(nil, document.Content[0]), "", "  "); err != nil {
 		return nil
 	}
 	return append(out.Bytes(), '\n')
@@ -93,20 +97,20 @@ func linesOfExpect(top *yaml.Node, lines [][]byte) (from, to int) {
 
 // editDocument writes the whole text anew, with its comments but not its spacing.
 func editDocument(data []byte, expect *yaml.Node) []byte {
-	var original yaml.Node
-	var out bytes.Buffer
 	document := edited(data, expect)
-	if document == nil || yaml.Unmarshal(data, &original) != nil || new(writer).encode(&out, document) != nil {
+	if document == nil {
+		return nil
+	}
+	var out bytes.Buffer
+	if err := new(writer).encode(&out, document); err != nil {
 		return nil
 	}
 	// Comments whose lines are gone move to the end.
 	kept := map[string]int{}
-	if result := new(yaml.Node); yaml.Unmarshal(out.Bytes(), result) == nil {
-		for _, comment := range comments(result) {
-			kept[comment]++
-		}
+	for _, comment := range commentsIn(out.Bytes()) {
+		kept[comment]++
 	}
-	for _, comment := range comments(&original) {
+	for _, comment := range commentsIn(data) {
 		kept[comment]--
 		if kept[comment] < 0 {
 			out.WriteString("  " + comment + "\n")
@@ -173,6 +177,12 @@ func graftPairs(old, fresh *yaml.Node) (pairs []*yaml.Node) {
 func sameYAML(a, b *yaml.Node) bool {
 	a = yamldoc.Target(a)
 	return a.Kind == b.Kind && a.Value == b.Value && a.ShortTag() == b.ShortTag() && slices.EqualFunc(a.Content, b.Content, sameYAML)
+}
+
+func commentsIn(data []byte) []string {
+	var document yaml.Node
+	_ = yaml.Unmarshal(data, &document) // a text that is broken has none
+	return comments(&document)
 }
 
 // comments returns each line of comment on a node and beneath it.

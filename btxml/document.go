@@ -47,10 +47,12 @@ func newDocument(files []*file, lib library, config config) *Document {
 			if old := d.trees[tree.ID]; old != nil {
 				f.warnings.add(tree.Pos, "the tree %q replaces the one at %s", tree.ID, old.Pos)
 			}
-			d.trees[tree.ID], tree.Included = tree, f != own
+			tree.Included = f != own
+			d.trees[tree.ID] = tree
 		}
 		for _, model := range f.models {
-			d.models[model.key()], model.Included = model, f != own
+			model.Included = f != own
+			d.models[model.key()] = model
 		}
 		if f != own {
 			d.Trees, d.Models = append(d.Trees, f.trees...), append(d.Models, f.models...)
@@ -61,7 +63,8 @@ func newDocument(files []*file, lib library, config config) *Document {
 	}
 	for _, f := range files {
 		d.warnOfRelease(f)
-		d.Warnings, d.faults = append(d.Warnings, f.warnings.sorted()...), append(d.faults, f.faults...)
+		d.Warnings = append(d.Warnings, f.warnings.sorted()...)
+		d.faults = append(d.faults, f.faults...)
 	}
 	if len(lib.trees) > 0 {
 		d.warnOfRivals()

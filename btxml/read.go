@@ -85,7 +85,7 @@ func read(from source, name string, config config) (*Document, error) {
 	r := reader{source: from, libFiles: lib.names, verbatim: config.verbatim}
 	info, err := fs.Stat(from, name)
 	if err == nil {
-		r.visited.first(name, info)
+		r.visited.add(name, info)
 		err = r.read(name, info)
 	}
 	if err != nil {
@@ -145,7 +145,8 @@ func (r *reader) readFound(name string) error {
 		return fmt.Errorf("%w: it is a folder, a pipe or a device", ErrNotTree)
 	case info.Size() == 0: // nor may reading one of the kernel's files, which claim to be empty
 		return fmt.Errorf("%w: it is empty", ErrNotTree)
-	case !r.visited.first(name, info):
+	}
+	if isNew := r.visited.add(name, info); !isNew {
 		return nil
 	}
 	return r.read(name, info)

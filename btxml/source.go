@@ -107,8 +107,8 @@ type visited struct {
 	alike map[[2]int64][]fs.FileInfo // by size and time
 }
 
-// first adds a file, and reports whether it is new.
-func (v *visited) first(name string, info fs.FileInfo) bool {
+// add adds a file, and reports whether it is new.
+func (v *visited) add(name string, info fs.FileInfo) bool {
 	if v.names == nil {
 		v.names, v.alike = map[string]bool{}, map[[2]int64][]fs.FileInfo{}
 	}

@@ -6,7 +6,7 @@
 //
 //   - [Open] reads the transitions of a .btlog file (btlog.go) or a database (sqlite.go).
 //   - An [Assembler] walks the tree along with them, as the tick did, and so makes the
-//     events of bough's own traces (assembler.go).
+//     events of bough's own traces (assembler.go, walk.go).
 //   - A tick has ended where the walk cannot go on to the next transition (boundary.go).
 //   - A halt is put in the tick of what brought it about (halts.go).
 //

@@ -53,7 +53,8 @@ func (b *blackboard) entry(key string) *entry {
 	e := b.byKey[key]
 	if e == nil {
 		e = &entry{key: key}
-		b.byKey[key], b.entries = e, append(b.entries, e)
+		b.byKey[key] = e
+		b.entries = append(b.entries, e)
 	}
 	return e
 }
@@ -191,7 +192,7 @@ func (l *linter) gatherCall(b *blackboard, call *bough.Node) {
 			b.add(outer, *e)
 			b.add(outer, entry{touched: inner.open})
 		} else {
-			l.checkLiteral(call, attr, e)
+			l.checkCallNumber(call, attr, e)
 		}
 	}
 	l.followed += len(inner.entries)

@@ -23,15 +23,27 @@ func Paths(paths []string, configure func(*load.Project) Config) (findings []Fin
 	setups := setups{configure: configure, byProject: map[string]*setup{}}
 	for _, path := range paths {
 		results, err := setups.checkPath(filepath.Clean(path))
-		batch, refused = append(batch, results...), append(refused, fault.List(err)...)
+		batch = append(batch, results...)
+		refused = append(refused, fault.List(err)...)
 	}
 	if setups.err != nil {
 		return nil, nil, setups.err
 	}
-	defined, names, identify := map[string]bool{}, map[string]bool{}, identities()
+	if len(refused) > 0 {
+		err = refused
+	}
+	findings, files = join(batch)
+	return findings, files, err
+}
+
+// join lists each finding and each file once, by however many paths it was reached.
+func join(batch []*result) (findings []Finding, files []string) {
+	identify := identities()
+	listed, defined := map[string]bool{}, map[string]bool{}
 	for _, r := range batch {
-		if name := identify(r.path); !names[name] {
-			names[name], files = true, append(files, r.path)
+		if name := identify(r.path); !listed[name] {
+			listed[name] = true
+			files = append(files, r.path)
 		}
 		for _, id := range r.trees {
 			defined[id] = true
@@ -41,15 +53,13 @@ func Paths(paths []string, configure func(*load.Project) Config) (findings []Fin
 	for _, r := range batch {
 		for _, f := range r.findings {
 			// Programs often register every file of a folder, which then need not include each other.
-			if f.Node == nil || !defined[f.Node.ID] || !errors.Is(f.cause, btxml.ErrUnknownTree) {
+			isElsewhere := errors.Is(f.cause, btxml.ErrUnknownTree) && f.Node != nil && defined[f.Node.ID]
+			if !isElsewhere {
 				all.addAs(f, identify(f.Pos.File))
 			}
 		}
 	}
-	if len(refused) > 0 {
-		err = refused
-	}
-	return all.sorted(), files, err
+	return all.sorted(), files
 }
 
 // result is what came of one file.

@@ -57,7 +57,8 @@ func (s *findingSet) addAs(f Finding, file string) {
 		s.seen = map[Finding]bool{}
 	}
 	if !s.seen[key] {
-		s.seen[key], s.list = true, append(s.list, f)
+		s.seen[key] = true
+		s.list = append(s.list, f)
 	}
 }
 

@@ -37,14 +37,16 @@ func (c *checker) lint(trees []*btxml.Tree, roots, nodes []*bough.Node) {
 		l.markInterruptible(n)
 		l.markWork(n)
 		if isCall(n) {
-			l.called[n.ID], covered[n.Children[0]] = true, true
+			l.called[n.ID] = true
+			covered[n.Children[0]] = true
 		}
 	}
-	copies := &standIns{expanded: map[*bough.Node]bool{}, firstFaulty: map[*bough.Node]int{}}
+	copies := &compilable{expanded: map[*bough.Node]bool{}, firstFaulty: map[*bough.Node]int{}}
 	entered := map[*bough.Node]bool{}
 	for i, root := range roots {
 		if !covered[root] {
-			l.top, covered[root] = trees[i].ID, true
+			l.top = trees[i].ID
+			covered[root] = true
 			l.validate(root, copies)
 			analysis.Walk(root, entered, l.checkNode)
 			l.checkKeys(root)

@@ -8,7 +8,7 @@ import (
 )
 
 // lookalikes finds the name that another is one slip away from. It is stricter
-// than package spell, since here the name may well be right, and takes the same
+// than [plain.Nearest], since here the name may well be right, and takes the same
 // time however many names it holds.
 type lookalikes map[string]string
 

@@ -85,7 +85,7 @@ func (l *linter) checkID(n *bough.Node) {
 		}
 		return
 	}
-	ruleUnknownNode := l.surely(ruleUnknownNode)
+	undeclared := l.surely(ruleUnknownNode)
 	switch meant, sure := l.meantNode(n); {
 	case version3Nodes[n.ID] != "":
 		l.report(n, ruleLoad, "version 4 has no %s; use %s", n.ID, version3Nodes[n.ID])
@@ -94,16 +94,16 @@ func (l *linter) checkID(n *bough.Node) {
 	case sure:
 		l.report(n, ruleLoad, "unknown node %q; did you mean %q?", n.ID, meant)
 	case meant != "":
-		l.report(n, ruleUnknownNode, "nothing declares %q, so the tree will not load unless your program registers it; did you mean %q?", n.ID, meant)
+		l.report(n, undeclared, "nothing declares %q, so the tree will not load unless your program registers it; did you mean %q?", n.ID, meant)
 	case len(n.Children) == 0 && n.Kind == bough.KindUnknown && l.doc.Tree(n.ID) != nil && !l.called[n.ID] && n.ID != l.top:
-		l.report(n, ruleUnknownNode, "%q is a tree, so this will not load unless your program has such a node too; to call the tree, write <SubTree ID=%[1]q/>", n.ID)
+		l.report(n, undeclared, "%q is a tree, so this will not load unless your program has such a node too; to call the tree, write <SubTree ID=%[1]q/>", n.ID)
 	case l.Complete && !isPlaceholder(n):
 		l.undeclared++
 		hint := ""
 		if l.undeclared <= mostHints {
 			hint = cmp.Or(plain.Hint(n.ID, l.doc.ModelIDs()), plain.Hint(n.ID, l.Registry.IDs()))
 		}
-		l.report(n, ruleUnknownNode, "no model declares %q%s", n.ID, hint)
+		l.report(n, undeclared, "no model declares %q%s", n.ID, hint)
 	}
 }
 
@@ -129,14 +129,16 @@ func (l *linter) checkChildren(n *bough.Node) {
 	if model := l.doc.Model(n.ID); model != nil && l.Complete && kind != bough.KindSubTree {
 		kind = cmp.Or(model.Kind, kind) // the tag may be the one that is wrong
 	}
-	var shape bough.Shape
-	switch count := len(n.Children); {
-	case kind == bough.KindDecorator && count != 1:
-		shape = bough.Shape{Min: 1, Max: 1}
-	case kind == bough.KindControl && count == 0 && n.ID != "BehaviorTree": // an empty tree is reported already
-		shape = bough.Shape{Min: 1, Max: -1}
-	case kind != bough.KindAction && kind != bough.KindCondition || count == 0:
-		return
+	shape, isKnown := shapes[kind]
+	if isKnown && !shape.Fits(len(n.Children)) && n.ID != "BehaviorTree" { // an empty tree is reported already
+		l.report(n, ruleLoad, "the %s %s takes %s, not %d", strings.ToLower(kind.String()), n.ID, shape, len(n.Children))
 	}
-	l.report(n, ruleLoad, "the %s %s takes %s, not %d", strings.ToLower(kind.String()), n.ID, shape, len(n.Children))
+}
+
+// shapes says how many children a node of each kind takes.
+var shapes = map[bough.Kind]bough.Shape{
+	bough.KindAction:    {},
+	bough.KindCondition: {},
+	bough.KindDecorator: {Min: 1, Max: 1},
+	bough.KindControl:   {Min: 1, Max: -1},
 }

@@ -100,8 +100,8 @@ func overlap(a, b []string) bool {
 	})
 }
 
-// checkLiteral compares the type that BehaviorTree.CPP gives a call's number with that of a port that reads it.
-func (l *linter) checkLiteral(call *bough.Node, attr bough.Attr, e *entry) {
+// checkCallNumber compares the type that BehaviorTree.CPP gives a call's number with that of a port that reads it.
+func (l *linter) checkCallNumber(call *bough.Node, attr bough.Attr, e *entry) {
 	stored := storedType(attr.Value)
 	if stored == "" {
 		return

@@ -18,18 +18,19 @@ func (l *linter) checkTypes(e *entry) {
 
 func (l *linter) reportClash(key string, first, use typedUse) {
 	r := l.surely(ruleTypeClash)
-	byModels := first.node.Def == nil && use.node.Def == nil
-	switch onlyPeers := first.node.Def != nil && use.node.Def != nil; {
-	case !byModels && !l.forVersion4() && (onlyPeers || isScalar(first.typ) && isScalar(use.typ)):
-		return // bough's own nodes convert
-	case onlyPeers:
+	switch {
+	case first.node.Def == nil && use.node.Def == nil: // both types are the models'
+	case first.node.Def != nil && use.node.Def != nil:
+		if !l.forVersion4() {
+			return // bough's own nodes convert
+		}
 		r = rulePortable
+	case !l.forVersion4() && !first.typ.isUsers() && !use.typ.isUsers():
+		return // so does one of them, between plain types
 	}
 	l.report(use.node, r, "%s of %s takes the entry %q as %s, but %s of %s at %s has made it %s; give each type an entry of its own",
 		use.port, use.node.ID, key, use.typ.article(), first.port, first.node.ID, first.node.Pos, first.typ.article())
 }
-
-func isScalar(t cppType) bool { return !t.isUsers() }
 
 // checkMentions finds an entry's name, without braces, on an input that takes the entry's type and no text.
 func (l *linter) checkMentions(b *blackboard) {

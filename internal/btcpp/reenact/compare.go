@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/bttest"
@@ -47,8 +46,9 @@ func compare(ctx context.Context, player *bttest.Player, ticks []tick) (*Differe
 			return difference, nil
 		}
 		recorded, played := skipAlike(deeds(t.calls), deeds(reader.Read(trace)), latest)
-		isCut := i == len(ticks)-1 && t.status == bough.Running && len(recorded) == 0                       // the log may end within a tick
-		endsAlike := trace.Status == t.status || trace.Status == bough.Skipped && t.status == bough.Running // a log does not show it
+		// A log may end within a tick, and does not show that a tree was skipped.
+		isCut := i == len(ticks)-1 && t.status == bough.Running && len(recorded) == 0
+		endsAlike := trace.Status == t.status || trace.Status == bough.Skipped && t.status == bough.Running
 		if t.number != 0 && !isCut && (len(recorded)+len(played) > 0 || !endsAlike) {
 			difference.alike = len(deeds(t.calls)) - len(recorded)
 			difference.Recorded, difference.Instead = next(recorded, t.status), next(played, trace.Status)
@@ -108,44 +108,4 @@ func next(rest []calls.Call, status bough.Status) string {
 
 func eventOf(call calls.Call) bttest.Event {
 	return bttest.Event{Node: call.Node.Label(), Kind: call.Kind, Status: call.Status}
-}
-
-// expectation holds how the ticks ended and, if the tree differs, the tick where it does.
-func expectation(ticks []tick, difference *Difference) bttest.Expect {
-	const most = 8
-	last := len(ticks) - 1
-	var expect bttest.Expect
-	if ticks[last].status != bough.Running { // else the log may end within the tick
-		expect.Status = ticks[last].status
-	}
-	for i := last; i >= 0 && len(expect.Order) < most && ticks[i].number != 0; i-- {
-		for _, call := range slices.Backward(deeds(ticks[i].calls)) {
-			isLong := call.Kind != bough.Start || call.Status == bough.Running
-			if (isLong || i == last) && !call.Node.Node.Def.Builtin && !isGuarded(call.Node) && len(expect.Order) < most {
-				expect.Order = append(expect.Order, eventOf(call))
-			}
-		}
-	}
-	slices.Reverse(expect.Order)
-	if difference != nil && difference.Err == nil {
-		expect.Ticks = map[int]bttest.TickExpect{difference.Played: wholeTick(ticks[difference.Played-1])}
-	}
-	return expect
-}
-
-// isGuarded reports whether a result that a log gives a leaf may be its guard's.
-func isGuarded(n *bough.NodeInfo) bool {
-	_, fails := n.Node.Attr("_failureIf")
-	_, succeeds := n.Node.Attr("_successIf")
-	return fails || succeeds
-}
-
-func wholeTick(t tick) bttest.TickExpect {
-	expect := bttest.TickExpect{Status: t.status, Events: []bttest.Event{}}
-	for _, call := range t.calls {
-		if call.OfLeaf() {
-			expect.Events = append(expect.Events, eventOf(call))
-		}
-	}
-	return expect
 }

@@ -148,25 +148,34 @@ func writing(s *bttest.Scenario, tick int, values map[string]any) *bttest.Scenar
 
 // guess gives a result's scenario values, for as long as each takes the tree further along the ticks.
 func (s *stage) guess(result *Result, g guesses, ticks []tick) (err error) {
+	if len(g) == 0 {
+		return nil
+	}
+	s.effort = 0
 	result.Guessed = slices.Sorted(maps.Keys(g))
 	result.Scenario = writing(result.Scenario, 1, g.first())
 	result.Difference, err = s.play(result.Scenario, ticks)
-	for stuck := false; err == nil && result.Difference != nil && !stuck; {
-		stuck = true
-		for change := range g.changes() {
-			if s.effort > maxEffort {
-				return nil
-			}
-			scenario := writing(result.Scenario, result.Difference.Played, change)
-			difference, err := s.play(scenario, ticks)
-			if err != nil {
-				return err
-			}
-			if difference == nil || difference.isLaterThan(result.Difference) {
-				result.Scenario, result.Difference, stuck = scenario, difference, false
-				break
-			}
-		}
+	for further := true; further && err == nil && result.Difference != nil; {
+		further, err = s.improve(result, g, ticks)
 	}
 	return err
+}
+
+// improve takes the first change that gets the tree past where it differs, and reports whether there was one.
+func (s *stage) improve(result *Result, g guesses, ticks []tick) (bool, error) {
+	for change := range g.changes() {
+		if s.effort > maxEffort {
+			break
+		}
+		scenario := writing(result.Scenario, result.Difference.Played, change)
+		difference, err := s.play(scenario, ticks)
+		if err != nil {
+			return false, err
+		}
+		if difference == nil || difference.isLaterThan(result.Difference) {
+			result.Scenario, result.Difference = scenario, difference
+			return true, nil
+		}
+	}
+	return false, nil
 }

@@ -43,11 +43,11 @@ func (s *stage) try(r *run, c cast, ticks []tick) (*Result, error) {
 		return nil, err
 	}
 	result.Difference, err = compare(s.ctx, player, ticks)
-	if g := guessesFor(player.Instance().Program(), made, s.settings.Enums); err == nil && result.Difference != nil && len(g) > 0 {
-		s.effort = 0
-		err = s.guess(result, g, ticks)
+	if err == nil && result.Difference != nil {
+		err = s.guess(result, guessesFor(player.Instance().Program(), made, s.settings.Enums), ticks)
 	}
-	result.Scenario.Expect, result.Played = expectation(ticks, result.Difference), len(ticks)
+	result.Played = len(ticks)
+	result.Scenario.Expect = expectation(ticks, result.Difference)
 	if result.Difference == nil && endsByItself(ticks) {
 		result.Scenario.Ticks = 0 // a tree that has been mended may need more
 	}

@@ -48,7 +48,13 @@ func Write(w io.Writer, name string, cases []Case) error {
 	var total time.Duration
 	for _, c := range cases {
 		total += c.Time
-		s.Cases = append(s.Cases, testCase{cmp.Or(c.Name, c.File), name, c.File, seconds(c.Time), count(c.Failure, &s.Failures), count(c.Error, &s.Errors)})
+		s.Cases = append(s.Cases, testCase{cmp.Or(c.Name, c.File), name, c.File, seconds(c.Time), problemOf(c.Failure), problemOf(c.Error)})
+		if c.Failure != nil {
+			s.Failures++
+		}
+		if c.Error != nil {
+			s.Errors++
+		}
 	}
 	s.Time = seconds(total)
 	text, err := xml.MarshalIndent(struct {
@@ -62,11 +68,10 @@ func Write(w io.Writer, name string, cases []Case) error {
 	return err
 }
 
-func count(err error, total *int) *problem {
+func problemOf(err error) *problem {
 	if err == nil {
 		return nil
 	}
-	*total++
 	first, _, _ := strings.Cut(err.Error(), "\n")
 	return &problem{first, err.Error()}
 }
