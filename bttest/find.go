@@ -23,7 +23,8 @@ var ErrNoScenario = errors.New("the folder holds no scenario")
 // them, each once. A folder with no scenario is an error.
 //
 // In a folder it takes each YAML or JSON file that has the key tree, leaves or
-// expect, or is broken and seems to have one. It passes over hidden folders.
+// expect, or is broken and seems to have one. It passes over hidden folders, and what
+// the folder's project excludes.
 func Find(paths ...string) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
@@ -48,12 +49,13 @@ func findAt(path string) (files []string, err error) {
 	} else if !info.IsDir() {
 		return []string{path}, nil
 	}
+	excluded := excludedUnder(path)
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(path, name)
 		switch {
 		case err != nil:
 			return fault.OfFile(file, err)
-		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || excluded.Cover(file)):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -66,6 +68,15 @@ func findAt(path string) (files []string, err error) {
 		return nil, cmp.Or(err, error(fault.OfFile(path, ErrNoScenario)))
 	}
 	return files, err
+}
+
+// excludedUnder returns what a folder's project leaves out, unless that is the very folder that was asked for.
+func excludedUnder(dir string) load.Paths {
+	project, _ := load.FindProject(dir) // loading a tree reports a broken one
+	if project == nil || project.Exclude.Cover(dir) {
+		return nil
+	}
+	return project.Exclude
 }
 
 // scenarioKey tells a broken scenario from a repository's other files, such as templates.
