@@ -167,10 +167,11 @@ func (c *casting[A]) checkScript(key string, t troupe) {
 	}
 }
 
+// checkMoves refuses a child that none of the nodes has. Nodes that share a script need not have equally many.
 func (c *casting[A]) checkMoves(at place, moves []Move, nodes []*bough.NodeInfo) {
-	fewest := slices.MinFunc(nodes, func(a, b *bough.NodeInfo) int { return len(a.Children) - len(b.Children) })
+	widest := slices.MaxFunc(nodes, func(a, b *bough.NodeInfo) int { return len(a.Children) - len(b.Children) })
 	for _, move := range moves {
-		if move.Child < 1 || move.Child > len(fewest.Children) {
+		if move.Child < 1 || move.Child > len(widest.Children) {
 			c.fail(at, "%s has no child %d", at.key, move.Child)
 			return
 		}

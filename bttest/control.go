@@ -81,6 +81,9 @@ func (u *turn) move(t bough.Tick, last bough.Status) bough.Step {
 	for len(u.Moves) > 0 {
 		next := u.Moves[0]
 		u.Moves = u.Moves[1:]
+		if next.Child > t.Children() {
+			t.Abort(fmt.Errorf("its script names child %d, and it has %d", next.Child, t.Children()))
+		}
 		if !next.Halt {
 			return bough.TickChild(next.Child - 1)
 		}

@@ -117,6 +117,22 @@ func TestASavedScenarioFindsItsTreeInAnotherCheckout(t *testing.T) {
 	expectBough(t, 0, []string{"test", "clone/tests"})
 }
 
+func TestASavedScenarioIsATestThatPasses(t *testing.T) {
+	for name, body := range map[string]string{
+		"the run ends in a wait":                  `<Sequence><Beep/><Sleep msec="9000"/></Sequence>`,
+		"no leaf is the user's":                   `<Sleep msec="9000"/>`,
+		"unknown nodes of one ID differ in width": `<Steps><Steps><A/></Steps><Steps><B/><C/><D/></Steps></Steps>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			os.WriteFile("t.xml", []byte(`<root BTCPP_format="4"><BehaviorTree ID="T">`+body+`</BehaviorTree></root>`), 0o644)
+			expectBough(t, 0, []string{"run", "t.xml", "--ticks", "3", "--record", "t.btrec"})
+			expectBough(t, 0, []string{"replay", "t.btrec", "--save-scenario", "t.yaml", "--tree", "t.xml"})
+			expectBough(t, 0, []string{"test", "t.yaml"})
+		})
+	}
+}
+
 func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
 	empty := filepath.Join(t.TempDir(), "empty.btlog")
 	os.WriteFile(empty, nil, 0o644)
