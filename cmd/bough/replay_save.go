@@ -80,6 +80,9 @@ func (f *replayFlags) noteScenario(w io.Writer, result *reenact.Result) {
 	if len(result.Scripted) > 0 {
 		fmt.Fprintf(w, "these nodes use entries that the log does not explain, so they have scripts too: %s\n", someOf(result.Scripted))
 	}
+	if result.Difference != nil && (result.First > 1 || result.Joined) {
+		fmt.Fprintf(w, "the scenario starts afresh, where the robot's nodes may have remembered what came before tick %d\n", result.First)
+	}
 	if f.tree == "" {
 		fmt.Fprintln(w, `it was tried in the log's own tree; for "bough test", name your tree's file with --tree`)
 	}

@@ -133,6 +133,17 @@ func TestASavedScenarioIsATestThatPasses(t *testing.T) {
 	}
 }
 
+func TestAChosenStretchBringsTheRunsThatANodeRemembers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	os.WriteFile("t.xml", []byte(`<root BTCPP_format="4"><BehaviorTree ID="T"><SequenceWithMemory><A/><B/></SequenceWithMemory></BehaviorTree></root>`), 0o644)
+	os.WriteFile("run.yaml", []byte("ticks: 7\nleaves: {B: [S, S, S, F, S]}"), 0o644)
+	expectBough(t, 0, []string{"run", "t.xml", "--scenario", "run.yaml", "--record", "t.btrec"})
+	for tick, want := range map[string]string{"3": "ticks 3 to 4", "5": "ticks 1 to 5"} {
+		expectBough(t, 0, []string{"replay", "t.btrec", "--save-scenario", "t.yaml", "--tree", "t.xml", "--tick", tick}, want)
+		expectBough(t, 0, []string{"test", "t.yaml"})
+	}
+}
+
 func TestReplayAndViewRefuseWrongCalls(t *testing.T) {
 	empty := filepath.Join(t.TempDir(), "empty.btlog")
 	os.WriteFile(empty, nil, 0o644)

@@ -23,8 +23,8 @@ import (
 
 // Options say what to play, and in which tree.
 type Options struct {
-	// Tick chooses one run of the tree, from its start to its result. Zero chooses all since
-	// the tree was last halted or changed, or the recording had a gap.
+	// Tick chooses one run of the tree, from its start to its result, and those before if it
+	// needs them. Zero chooses all since the tree was last halted or changed, or the recording had a gap.
 	Tick int64
 	// Tree is nil for the recording's own. Settings are those that it was loaded with.
 	Tree     *bough.Node
@@ -58,7 +58,24 @@ var ErrTooLong = errors.New("the run is too long for a scenario")
 
 // Of makes the scenario of a recording.
 func Of(ctx context.Context, recording *btrecord.Recording, o Options) (*Result, error) {
-	run, err := readRun(recording, o.Tick)
+	alone, whole, err := choose(recording, o.Tick)
+	if err != nil {
+		return nil, err
+	}
+	result, err := o.reenact(ctx, recording, alone)
+	if err != nil || result.Difference == nil || alone == whole {
+		return result, err
+	}
+	// Some nodes, such as SequenceWithMemory, remember the runs before.
+	longer, err := o.reenact(ctx, recording, whole)
+	if err == nil && (longer.Difference == nil || longer.Difference.Tick > result.Difference.Tick) {
+		return longer, nil
+	}
+	return result, ctx.Err()
+}
+
+func (o Options) reenact(ctx context.Context, recording *btrecord.Recording, within btrecord.Range) (*Result, error) {
+	run, err := readRun(recording, within)
 	if err != nil {
 		return nil, err
 	}

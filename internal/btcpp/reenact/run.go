@@ -28,11 +28,7 @@ type tick struct {
 	repeats int              // how many ticks just before it went the same way
 }
 
-func readRun(recording *btrecord.Recording, chosen int64) (*run, error) {
-	within, err := choose(recording, chosen)
-	if err != nil {
-		return nil, err
-	}
+func readRun(recording *btrecord.Recording, within btrecord.Range) (*run, error) {
 	r := new(run)
 	var reader calls.Reader
 	for f := range recording.Frames(within) {
@@ -68,31 +64,35 @@ func (r *run) add(t tick) {
 	r.ticks = append(r.ticks, t)
 }
 
-// choose returns the frames to play. A scenario can neither halt its tree nor change it.
-func choose(recording *btrecord.Recording, chosen int64) (btrecord.Range, error) {
-	var within btrecord.Range
+// choose returns the frames to play: alone from the tree's start to its result around a chosen tick,
+// and whole with the runs before that. A scenario can neither halt its tree nor change it.
+func choose(recording *btrecord.Recording, chosen int64) (alone, whole btrecord.Range, err error) {
 	var program *bough.Program
-	found, over := false, false
+	var found, halted, finished bool
 	for frame := range recording.Scan(recording.Range()) {
-		end := endOfRoot(frame.Events)
-		isTick := slices.ContainsFunc(frame.Events, ticksRoot)
-		if over || frame.Index != within.To || frame.Program != program {
-			if found {
-				break
-			}
-			if !isTick {
-				continue
-			}
-			within.From = frame.Index
+		isBreak := halted || frame.Index != whole.To || frame.Program != program
+		if found && (isBreak || finished) {
+			break
 		}
-		within.To, program = frame.Index+1, frame.Program
-		found = found || frame.Tick == chosen
-		over = end == bough.Halt || end == bough.Abort || chosen != 0 && end != 0
+		if isBreak && !slices.ContainsFunc(frame.Events, ticksRoot) {
+			continue
+		}
+		if isBreak {
+			whole.From = frame.Index
+		}
+		if isBreak || finished {
+			alone.From = frame.Index
+		}
+		alone.To, whole.To, program = frame.Index+1, frame.Index+1, frame.Program
+		end := endOfRoot(frame.Events)
+		found = found || chosen != 0 && frame.Tick == chosen
+		halted = end == bough.Halt || end == bough.Abort
+		finished = chosen != 0 && end != 0
 	}
 	if chosen != 0 && !found {
-		return within, fmt.Errorf("there is no tick %d", chosen)
+		return alone, whole, fmt.Errorf("there is no tick %d", chosen)
 	}
-	return within, nil
+	return alone, whole, nil
 }
 
 func ticksRoot(e bough.Event) bool { return e.Node == 0 && e.Kind != bough.Halt }
