@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/workload"
 )
 
 var mirror = strings.NewReplacer(":S", ":F", ":F", ":S", "SUCCESS", "FAILURE", "FAILURE", "SUCCESS")
@@ -158,12 +159,15 @@ func TestTicksDoNotAllocate(t *testing.T) {
 			script := g.script(g.results)
 			return bough.Poll(n.ID, func(*world) bough.Status { return statusOf[script[ticks%randomTicks]] }, nil)
 		})
-		var w world
-		m := prepare(t, &w, compile(t, root))
-		equal(t, testing.AllocsPerRun(1, func() {
-			for range 2 * randomTicks {
-				must(m.Tick())
-				ticks, w.tick = ticks+1, w.tick+1
+		equal(t, workload.Allocations(func() (measured func()) {
+			var w world
+			m := prepare(t, &w, compile(t, root))
+			ticks = 0
+			return func() {
+				for range 2 * randomTicks {
+					must(m.Tick())
+					ticks, w.tick = ticks+1, w.tick+1
+				}
 			}
 		}), 0)
 	})

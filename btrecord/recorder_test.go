@@ -12,18 +12,21 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/workload"
 )
 
 func TestRecordingAllocatesNothing(t *testing.T) {
 	for _, name := range []string{"priority", "checklist"} {
-		tick, n := ticker(t, name, true, bough.WithListener(btrecord.NewRecorder(1000).Record)), 0
-		many := func() {
-			for range 20_000 {
-				tick(n)
-				n++
+		allocs := workload.Allocations(func() (measured func()) {
+			tick, n := ticker(t, name, true, bough.WithListener(btrecord.NewRecorder(1000).Record)), 0
+			return func() {
+				for range 20_000 {
+					tick(n)
+					n++
+				}
 			}
-		}
-		if allocs := testing.AllocsPerRun(1, many); allocs != 0 {
+		})
+		if allocs != 0 {
 			t.Errorf("%s: %v allocations in 20,000 ticks", name, allocs)
 		}
 	}
@@ -133,14 +136,17 @@ func TestValuesAreKeptAsTheyWereWritten(t *testing.T) {
 
 func TestEnumsAndReasonsAllocateNothing(t *testing.T) {
 	jammed := errors.New("jammed")
-	m := compile(t, bough.Do("Lift", func(any) error { return jammed })).New(nil, bough.WithListener(btrecord.NewRecorder(10).Record))
-	entry, _ := bough.EntryOf[mode](m.Blackboard(), "mode")
-	if allocs := testing.AllocsPerRun(1, func() {
-		for n := range 2000 {
-			entry.Set(mode(n % 2))
-			m.Tick()
+	allocs := workload.Allocations(func() (measured func()) {
+		m := compile(t, bough.Do("Lift", func(any) error { return jammed })).New(nil, bough.WithListener(btrecord.NewRecorder(10).Record))
+		entry, _ := bough.EntryOf[mode](m.Blackboard(), "mode")
+		return func() {
+			for n := range 2000 {
+				entry.Set(mode(n % 2))
+				m.Tick()
+			}
 		}
-	}); allocs != 0 {
+	})
+	if allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

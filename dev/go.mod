@@ -8,7 +8,11 @@ require (
 	github.com/coder/websocket v1.8.17
 )
 
-require github.com/mattn/go-runewidth v0.0.34 // indirect
+require (
+	github.com/mattn/go-runewidth v0.0.34 // indirect
+	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
 
 require (
 	github.com/BurntSushi/toml v1.4.1-0.20240526193622-a339e1f7089c // indirect

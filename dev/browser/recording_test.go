@@ -12,6 +12,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
+	"github.com/bough/bough/internal/workload"
 )
 
 func instanceOf(t *testing.T, root *bough.Node, options ...bough.Option) *bough.Instance {
@@ -117,34 +118,22 @@ func TestAWriteBetweenTicksIsMarked(t *testing.T) {
 	page.Shows(`#blackboard [data-change="added"] :is(th, .value, .late)`, "stopped", "1", "after the tick")
 }
 
-// slowDisk takes no write while it is held.
-type slowDisk struct {
-	*os.File
-	held chan struct{}
-}
-
-func (d *slowDisk) Write(p []byte) (int, error) {
-	<-d.held
-	return d.File.Write(p)
-}
-
 func TestSeekingAcrossDroppedTicks(t *testing.T) {
 	t.Parallel()
 	file, err := os.Create(filepath.Join(t.TempDir(), "run.btrec"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	disk := &slowDisk{file, make(chan struct{})}
-	close(disk.held)
+	disk := &workload.Disk{Writer: file}
 	writer, r := btrecord.NewWriter(disk, btrecord.Backlog(1)), newRobot(t)
 	r.Listen(writer.Record)
 	r.tick(5)
 	writer.Flush()
-	disk.held = make(chan struct{})
-	r.tick(25_000)
+	disk.Stall(func() { r.tick(1) })
+	r.tick(24_999)
 	r.alarm.Store(true) // among the ticks that are dropped
 	r.tick(25_000)
-	close(disk.held)
+	disk.Free()
 	if err := errors.Join(writer.Close(), file.Close()); err != nil {
 		t.Fatal(err)
 	}

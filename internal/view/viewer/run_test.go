@@ -14,6 +14,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btrecord"
 	"github.com/bough/bough/internal/analysis/identity"
+	"github.com/bough/bough/internal/workload"
 )
 
 const stopPlace, drivePlace = 3, 4
@@ -220,31 +221,21 @@ func TestANodeKeepsItsLaneAndTotalThroughASwap(t *testing.T) {
 	}
 }
 
-// stalledDisk takes no write until it is closed.
-type stalledDisk struct {
-	bytes.Buffer
-	freed chan struct{}
-}
-
-func (d *stalledDisk) Write(p []byte) (int, error) {
-	<-d.freed
-	return d.Buffer.Write(p)
-}
-
 func TestDroppedTicksAreShown(t *testing.T) {
-	disk := &stalledDisk{freed: make(chan struct{})}
-	close(disk.freed)
+	var file bytes.Buffer
+	disk := &workload.Disk{Writer: &file}
 	writer := btrecord.NewWriter(disk, btrecord.Backlog(1))
 	play(strings.Repeat(".!", 50_000), func(trace *bough.Trace) {
-		writer.Record(trace)
-		if trace.Tick == 5 {
-			writer.Flush()
-			disk.freed = make(chan struct{})
+		if trace.Tick != 6 {
+			writer.Record(trace)
+			return
 		}
+		writer.Flush()
+		disk.Stall(func() { writer.Record(trace) })
 	})
-	close(disk.freed)
+	disk.Free()
 	writer.Close()
-	recording, err := btrecord.Read(&disk.Buffer)
+	recording, err := btrecord.Read(&file)
 	if err != nil || len(recording.Gaps()) == 0 {
 		t.Fatalf("no gap to show: %v", err)
 	}
