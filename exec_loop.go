@@ -8,22 +8,28 @@ package bough
 type opcode uint8
 
 const (
-	opDo     opcode = iota // run a func(A) error
-	opPoll                 // poll a func(A) Status
-	opAct                  // poll an Actor
-	opIf                   // ask a func(A) bool
-	opCheck                // ask a Checker, or a script
-	opCall                 // run engine code; go on by its status
-	opWithin               // test whether a word is in a range
-	opSet                  // set a word
-	opJump                 // go where engine code says
-	opSteer                // go where a Controller says
-	opPass                 // do nothing, for the sake of the events on the way on
-	opPause                // hand control to a stepper
-	opEnd                  // return a status
-)
+	// Actions.
+	opDo   opcode = iota // run a func(A) error
+	opPoll               // poll a func(A) Status
+	opAct                // poll an Actor
 
-func (o opcode) isAction() bool { return o <= opAct }
+	// The engine's own steps.
+	opCall   // run engine code; go on by its status
+	opWithin // test whether a word is in a range
+	opSet    // set a word
+	opJump   // go where engine code says
+	opSteer  // go where a Controller says
+	opPass   // do nothing, for the sake of the events on the way on
+
+	// Conditions.
+	opIf    // ask a func(A) bool
+	opCheck // ask a Checker, or a script
+
+	opPause // hand control to a stepper
+	opEnd   // return a status
+
+	lastAction, lastEngineStep = opAct, opPass
+)
 
 // label is an instruction's index. While a program is lowered, a negative one stands for events on the way to an instruction.
 type label int32
@@ -56,12 +62,13 @@ type executable struct {
 }
 
 // instr is a linked instruction. Leaves have their real types here, so calling one
-// costs no more than calling it by hand. What conditions need comes first.
+// costs no more than calling it by hand. Its three groups of fields are a cache line each,
+// and a condition needs only the first.
 type instr[A any] struct {
 	test    func(A) bool
 	checker Checker[A]
 	node    *node
-	ways    ways[A]
+	ways    ways[A] // it reaches into the second line, with the ways that no condition takes
 
 	code     opcode
 	status   Status // the result that an opSteer brings, or that an opEnd returns
@@ -70,16 +77,15 @@ type instr[A any] struct {
 	place    int32  // the node's
 	mark     int64  // the node's
 	*engineStep
+	poll func(A) Status
 
-	poll  func(A) Status
 	actor Actor[A]
 	do    func(A) error
 	// attemptAt is where its action has its attempt, if it has nothing to do but look for a rival.
 	attemptAt uintptr
 	// longWays has the leaf's ways on as they were before any shortcut was made.
 	longWays *ways[A]
-
-	word int32
+	word     int32 // that an opWithin tests, or an opSet sets
 	// values is what an opWithin tests its word for. An action is admitted only if the running mark is among them.
 	values marks
 }
@@ -96,7 +102,7 @@ func (in *instr[A]) haltsNothing(m *Instance, running int64) bool {
 // ways has a way on for each status.
 type ways[A any] [Skipped]way[A]
 
-// way leads to the next instruction.
+// way leads to the next instruction. A leaf's may be a shortcut, past tests for something to halt.
 type way[A any] struct {
 	next   *instr[A]
 	events chain
@@ -143,18 +149,88 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 				c.m.abandon(c.in.node, recover())
 			}
 		}()
+
+		// These four are inlined, which methods of their size would not be. Each returns the next instruction.
 		follow := func(w *way[A]) *instr[A] {
 			if len(tracing) > 0 {
 				c.trail.add(footprint{w.events, uint32(c.running)})
 			}
 			return w.next
 		}
+		// finish goes on from a leaf that has ended and leaves nothing to clear.
 		finish := func(in *instr[A], status Status) *instr[A] {
 			if in.on(status).isOpen(c.running) {
 				return follow(in.on(status))
 			}
 			return follow(in.theLongWayOn(status))
 		}
+		act := func(in *instr[A]) *instr[A] {
+			if m := c.m; in.gated && c.running != in.mark {
+				if in.haltsNothing(m, c.running) {
+					*m.attemptAt(in.attemptAt) = m.beat // which is all that admit would do
+				} else {
+					instead := in.node.action.admit(m)
+					in = c.in
+					c.running = c.m.words[in.place]
+					if instead != 0 {
+						return follow(in.theLongWayOn(instead))
+					}
+				}
+			}
+			var status Status
+			if in.code == opAct {
+				status = in.actor.Tick(Tick{c.m, in.node}, c.agent)
+			} else if in.code == opPoll {
+				status = in.poll(c.agent)
+			} else if err := in.do(c.agent); err == nil {
+				return finish(c.in, Success)
+			} else {
+				return finish(c.in, Tick{c.m, c.in.node}.Fail(err))
+			}
+			in = c.in
+			// In the two usual cases the place stays as it is.
+			if status == Success && !in.hasState && in.on(Success).isOpen(c.running) {
+				return follow(in.on(Success))
+			}
+			if status == Running && c.running == in.mark {
+				return follow(in.on(Running))
+			}
+			c.m.move(in.node, status)
+			c.running = c.m.words[c.in.place]
+			return follow(c.in.theLongWayOn(status))
+		}
+		step := func(in *instr[A]) *instr[A] {
+			switch in.code {
+			case opWithin:
+				if in.values.has(c.m.words[in.word]) {
+					return follow(in.on(Success))
+				}
+				return follow(in.on(Failure))
+			case opSet:
+				c.m.words[in.word] = in.values.first
+				return follow(in.on(Success))
+			case opCall:
+				status := in.call(c.m)
+				c.running = c.m.words[c.in.place]
+				return follow(c.in.on(status))
+			case opJump:
+				return &(*c.code)[in.jump(c.m)]
+			case opSteer:
+				switch to := in.junction.steer(c.m, int(in.child), in.status); to {
+				case in.likely[0]:
+					return in.ways[0].next
+				case in.likely[1]:
+					return in.ways[1].next
+				case in.likely[2]:
+					return in.ways[2].next
+				default:
+					return &(*c.code)[to]
+				}
+			default: // an opPass
+				return follow(in.on(Success))
+			}
+		}
+
 		if len(tracing) > 0 && in.code == opPass { // as most traced ticks begin
 			in = follow(in.on(Success))
 		}
@@ -176,88 +252,23 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 				}
 			}
 			c.in = in
-			if in.code.isAction() {
-				if m := c.m; in.gated && c.running != in.mark {
-					if in.haltsNothing(m, c.running) {
-						*m.attemptAt(in.attemptAt) = m.beat // which is all that admit would do
-					} else {
-						instead := in.node.action.admit(m)
-						in = c.in
-						c.running = c.m.words[in.place]
-						if instead != 0 {
-							in = follow(in.theLongWayOn(instead))
-							continue
-						}
-					}
+			switch {
+			case in.code <= lastAction:
+				in = act(in)
+			case in.code <= lastEngineStep:
+				in = step(in)
+				c.running = c.m.words[in.place]
+			case len(tracing) > 0 && in.code == opPause:
+				if c.m.cleaning == nil { // cleanup is ticked in the middle of a halt, where a tick cannot stop
+					c.m.pausedAt, c.m.pausedFor, c.ended = in.likely[0], in.node, true
+					return paused
 				}
-				var status Status
-				if in.code == opAct {
-					status = in.actor.Tick(Tick{c.m, in.node}, c.agent)
-				} else if in.code == opPoll {
-					status = in.poll(c.agent)
-				} else if err := in.do(c.agent); err == nil {
-					in = finish(c.in, Success)
-					continue
-				} else {
-					in = finish(c.in, Tick{c.m, c.in.node}.Fail(err))
-					continue
-				}
-				in = c.in
-				if status == Success && !in.hasState && in.on(Success).isOpen(c.running) {
-					in = follow(in.on(Success))
-					continue
-				}
-				if status != Running || c.running != in.mark {
-					c.m.move(in.node, status)
-					c.running = c.m.words[c.in.place]
-					in = follow(c.in.theLongWayOn(status))
-					continue
-				}
-				in = follow(in.on(Running))
+				in = in.on(Success).next
 			}
 			if in.code == opEnd {
 				c.ended = true
 				return in.status
 			}
-			c.in = in
-			switch in.code {
-			case opWithin:
-				if in.values.has(c.m.words[in.word]) {
-					in = follow(in.on(Success))
-				} else {
-					in = follow(in.on(Failure))
-				}
-			case opSet:
-				c.m.words[in.word] = in.values.first
-				in = follow(in.on(Success))
-			case opCall:
-				status := in.call(c.m)
-				c.running = c.m.words[c.in.place]
-				in = follow(c.in.on(status))
-			case opPass:
-				in = follow(in.on(Success))
-			case opJump:
-				in = &(*c.code)[in.jump(c.m)]
-			case opSteer:
-				switch to := in.junction.steer(c.m, int(in.child), in.status); to {
-				case in.likely[0]:
-					in = in.ways[0].next
-				case in.likely[1]:
-					in = in.ways[1].next
-				case in.likely[2]:
-					in = in.ways[2].next
-				default:
-					in = &(*c.code)[to]
-				}
-			case opPause:
-				if c.m.cleaning == nil { // cleanup is ticked in the middle of a halt, where a tick cannot stop
-					c.m.pausedAt, c.m.pausedFor = in.likely[0], in.node
-					c.ended = true
-					return paused
-				}
-				in = in.on(Success).next
-			}
-			c.running = c.m.words[in.place]
 		}
 	}
 }
