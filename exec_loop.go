@@ -62,13 +62,13 @@ type executable struct {
 }
 
 // instr is a linked instruction. Leaves have their real types here, so calling one
-// costs no more than calling it by hand. Its three groups of fields are a cache line each,
-// and a condition needs only the first.
+// costs no more than calling it by hand. A tick waits for memory more than for
+// anything else, so what a condition needs fills the first cache line, and what most others need the second.
 type instr[A any] struct {
 	test    func(A) bool
 	checker Checker[A]
 	node    *node
-	ways    ways[A] // it reaches into the second line, with the ways that no condition takes
+	ways    ways[A]
 
 	code     opcode
 	status   Status // the result that an opSteer brings, or that an opEnd returns
@@ -234,21 +234,22 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 		if len(tracing) > 0 && in.code == opPass { // as most traced ticks begin
 			in = follow(in.on(Success))
 		}
+	next:
 		for {
 			for in.test != nil { // an opIf
 				c.in = in
-				if !in.test(c.agent) {
-					in = finish(c.in, Failure)
-				} else {
+				if in.test(c.agent) {
 					in = finish(c.in, Success)
+					continue next // so the compiler favours Failure, the usual answer of a guard
 				}
+				in = finish(c.in, Failure)
 			}
 			for in.checker != nil { // an opCheck
 				c.in = in
-				if !in.checker.Check(Tick{c.m, in.node}, c.agent) {
-					in = finish(c.in, Failure)
-				} else {
+				if in.checker.Check(Tick{c.m, in.node}, c.agent) {
 					in = finish(c.in, Success)
+				} else {
+					in = finish(c.in, Failure)
 				}
 			}
 			c.in = in
