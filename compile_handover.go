@@ -91,7 +91,7 @@ func (b *binder) handoverTree() handover.Tree {
 	tree := make(handover.Tree, len(b.nodes))
 	for i, n := range b.nodes {
 		tree[i] = handover.Node{
-			End: n.End, Facts: &n.Node.Def.Facts,
+			End: n.End, Facts: &n.Node.Def.Facts, Attrs: n.Node,
 			Guarded: b.recipeOf(n).guards.mayRefuse(), Concurrent: n.isParallel(), Holds: n.holdsSomething(),
 		}
 		if a := n.action; a != nil {

@@ -407,9 +407,20 @@ func TestWorkThatCouldNeverFinishIsRefusedUnderAnyParent(t *testing.T) {
 		bough.Parallel(bough.SuccessAll, bough.FailureOne, work, work), bough.ParallelCount(-1, 1, work, work),
 		bough.TryCatch(work, act("Mend", "S")), nav2.RecoveryNode(1, work, work), bough.SequenceWithMemory(work, work),
 		bough.IfThenElse(is("Near", "S"), work, work), bough.Switch("{mode}", []any{1, 2}, work, work, work),
+		bough.Parallel(bough.SuccessAll, bough.FailureOne, is("Safe", "S"), work), bough.ParallelCount(2, 1, instant("Log", "S"), work),
+		bough.ParallelAll(1, work, instant("Log", "S")), nav2.PipelineSequence(work, instant("Log", "S")),
+		bough.RandomFallback(work, work), nav2.RoundRobin(true, work, work), work.FailureIf("isSet(lost)"),
 	} {
 		expectRefused(t, bough.ReactiveSequence(first, work), "can never finish")
 	}
+	for _, first := range []*bough.Node{
+		bough.RetryWithBackoff(3, time.Second, work), bough.UtilityFallback(work, work),
+		bough.Parallel(bough.SuccessOne, bough.FailureAll, is("Near", "S"), work),
+	} {
+		expectRefused(t, bough.ReactiveFallback(first, work), "can never finish")
+	}
+	compile(t, bough.ReactiveFallback(bough.SequenceWithMemory(work, is("Near", "S")), work))
+	compile(t, bough.ReactiveFallback(bough.RandomFallback(work.Weight("hunger")), work))
 	compile(t, bough.ReactiveSequence(bough.IfThenElse(is("Near", "S"), bough.AlwaysSuccess(), work), work))
 	compile(t, bough.ReactiveSequence(bough.Parallel(bough.SuccessOne, bough.FailureAll, is("Near", "S"), work), work))
 }

@@ -51,7 +51,7 @@ var (
 		Flow: facts.InOrder, While: facts.Failure, Stepwise: true,
 	})
 	sequenceWithMemoryDef = builtinControl("SequenceWithMemory", someChildren, &withMemory{stepwise: stepwise{goOn: Success}}, facts.Node{
-		Flow: facts.InOrder, While: facts.Success, Stepwise: true,
+		Flow: facts.InOrder, While: facts.Success, Stepwise: true, KeepsPlace: true,
 	})
 )
 

@@ -136,7 +136,7 @@ func (s *side) rivalry(branch *bough.NodeInfo, role handover.Role) handover.Tree
 func (s *side) handoverTree(nodes []*bough.NodeInfo, role handover.Role) (tree handover.Tree) {
 	for _, n := range nodes {
 		def := n.Node.Def
-		described := handover.Node{End: n.End, Facts: &def.Facts, Concurrent: def.Shape.Concurrent}
+		described := handover.Node{End: n.End, Facts: &def.Facts, Attrs: n.Node, Concurrent: def.Shape.Concurrent}
 		described.Guarded = slices.ContainsFunc(facts.Guards, func(g facts.Guard) bool { return analysis.Given(n.Node, g.Attribute) != "" })
 		if s.leaves[n.Index].role == action {
 			described.Role = role

@@ -75,7 +75,9 @@ func (p *planner) plan(n int, ahead prospects, chooser int) {
 	case Polled:
 		p.rivals[n] = above(chooser, ahead.running)
 	case Other:
-		p.planChildren(n, ahead, chooser)
+		if !p.isLeaf(n) {
+			p.planChildren(n, ahead, chooser)
+		}
 	}
 }
 
@@ -89,11 +91,12 @@ func above(chooser int, rival *Rival) *Rival {
 
 func (p *planner) planChildren(parent int, ahead prospects, chooser int) {
 	children := slices.Collect(p.children(parent))
-	rest := p.Tree[parent].Facts.While // what the children after this one usually come to
+	last, goOn := children[len(children)-1], p.Tree[parent].goesOnAfter()
+	rest := goOn // what the children after this one usually come to
 	for _, child := range slices.Backward(children) {
 		rivalsAfter := func(result facts.Statuses) *Rival {
-			outer := ahead.after(p.usualAfter(parent, child, result, rest))
-			if !p.isReactive(parent) || result == p.Tree[parent].Facts.While {
+			outer := ahead.after(p.usualAfter(parent, child, last, result, rest))
+			if !p.isReactive(parent) || result == goOn {
 				return outer
 			}
 			return p.laterChildren(parent, child, outer)
@@ -104,7 +107,8 @@ func (p *planner) planChildren(parent int, ahead prospects, chooser int) {
 		} else {
 			p.plan(child, own, chooser)
 		}
-		if p.usual[child] != p.Tree[parent].Facts.While {
+		isRemedy := child == last && p.Tree[parent].Facts.Flow == facts.WithRemedy
+		if p.usual[child] != goOn && !isRemedy {
 			rest = p.usual[child]
 		}
 	}
@@ -120,17 +124,35 @@ func (p *planner) laterChildren(reactive, child int, outer *Rival) *Rival {
 }
 
 // usualAfter says what a parent returns once a child has given a result, if all goes well from there.
-func (p *planner) usualAfter(parent, child int, result, rest facts.Statuses) facts.Statuses {
+func (p *planner) usualAfter(parent, child, last int, result, rest facts.Statuses) facts.Statuses {
 	known := p.Tree[parent].Facts
 	switch {
 	case result == facts.Running:
 		return result
+	case known.Flow == facts.WithRemedy:
+		return p.usualWithRemedy(parent, child, last, result, rest)
+	case known.Stepwise && result == known.While && child != last:
+		return facts.Running
 	case known.Flow == facts.InOrder && result == known.While:
 		return rest
 	case known.Flow == facts.ByFirstChild && child == parent+1:
 		return p.usualBranch(parent, result, p.usual)
-	case p.Tree[parent].Concurrent && p.usual[parent] == facts.Running:
-		return facts.Running
+	case p.Tree[parent].Concurrent && (result == p.usual[child] || p.usual[parent] == facts.Running),
+		known.Flow == facts.OwnChoice && result == known.While:
+		return p.usual[parent]
 	}
-	return passedOn(known, result)
+	return p.Tree[parent].passOn(result)
+}
+
+func (p *planner) usualWithRemedy(parent, child, remedy int, result, rest facts.Statuses) facts.Statuses {
+	triesAgain := p.Tree[parent].Facts.Ports.Rounds != ""
+	switch {
+	case child == remedy && result == facts.Success && triesAgain:
+		return p.usual[parent]
+	case child == remedy:
+		return facts.Failure
+	case result == facts.Failure || rest == facts.Failure:
+		return runsOrFails(p.usual[remedy])
+	}
+	return rest
 }

@@ -2,6 +2,9 @@ package handover
 
 import (
 	"iter"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/bough/bough/internal/analysis/facts"
 )
@@ -13,6 +16,7 @@ type Tree []Node
 type Node struct {
 	End   int // the index after its last descendant
 	Facts *facts.Node
+	Attrs Attrs // may be nil
 	Role  Role
 	// Guarded says that a question of its own may keep the node from starting:
 	// a script such as _skipIf, or an action's CanStart.
@@ -23,6 +27,28 @@ type Node struct {
 	Concurrent bool
 	// Holds says that halting the node itself has something to stop.
 	Holds bool
+}
+
+// Attrs gives a node's attributes, as they are written.
+type Attrs interface {
+	Attr(name string) (value string, ok bool)
+}
+
+// setting returns "" for an attribute that is left out.
+func (n *Node) setting(name string) string {
+	if n.Attrs == nil {
+		return ""
+	}
+	value, _ := n.Attrs.Attr(name)
+	return strings.TrimSpace(value)
+}
+
+// goesOnAfter returns the result after which a parent comes to its next child.
+func (n *Node) goesOnAfter() facts.Statuses {
+	if n.Facts.Flow == facts.WithRemedy {
+		return facts.Success
+	}
+	return n.Facts.While
 }
 
 // Role is what a node is to the handover.
@@ -59,6 +85,30 @@ func (t Tree) lastChild(parent int) (last int) {
 }
 
 func (t Tree) isLeaf(n int) bool { return t[n].End == n+1 }
+
+func (t Tree) ofAnyChild(n int, results []facts.Statuses) (all facts.Statuses) {
+	for child := range t.children(n) {
+		all |= results[child]
+	}
+	return all
+}
+
+// needsAllFor returns the results that a parallel node gives only if no child has another.
+func (t Tree) needsAllFor(n int) (results facts.Statuses) {
+	node, ports := &t[n], t[n].Facts.Ports
+	success, failure := node.setting(ports.SuccessPolicy), node.setting(ports.FailurePolicy)
+	all := []string{"", "-1", strconv.Itoa(len(slices.Collect(t.children(n))))}
+	if node.Concurrent && success+failure == "" && slices.Contains(all, node.setting(ports.Successes)) {
+		return facts.Success
+	}
+	if strings.EqualFold(success, "SUCCESS_ALL") {
+		results |= facts.Success
+	}
+	if strings.EqualFold(failure, "FAILURE_ALL") {
+		results |= facts.Failure
+	}
+	return results
+}
 
 // isReactive is true of ReactiveSequence and ReactiveFallback, which tick a child while a later one still runs.
 func (t Tree) isReactive(n int) bool { return t[n].Facts.Flow == facts.InOrder && t[n].Facts.Reactive }

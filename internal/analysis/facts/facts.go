@@ -33,6 +33,8 @@ type Node struct {
 	Reactive bool
 	// Stepwise says that it may return Running between one child and the next.
 	Stepwise bool
+	// KeepsPlace says that after a failure or a halt it begins again at the same child.
+	KeepsPlace bool
 	// Staged says that children that run side by side join one by one, each once the one before has succeeded.
 	Staged bool
 
