@@ -33,7 +33,9 @@ type Runner struct {
 
 	m    *Instance
 	wake chan struct{}
-	last baseline
+	// isStill says that the last tick was seen to change nothing.
+	isStill bool
+	last    baseline
 
 	mu      sync.Mutex
 	posted  []func(*Instance) error
@@ -105,6 +107,7 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 	due := time.NewTimer(0)
 	defer due.Stop()
 	waited := r.m.IsRunning(r.m.code.nodes[0]) // in the tree's present run
+	quiet := false                             // nothing has happened for DefaultPeriod
 	for ctx.Err() == nil {
 		select {
 		case <-r.wake: // this tick answers it
@@ -113,7 +116,8 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 		if err := r.applyPosted(); err != nil {
 			return 0, err
 		}
-		status, err := r.m.Tick()
+		status, err := r.tick(quiet)
+		quiet = false
 		if err != nil || status != Running && !r.Restart {
 			return status, err
 		}
@@ -122,10 +126,11 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 			continue
 		}
 		due.Stop()
-		if wait, ok := r.nextTick(); ok {
-			if wait == 0 {
-				continue
-			}
+		wait, ok := r.nextTick()
+		if ok && wait == 0 {
+			continue
+		}
+		if ok {
 			due.Reset(wait)
 		}
 		waited = r.m.IsRunning(r.m.code.nodes[0])
@@ -133,10 +138,27 @@ func (r *Runner) loop(ctx context.Context) (Status, error) {
 		case <-r.wake:
 		case <-pace:
 		case <-due.C:
+			quiet = wait >= DefaultPeriod
 		case <-ctx.Done():
 		}
 	}
 	return 0, context.Cause(ctx)
+}
+
+// tick looks for changes only after a quiet spell, since that reads the whole instance.
+func (r *Runner) tick(quiet bool) (Status, error) {
+	looks := quiet && r.Period == 0 && !r.m.dependsOnOthers()
+	if looks {
+		r.last.update(r.m, nil)
+	}
+	status, err := r.m.Tick()
+	r.isStill = looks && !r.last.update(r.m, nil)
+	return status, err
+}
+
+// dependsOnOthers reports whether a tick may go otherwise than the last, though the instance is just as it was.
+func (m *Instance) dependsOnOthers() bool {
+	return m.code.asksAgent || m.random != nil || m.sharesEntries()
 }
 
 // nextTick says when to tick even if nothing wakes the runner, apart from a Period that was set.
@@ -152,16 +174,10 @@ func (r *Runner) nextTick() (wait time.Duration, ok bool) {
 
 // mustPoll reports whether the next tick may go otherwise for a reason that would not wake the runner.
 func (r *Runner) mustPoll() bool {
-	m := r.m
-	switch {
-	case r.Period <= 0 && m.isCleaningUp():
-		return true
-	case r.Period != 0 || m.IsPaused():
-		return false
-	case m.code.asksAgent || m.random != nil || m.sharesEntries():
+	if r.Period <= 0 && r.m.isCleaningUp() {
 		return true
 	}
-	return r.last.update(m, nil)
+	return r.Period == 0 && !r.m.IsPaused() && !r.isStill
 }
 
 // applyPosted stops at an error, and leaves the rest for the next Run.
