@@ -60,7 +60,13 @@ func idOf(uuid any) (id ID) {
 	return id
 }
 
-func (id ID) message() map[string]any { return map[string]any{"uuid": id} }
+func (id ID) message() map[string]any {
+	uuid := make([]any, len(id))
+	for i, b := range id {
+		uuid[i] = int64(b)
+	}
+	return map[string]any{"uuid": uuid}
+}
 
 // MarshalText writes the ID in hex.
 func (id ID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }

@@ -22,23 +22,29 @@ type Client struct {
 	life    context.Context
 
 	sendGoal, getResult, cancelGoal *Service
-	statusTopic                     wire.Subscription
+	feedbackTopic                   wire.Subscription
+	// hearStatus is put off until it is needed: a server sends the list of all its goals at each change of one.
+	hearStatus func()
 
 	latestStatus atomic.Pointer[[]byte]
-	strays       atomic.Int32 // those that may be running, which no new goal may overtake
-	listeners    sync.Map     // by ID, the func(map[string]any) that takes a goal's feedback
+	lastResult   atomic.Pointer[time.Time] // when it came
+	strays       atomic.Int32              // those that may be running, which no new goal may overtake
+	listeners    sync.Map                  // by ID, the func(map[string]any) that takes a goal's feedback
 }
 
 // NewClient takes a name that has been resolved. The client works until life ends.
 func NewClient(life context.Context, node wire.Node, name string, typ *msg.Action, journal *Journal) (*Client, error) {
 	c := &Client{name: name, typ: typ, journal: journal, life: life}
-	var errs [5]error
-	// The topics come first, so that a server whose services are found has most likely found them.
-	_, errs[0] = node.Subscribe(name+feedbackName, typ.FeedbackMessage, wire.DefaultQoS, c.takeFeedback)
-	c.statusTopic, errs[1] = node.Subscribe(name+statusName, typ.Status, statusQoS, func(data []byte) { c.latestStatus.Store(&data) })
-	c.getResult, errs[2] = NewService(node, name+getResultName, typ.GetResult)
-	c.cancelGoal, errs[3] = NewService(node, name+cancelGoalName, typ.CancelGoal)
-	c.sendGoal, errs[4] = NewService(node, name+sendGoalName, typ.SendGoal)
+	c.hearStatus = sync.OnceFunc(func() {
+		// Without it, a goal whose acceptance is lost counts as unanswered.
+		_, _ = node.Subscribe(name+statusName, typ.Status, statusQoS, func(data []byte) { c.latestStatus.Store(&data) })
+	})
+	var errs [4]error
+	// The topic comes first, so that a server whose services are found has most likely found it.
+	c.feedbackTopic, errs[0] = node.Subscribe(name+feedbackName, typ.FeedbackMessage, wire.DefaultQoS, c.takeFeedback)
+	c.getResult, errs[1] = NewService(node, name+getResultName, typ.GetResult)
+	c.cancelGoal, errs[2] = NewService(node, name+cancelGoalName, typ.CancelGoal)
+	c.sendGoal, errs[3] = NewService(node, name+sendGoalName, typ.SendGoal)
 	return c, cmp.Or(errs[:]...)
 }
 
@@ -85,8 +91,9 @@ func (c *Client) Run(halt context.Context, order Order) (Outcome, error) {
 }
 
 func (c *Client) awaitTurn(halt context.Context, timeout time.Duration) error {
+	isFree := func() bool { return c.strays.Load() == 0 && (c.hasJustAnswered() || c.isAvailable()) }
 	switch {
-	case Await(halt, time.After(timeout), func() bool { return c.strays.Load() == 0 && c.isAvailable() }):
+	case Await(halt, time.After(timeout), isFree):
 		return nil
 	case halt.Err() != nil:
 		return halt.Err()
@@ -96,12 +103,18 @@ func (c *Client) awaitTurn(halt context.Context, timeout time.Duration) error {
 	return fmt.Errorf("no server of the action %s appeared within %v", c.name, timeout)
 }
 
+// hasJustAnswered is fresher news than DDS has, and quicker to ask.
+func (c *Client) hasJustAnswered() bool {
+	last := c.lastResult.Load()
+	return last != nil && time.Since(*last) < time.Millisecond
+}
+
 func (c *Client) isAvailable() bool {
 	return c.sendGoal.wire.Available() && c.getResult.wire.Available() && c.cancelGoal.wire.Available()
 }
 
 // servers counts those that ROS 2 believes to be there, which a killed one is for some seconds.
-func (c *Client) servers() int { return c.statusTopic.Publishers() }
+func (c *Client) servers() int { return c.feedbackTopic.Publishers() }
 
 func (c *Client) takeFeedback(data []byte) {
 	id, err := (&msg.Type{Fields: c.typ.FeedbackMessage.Fields[:1]}).Decode(data) // most is for others
@@ -119,6 +132,7 @@ func (c *Client) takeFeedback(data []byte) {
 
 // isListed reports whether the server's last list of goals has one.
 func (c *Client) isListed(id ID) bool {
+	c.hearStatus()
 	data := c.latestStatus.Load()
 	if data == nil {
 		return false

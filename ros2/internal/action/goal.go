@@ -29,6 +29,8 @@ var (
 const (
 	// cancelAgain is how soon a request to cancel is repeated, if it was lost or refused.
 	cancelAgain = 250 * time.Millisecond
+	// overdue is how soon the answer to a goal may have been lost.
+	overdue = 250 * time.Millisecond
 	// askAgain is how soon the result is asked for again, which finds out a lost response.
 	askAgain = 10 * time.Second
 	// longestDecision is how long a server may take to accept a goal. Until then it means
@@ -105,7 +107,8 @@ func (g *goal) awaitAcceptance(timeout time.Duration) error {
 			}
 			g.accepted = true
 		case <-look.C:
-			g.accepted = g.isListed(g.id) // DDS can lose a response to a client that it has only just found
+			// DDS can lose a response to a client that it has only just found.
+			g.accepted = time.Since(g.sent).Abs() >= overdue && g.isListed(g.id)
 			if !g.accepted && !g.isAvailable() {
 				return errGone
 			}
@@ -136,8 +139,8 @@ func (g *goal) awaitEnd(halt <-chan struct{}) (Outcome, error) {
 	defer look.Stop()
 	var cancel <-chan time.Time
 
-	servers, wasUnknown := g.servers(), false
 	err := g.askResult(results)
+	servers, wasUnknown := g.servers(), false
 	for err == nil {
 		select {
 		case data := <-results.come:
@@ -198,5 +201,6 @@ func (g *goal) readResult(data []byte) (Outcome, error) {
 	if status < Succeeded || status > Aborted {
 		return Outcome{}, errForgotten
 	}
+	g.lastResult.Store(new(time.Now()))
 	return Outcome{status, response["result"].(map[string]any)}, nil
 }

@@ -30,6 +30,9 @@ func (c Converter) Convert(f Field, value any) (any, error) {
 	if value == nil {
 		return nil, misfit(f, value)
 	}
+	if f.Shape == Single && f.Kind.holds(value) {
+		return value, nil
+	}
 	if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer && !v.IsNil() {
 		value = v.Elem().Interface()
 	}
@@ -50,6 +53,21 @@ func (c Converter) Convert(f Field, value any) (any, error) {
 		return nil, misfit(f, value)
 	}
 	return converted, nil
+}
+
+// holds reports whether a number is fit for a field as it is, which spares most the way through text.
+func (k Kind) holds(value any) bool {
+	switch number := value.(type) {
+	case float64:
+		return k == Float64
+	case int64:
+		unused := 64 - 8*k.size()
+		if k.isSigned() {
+			return number<<unused>>unused == number
+		}
+		return Uint8 <= k && k <= Uint32 && uint64(number)>>(8*k.size()) == 0
+	}
+	return false
 }
 
 func misfit(f Field, value any) error {
@@ -166,19 +184,25 @@ func (c Converter) message(f Field, value any) (any, error) {
 	if !ok {
 		return nil, misfit(f, value)
 	}
-	message := make(map[string]any, len(f.Message.Fields))
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		member, err := f.Message.field(name)
-		if err != nil {
-			return nil, err
-		}
-		if message[name], err = c.Convert(member, members[name]); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-	}
+	message, known := make(map[string]any, len(f.Message.Fields)), 0
 	for _, member := range f.Message.Fields {
-		if message[member.Name] == nil {
+		given, isGiven := members[member.Name]
+		if !isGiven {
 			message[member.Name] = member.initial()
+			continue
+		}
+		converted, err := c.Convert(member, given)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", member.Name, err)
+		}
+		message[member.Name] = converted
+		known++
+	}
+	if known < len(members) {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if _, err := f.Message.field(name); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return message, nil
@@ -190,6 +214,8 @@ func (c Converter) nanoseconds(f Field, value any) (int64, bool) {
 		return 0, false
 	}
 	switch value := value.(type) {
+	case map[string]any:
+		return 0, false
 	case time.Duration:
 		return int64(value), f.is(durationType)
 	case time.Time:

@@ -164,6 +164,20 @@ func TestConvert(t *testing.T) {
 	}
 }
 
+func TestAnIntegerConvertsAsItsTextDoes(t *testing.T) {
+	for kind := msg.Bool; kind <= msg.Uint64; kind++ {
+		for bits := range 64 {
+			for _, number := range []int64{1<<bits - 1, 1 << bits, -1 << bits, -1<<bits - 1} {
+				got, err := msg.Converter{}.Convert(msg.Field{Kind: kind}, number)
+				want, wantErr := msg.Converter{}.Convert(msg.Field{Kind: kind}, fmt.Sprint(number))
+				if got != want || (err == nil) != (wantErr == nil) {
+					t.Errorf("%d as %v: got %#v, %v; want %#v, %v", number, kind, got, err, want, wantErr)
+				}
+			}
+		}
+	}
+}
+
 func FuzzNoInputPanics(f *testing.F) {
 	typ, err := fake.Workspace(f, mixed).Message("demo/T")
 	if err != nil {

@@ -113,12 +113,12 @@ func (s *subscription) Publishers() int {
 // Offers is empty if rcl cannot tell.
 func (s *subscription) Offers() (offers []wire.QoS) {
 	var list endpoints
-	a, layout := s.lib.Allocator(), endpointLayouts[s.release]
-	err := s.call(func() code { return s.lib.ListPublishers(s.node.node, &a, s.lib.TopicOf(s.handle), false, &list) })
+	a, layout := &s.lib.allocator, endpointLayouts[s.release]
+	err := s.call(func() code { return s.lib.ListPublishers(s.node.node, a, s.lib.TopicOf(s.handle), false, &list) })
 	if err != nil || list.count == 0 {
 		return nil
 	}
-	defer s.lib.ListFini(&list, &a)
+	defer s.lib.ListFini(&list, a)
 	for i := range list.count {
 		qos := (*profile)(unsafe.Add(list.first, i*layout.size+layout.qos))
 		offers = append(offers, wire.QoS{BestEffort: qos.reliability == bestEffort, TransientLocal: qos.durability == transientLocal})

@@ -17,13 +17,15 @@ import (
 
 // library holds the functions of librcl, and of the libraries that it needs, by their names in C.
 type library struct {
+	allocator allocator
+
 	Calloc func(count, size uint64) pointer `c:"calloc"`
 	Free   func(pointer)                    `c:"free"`
 
-	Allocator  func() allocator `c:"rcutils_get_default_allocator"`
-	ErrorIsSet func() bool      `c:"rcutils_error_is_set"`
-	ErrorText  func() *byte     `c:"rcutils_get_error_state"` // a struct that begins with its message
-	ResetError func()           `c:"rcutils_reset_error"`
+	DefaultAllocator func() allocator `c:"rcutils_get_default_allocator"`
+	ErrorIsSet       func() bool      `c:"rcutils_error_is_set"`
+	ErrorText        func() *byte     `c:"rcutils_get_error_state"` // a struct that begins with its message
+	ResetError       func()           `c:"rcutils_reset_error"`
 
 	BufferInit  func(*serialized, uint64, *allocator) code            `c:"rcutils_uint8_array_init"`
 	BufferFini  func(*serialized) code                                `c:"rcutils_uint8_array_fini"`
@@ -97,10 +99,14 @@ func loadLibrary(w *msg.Workspace) (*library, error) {
 	}
 	lib := new(library)
 	for field, function := range reflect.ValueOf(lib).Elem().Fields() {
+		if !field.IsExported() {
+			continue
+		}
 		if err := bind(function.Addr().Interface(), handle, field.Tag.Get("c")); err != nil {
 			return nil, err
 		}
 	}
+	lib.allocator = lib.DefaultAllocator()
 	return lib, nil
 }
 

@@ -28,6 +28,7 @@ type node struct {
 	context, node, guard, set pointer
 	simTime                   bool
 	spun                      chan struct{} // closed when spin has returned
+	names                     sync.Map      // what each has been resolved to
 
 	// life is held for reading by whoever uses what rcl has made, and for writing to make or to end that.
 	life   sync.RWMutex
@@ -67,11 +68,11 @@ func (n *node) start(name string, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	n.guard, err = n.make(func(guard pointer) code { return lib.GuardInit(guard, n.context, lib.Allocator()) }, lib.GuardFini)
+	n.guard, err = n.make(func(guard pointer) code { return lib.GuardInit(guard, n.context, lib.allocator) }, lib.GuardFini)
 	if err != nil {
 		return err
 	}
-	n.set, err = n.make(func(set pointer) code { return lib.WaitInit(set, 0, 1, 0, 0, 0, 0, n.context, lib.Allocator()) }, lib.WaitFini)
+	n.set, err = n.make(func(set pointer) code { return lib.WaitInit(set, 0, 1, 0, 0, 0, 0, n.context, lib.allocator) }, lib.WaitFini)
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (n *node) startContext(args []string) error {
 	for _, arg := range argv[:len(argv)-1] {
 		pins.Pin(arg)
 	}
-	options, err := n.make(func(options pointer) code { return lib.InitOptionsInit(options, lib.Allocator()) }, lib.InitOptionsFini)
+	options, err := n.make(func(options pointer) code { return lib.InitOptionsInit(options, lib.allocator) }, lib.InitOptionsFini)
 	if err != nil {
 		return err
 	}
@@ -160,12 +161,17 @@ func (n *node) UsesSimTime() bool { return n.simTime }
 
 // Resolve implements [wire.Node].
 func (n *node) Resolve(name string) (string, error) {
+	if known, ok := n.names.Load(name); ok {
+		return known.(string), nil
+	}
 	var resolved *byte
-	if err := n.call(func() code { return n.lib.Resolve(n.node, name, n.lib.Allocator(), false, false, &resolved) }); err != nil {
+	if err := n.call(func() code { return n.lib.Resolve(n.node, name, n.lib.allocator, false, false, &resolved) }); err != nil {
 		return "", fmt.Errorf("%q is no name in ROS 2: %w", name, err)
 	}
 	defer n.lib.Free(pointer(resolved))
-	return unix.BytePtrToString(resolved), nil
+	text := unix.BytePtrToString(resolved)
+	n.names.Store(name, text)
+	return text, nil
 }
 
 // use keeps the node from being closed while work is done.

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+
+	"github.com/bough/bough/ros2/internal/wire"
 )
 
 // inbox lists the endpoints that messages come to. Its lists only grow.
@@ -36,10 +38,10 @@ func (n *node) spin() {
 		}
 		size = in.size()
 		set := (*waitSet)(n.set)
-		// Feedback comes before the result that follows it.
-		n.drain(in.subscriptions, set.subscriptions)
-		n.drain(in.clients, set.clients)
-		n.drain(in.services, set.services)
+		// Feedback comes before the result that follows it. A request or a response seldom has another behind it.
+		n.drain(in.subscriptions, set.subscriptions, wire.DefaultQoS.Depth)
+		n.drain(in.clients, set.clients, 1)
+		n.drain(in.services, set.services, 1)
 	}
 }
 
@@ -71,8 +73,7 @@ func (n *node) wait(in inbox, hasGrown bool) error {
 }
 
 // drain takes a few messages from each endpoint that is ready, so that a flood on one starves no other.
-func (n *node) drain(receivers []receiver, ready entities) {
-	const few = 10
+func (n *node) drain(receivers []receiver, ready entities, few int) {
 	for _, r := range receivers {
 		if !slices.Contains(ready.list(), r.handle) {
 			continue

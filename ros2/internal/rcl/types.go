@@ -120,8 +120,8 @@ func (l *library) collect(call func(*serialized) code) (data []byte, err error) 
 }
 
 func (l *library) withBuffer(size int, use func(*serialized) error) error {
-	buffer, a := new(serialized), l.Allocator()
-	if err := l.try(func() code { return l.BufferInit(buffer, uint64(size), &a) }); err != nil {
+	buffer := new(serialized)
+	if err := l.try(func() code { return l.BufferInit(buffer, uint64(size), &l.allocator) }); err != nil {
 		return err
 	}
 	defer l.BufferFini(buffer)
