@@ -22,7 +22,7 @@ type (
 	// Bindings has Leaves and Topics.
 	Bindings = rosbind.Bindings
 	// Leaf ties an ID to an Action, a Service or a topic to Publish on, of some Type. It may
-	// have Inputs, Outputs, Feedback, Set, Success, Timeout, NamePort and QoS.
+	// have Inputs, Outputs, Feedback, Set, Success, Timeout, NamePort, Resend, UnlessEmpty and QoS.
 	Leaf = rosbind.Leaf
 	// Port ties a Name to a Field. It may have a Doc, and an input Default, Optional, Unused and Set.
 	Port = rosbind.Port

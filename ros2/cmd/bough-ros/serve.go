@@ -141,6 +141,7 @@ func (s *server) serve(ctx context.Context, name string) error {
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 	offered.Run(ctx)
+	offered.Linger()
 	return s.fault
 }
 

@@ -36,6 +36,12 @@ func (s *site) sendGoal(goal string) *process {
 	return s.start("ros2", "action", "send_goal", "--feedback", "bt_execution", executeTreeType, goal)
 }
 
+// cancelGoal presses Ctrl-C. The command cancels only once it has heard its goal's status, and prints nothing when it has.
+func (p *process) cancelGoal() {
+	time.Sleep(time.Second)
+	p.signal(syscall.SIGINT)
+}
+
 func TestServeRunsAndCancelsTrees(t *testing.T) {
 	s, robot, server := newServer(t, "--record", "run.btrec")
 	s.sendGoal(`{target_tree: Pause, payload: '{"seconds": 0.5}'}`).awaits("status: 2", "status: SUCCEEDED")
@@ -46,7 +52,7 @@ func TestServeRunsAndCancelsTrees(t *testing.T) {
 	client := s.sendGoal(`{target_tree: Turn}`).awaits("Goal accepted")
 	robot.awaits("begin spin")
 	next := s.sendGoal(`{target_tree: Turn}`).awaits("Goal accepted")
-	client.signal(syscall.SIGINT)
+	client.cancelGoal()
 	server.awaits("Turn: the goal was cancelled")
 	next.awaits("message: Turning")
 	robot.awaits("begin spin", "canceled spin", "begin spin").neverPrinted("OVERLAP")
@@ -60,7 +66,7 @@ func TestServeStopsRatherThanRunBesideAGoal(t *testing.T) {
 	s, robot, server := newServer(t, "--grace", "1s")
 	client := s.sendGoal(`{target_tree: Stubborn}`).awaits("Goal accepted")
 	robot.awaits("begin spin")
-	client.signal(syscall.SIGINT)
+	client.cancelGoal()
 	server.exits(2).awaits("has not returned within 1s")
 }
 

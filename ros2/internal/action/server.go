@@ -37,13 +37,17 @@ var ErrCanceled = errors.New("the goal was cancelled")
 // keptResults is how many goals that have ended can still be asked about.
 const keptResults = 100
 
+// timeToAsk is how long a client's request for a result may take, while DDS still joins it to the server.
+const timeToAsk = 5 * time.Second
+
 type served struct {
 	Outcome
-	id      ID
-	stamp   int64
-	request map[string]any
-	cancel  context.CancelCauseFunc // nil while it waits its turn
-	askers  []func([]byte) error    // for its result
+	id       ID
+	stamp    int64
+	request  map[string]any
+	cancel   context.CancelCauseFunc // nil while it waits its turn
+	askers   []func([]byte) error    // for its result
+	wasAsked bool
 }
 
 func (g *served) hasEnded() bool { return g.Status >= Succeeded }
@@ -113,6 +117,16 @@ func (s *Server) Run(ctx context.Context) {
 	}
 }
 
+// Linger is for after Run. It gives the clients of recent goals the time to ask how they ended.
+func (s *Server) Linger() {
+	Await(context.Background(), time.After(timeToAsk), func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		recent := s.Now().Add(-timeToAsk).UnixNano()
+		return !slices.ContainsFunc(s.goals, func(g *served) bool { return !g.wasAsked && g.stamp > recent })
+	})
+}
+
 func (s *Server) next(ctx context.Context) (*served, context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -166,9 +180,12 @@ func (s *Server) takeResultRequest(request map[string]any, respond func([]byte) 
 	case g == nil:
 		s.sendResult(respond, Outcome{Status: Unknown})
 	case g.hasEnded():
+		g.wasAsked = true
 		s.sendResult(respond, g.Outcome)
 	default:
-		g.askers = append(g.askers, respond)
+		g.askers, g.wasAsked = append(g.askers, respond), true
+		// A client drops a status that overtakes the goal's acceptance. With none, ros2's command does not cancel at Ctrl-C.
+		s.publishStatus()
 	}
 }
 

@@ -67,6 +67,43 @@ func TestWhichGoalsARequestCancels(t *testing.T) {
 	}
 }
 
+func TestAClientThatIsSlowToAskLearnsOfItsGoal(t *testing.T) {
+	workspace := fake.Workspace(t, map[string]string{"demo/action/Hold.action": "---\n---"})
+	typ, err := workspace.Action("demo/Hold")
+	if err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		network := fake.New(t, workspace)
+		server, node := &Server{Name: "/hold", Type: typ, Now: time.Now, Execute: hold}, network.Node()
+		server.Offer(node)
+		life, stop := context.WithCancel(t.Context())
+		go func() {
+			server.Run(life)
+			server.Linger()
+			node.Close()
+		}()
+		client, _ := NewClient(t.Context(), network.Node(), "/hold", typ, new(Journal))
+		client.hearStatus()
+		goal := func(id byte) map[string]any { return map[string]any{"goal_id": ID{id}.message()} }
+		client.sendGoal.Call(t.Context(), goal(1), time.Second)
+		client.sendGoal.Call(t.Context(), goal(2), time.Second)
+		time.Sleep(time.Second)
+
+		client.latestStatus.Store(nil)
+		client.getResult.Call(t.Context(), goal(1), time.Second)
+		if !client.isListed(ID{1}) {
+			t.Error("no status follows the request for a result")
+		}
+		stop()
+		time.Sleep(time.Second)
+		if response, err := client.getResult.Call(t.Context(), goal(2), time.Second); response["status"] != int64(Aborted) {
+			t.Errorf("after the server's end: got %v, %v", response, err)
+		}
+		time.Sleep(timeToAsk)
+	})
+}
+
 func hold(halt context.Context, _ map[string]any, _ func(map[string]any)) Outcome {
 	<-halt.Done()
 	if context.Cause(halt) == ErrCanceled {

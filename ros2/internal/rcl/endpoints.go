@@ -158,9 +158,7 @@ func (c *client) Send(request []byte, take func([]byte)) (forget func(), err err
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var sequence int64
-	err = c.use(func() error {
-		return c.request.send(request, func(message pointer) code { return c.lib.SendRequest(c.handle, message, &sequence) })
-	})
+	err = c.send(c.request, request, func(message pointer) code { return c.lib.SendRequest(c.handle, message, &sequence) })
 	if err != nil {
 		return nil, err
 	}
@@ -223,7 +221,5 @@ func (s *service) take() error {
 func (s *service) respond(id *requestID, response []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.use(func() error {
-		return s.response.send(response, func(message pointer) code { return s.lib.SendResponse(s.handle, id, message) })
-	})
+	return s.send(s.response, response, func(message pointer) code { return s.lib.SendResponse(s.handle, id, message) })
 }

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"github.com/bough/bough/ros2/internal/msg"
@@ -29,6 +31,7 @@ type node struct {
 	simTime                   bool
 	spun                      chan struct{} // closed when spin has returned
 	names                     sync.Map      // what each has been resolved to
+	lastSent                  atomic.Pointer[time.Time]
 
 	// life is held for reading by whoever uses what rcl has made, and for writing to make or to end that.
 	life   sync.RWMutex
@@ -184,12 +187,25 @@ func (n *node) use(work func() error) error {
 	return work()
 }
 
+// send makes a request or a response.
+func (n *node) send(t *messageType, data []byte, call func(message pointer) code) error {
+	n.lastSent.Store(new(time.Now()))
+	return n.use(func() error { return t.send(data, call) })
+}
+
 func (n *node) call(call func() code) error {
 	return n.use(func() error { return n.lib.try(call) })
 }
 
+// linger is how long a node stays after its last request or response, of which DDS gives no receipt.
+// Older rclpy servers on Fast DDS crash if a client goes while they answer it.
+const linger = 200 * time.Millisecond
+
 // Close implements [wire.Node].
 func (n *node) Close() error {
+	if last := n.lastSent.Load(); last != nil {
+		time.Sleep(time.Until(last.Add(linger)))
+	}
 	n.life.Lock()
 	wasClosed := n.closed
 	n.closed = true

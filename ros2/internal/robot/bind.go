@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/bough/bough"
@@ -169,24 +168,11 @@ func (b *binder) bindUnlessEmpty(l *leaf) {
 	}
 }
 
-// toName is the Convert of a name port.
-func (r *Robot) toName(value any) (any, error) {
-	name := reflect.ValueOf(value)
-	if name.Kind() != reflect.String {
-		return nil, fmt.Errorf("a name in ROS 2 is text, not %.60s", fmt.Sprint(value))
-	}
-	if name.Len() == 0 {
-		return nil, errors.New("the name is empty")
-	}
-	_, err := r.Node.Resolve(name.String())
-	return name.String(), err
-}
-
 func (b *binder) declare(l *leaf) *bough.Node {
 	ports := l.Ports()
 	for i, port := range ports {
 		if port.Name == l.NamePort {
-			ports[i].Convert = b.toName
+			ports[i].Convert = l.toName
 		}
 		for _, w := range l.writes {
 			if w.port == port.Name && w.constant == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/bough/bough"
@@ -52,6 +53,19 @@ func (r readings) of(message map[string]any) map[string]any {
 func isEntry(attribute string) bool {
 	_, isKey := board.ParseKey("port", attribute)
 	return isKey
+}
+
+// toName is the Convert of the name port.
+func (l *leaf) toName(value any) (any, error) {
+	name := reflect.ValueOf(value)
+	if name.Kind() != reflect.String {
+		return nil, fmt.Errorf("a name in ROS 2 is text, not %.60s", fmt.Sprint(value))
+	}
+	if name.Len() == 0 {
+		return nil, errors.New("the name is empty")
+	}
+	_, err := l.robot.Node.Resolve(name.String())
+	return name.String(), err
 }
 
 func (l *leaf) nameFor(call *bough.Call) string {

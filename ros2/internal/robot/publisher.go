@@ -1,10 +1,10 @@
 package robot
 
 import (
+	"context"
 	"sync"
 	"time"
 
-	"github.com/bough/bough/ros2/internal/action"
 	"github.com/bough/bough/ros2/internal/msg"
 	"github.com/bough/bough/ros2/internal/wire"
 )
@@ -31,18 +31,30 @@ func (r *Robot) newPublisher(name string, typ *msg.Type, qos wire.QoS) (*publish
 	}
 	p := &publisher{wire: made, isLatched: qos.TransientLocal}
 	go func() {
-		found, since := 0, time.Now()
-		action.Await(r.life, time.After(discovery), func() bool {
-			if now := made.Subscribers(); now != found {
-				found, since = now, time.Now()
-			}
-			return found > 0 && time.Since(since) >= settling
-		})
+		p.awaitSubscribers(r.life)
 		if err := p.open(); err != nil {
 			r.note("a message on " + name + " is lost: " + err.Error())
 		}
 	}()
 	return p, nil
+}
+
+func (p *publisher) awaitSubscribers(life context.Context) {
+	late := time.After(discovery)
+	ticker := time.NewTicker(look)
+	defer ticker.Stop()
+	for found, since := 0, time.Now(); found == 0 || time.Since(since) < settling; {
+		select {
+		case <-ticker.C:
+		case <-late:
+			return
+		case <-life.Done():
+			return
+		}
+		if now := p.wire.Subscribers(); now != found {
+			found, since = now, time.Now()
+		}
+	}
 }
 
 func (p *publisher) publish(message []byte) error {

@@ -69,29 +69,22 @@ func (r *Robot) watchTopics() {
 }
 
 func (t *topic) subscribe(qos wire.QoS) error {
-	was := t.want(qos)
+	t.mu.Lock()
+	t.wanted = qos
+	t.mu.Unlock()
 	if t.subscriptions[qos] != nil {
 		return nil
 	}
 	made, err := t.robot.Node.Subscribe(t.Topic.Topic, t.typ, qos, func(data []byte) { t.take(data, qos) })
-	if err != nil {
-		t.want(was)
-		return err
+	if err == nil {
+		t.subscriptions[qos] = made
 	}
-	t.subscriptions[qos] = made
-	return nil
-}
-
-func (t *topic) want(qos wire.QoS) (was wire.QoS) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	was, t.wanted = t.wanted, qos
-	return was
+	return err
 }
 
 // suitPublishers hears a topic as its publishers offer it, and names one that is not heard even so.
 func (t *topic) suitPublishers() {
-	offers := t.subscriptions[t.wanted].Offers()
+	offers := t.subscriptions[wireQoS(t.QoS)].Offers()
 	err := t.subscribe(t.qosFor(offers))
 	heard := 0
 	for _, subscription := range t.subscriptions {
