@@ -46,6 +46,35 @@ func TestCleanupRunsWholeWhateverTheHostDoes(t *testing.T) {
 	}
 }
 
+func TestAnUrgentStepOfCleanupDoesNotWaitAndTheOthersDo(t *testing.T) {
+	for want, cleanup := range map[string]func(*journal) *bough.Node{
+		"Cut@1000 -Carry@1200 Flee@1200": func(j *journal) *bough.Node { return j.instant("Cut").Urgent() },
+		"+Cut@1000 -Cut@1050 -Carry@1200 Open@1200 Flee@1200": func(j *journal) *bough.Node {
+			return bough.Sequence(j.action("Cut", 50*time.Millisecond, 0).Urgent(), j.instant("Open"))
+		},
+		"-Carry@1200 +Lower@1200 -Lower@2200 Cut@2200 Flee@2200": func(j *journal) *bough.Node {
+			return bough.Sequence(j.action("Lower", time.Second, 0), j.instant("Cut").Urgent())
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			j := newJournal()
+			must(runWithAlarm(t, alarmed(j.instant("Flee"), guarded(j.action("Carry", time.Hour, braking), cleanup(j)))))
+			equal(t, drain(j.notes), "+Carry@0 "+want)
+		})
+	}
+}
+
+func TestAnUrgentCleanupKeepsItsTurnThroughARestore(t *testing.T) {
+	inner := guarded(act("Carry", "R"), act("Inner", "RRRS"))
+	tree := compile(t, guarded(inner, bough.Sequence(instant("Cut", "S").Urgent(), instant("Outer", "S"))))
+	w := new(world)
+	m, restored := w.start(tree), w.start(tree)
+	w.expect(t, m, "Carry:R -> RUNNING")
+	check(t, m.Halt())
+	check(t, restored.Restore(must(m.Snapshot())))
+	w.expect(t, restored, "Carry:halt Inner:R Cut:S Inner:R -> RUNNING", "Inner:R -> RUNNING", "Inner:S Outer:S Carry:R -> RUNNING")
+}
+
 func TestCleanupKeepsItsSubtreesEntriesThroughAReset(t *testing.T) {
 	release := bough.Sequence(act("Lower", "RRS"), bough.Script("@released := held"))
 	w, m := start(t, bough.SubTree("Sub", guarded(bough.Sequence(bough.Script("held := 'cup'"), act("Carry", "R")), release)))

@@ -16,6 +16,8 @@ type catcher struct {
 	outer *catcher // the nearest one that cleans up after this one's work too
 	idle  int32    // a word that is 1 while no action under it has begun
 	stage int32    // a word that says how far its cleanup is
+	// isUrgent says that its cleanup has an urgent action, and so is ticked before its way is clear.
+	isUrgent bool
 }
 
 // The stages of a cleanup.
@@ -58,11 +60,18 @@ func (c *catcher) cleanUp(m *Instance) {
 	case m.words[c.idle] == 0 && m.words[c.stage] == noCleanup:
 		m.words[c.stage] = cleanupOwed
 		c.owe(m)
-		m.outside.cleaned = append(m.outside.cleaned, c.node)
+		m.outside.noteCleaned(c.node)
 		if c.lane == nil { // else there may be other lanes to halt first
 			m.beginNewCleanups()
 		}
 	}
+}
+
+func (o *outside) noteCleaned(n *node) {
+	if o.cleaned == nil {
+		o.cleaned = map[*node]bool{}
+	}
+	o.cleaned[n] = true
 }
 
 // tickBranch ticks the last child by itself. An error halts that, and waits in m.faults.
@@ -83,6 +92,8 @@ type cleanup struct {
 	*catcher
 	displaced
 	queue queue
+	// gate is a claim in its own queue, which holds back the actions that are not urgent until it has begun.
+	gate handover.Claim
 	// retired is the state that it runs in, once the instance has been given other state.
 	retired      *state
 	begun, ended bool
@@ -99,8 +110,14 @@ func (c *catcher) owe(m *Instance) *cleanup {
 	o.spare = o.spare[:len(o.spare)-1]
 	*run = cleanup{catcher: c, queue: run.queue, displaced: displaced{claim: o.current.ledger.Owe(c.lane)}}
 	o.current.cleanups = append(o.current.cleanups, run)
+	if c.isUrgent {
+		run.closeGate()
+		run.timePaused = m.clock.timePaused()
+	}
 	return run
 }
+
+func (c *cleanup) closeGate() { c.gate = c.queue.ledger.Add(nil) }
 
 func (m *Instance) beginNewCleanups() {
 	if m.outside != nil && m.outside.current.seen < len(m.outside.current.cleanups) {
@@ -111,13 +128,14 @@ func (m *Instance) beginNewCleanups() {
 // advanceCleanups moves on the cleanups from first on, in the order that they were asked for.
 func (q *queue) advanceCleanups(m *Instance, first int, poll bool) {
 	left := q.cleanups[:first]
-	for _, c := range q.cleanups[first:] {
+	for i, c := range q.cleanups[first:] {
+		isNew := first+i >= q.seen
 		starts := !c.begun && !q.ledger.Delays(c.claim)
 		if starts {
 			c.begin(m, q)
 		}
-		if c.begun {
-			c.advance(m, starts || poll)
+		if c.begun || c.isUrgent {
+			c.advance(m, starts || poll || isNew && c.isUrgent)
 		}
 		if c.ended && c.queue.ledger.Empty() {
 			q.ledger.Remove(c.claim)
@@ -131,6 +149,9 @@ func (q *queue) advanceCleanups(m *Instance, first int, poll bool) {
 
 func (c *cleanup) begin(m *Instance, q *queue) {
 	q.ledger.Begin(&c.claim)
+	if c.isUrgent {
+		c.queue.ledger.Remove(c.gate)
+	}
 	c.begun, c.deadline, c.timePaused = true, m.clock.after(m.outside.grace), m.clock.timePaused()
 }
 
@@ -159,7 +180,7 @@ func (c *cleanup) advance(m *Instance, tick bool) {
 		c.tickBranch(m)
 		c.ended = !m.IsRunning(c.branch())
 	}
-	if !c.ended && m.clock.reached(c.deadline) {
+	if c.begun && !c.ended && m.clock.reached(c.deadline) {
 		c.cutShort(m)
 	}
 	c.queue.conclude(m)
@@ -173,7 +194,7 @@ func (c *cleanup) advance(m *Instance, tick bool) {
 	m.words[c.stage] = noCleanup
 	m.clearWords(c.branch().held)
 	if c.retired == nil {
-		o.cleaned = append(o.cleaned, c.node)
+		o.noteCleaned(c.node)
 	}
 }
 

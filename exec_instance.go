@@ -232,7 +232,7 @@ func (m *Instance) conclude(status Status, err error, between bool) (Status, err
 			status, err = 0, join(err, m.takeFaults())
 		}
 		if err == nil && !between {
-			o.cleaned = o.cleaned[:0]
+			clear(o.cleaned)
 		}
 		m.phase = idle
 	}

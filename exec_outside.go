@@ -261,8 +261,8 @@ type outside struct {
 	// haltCause, while it is set, is why actions are being halted.
 	haltCause error
 
-	cleaned []*node    // the TryCatch nodes whose cleanup has begun or ended since the last good tick
-	spare   []*cleanup // to be used again
+	cleaned map[*node]bool // the TryCatch nodes whose cleanup has begun or ended since the last good tick
+	spare   []*cleanup     // to be used again
 }
 
 // queue is the work of a tree, or of one cleanup, that waits for other work or is waited for.

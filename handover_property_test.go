@@ -137,7 +137,8 @@ func (g missions) mission(depth int) *bough.Node {
 	case 2:
 		return bough.Fallback(bough.Timeout(g.duration(), one()), one())
 	case 3, 4:
-		return guarded(one(), bough.Sequence(one(), g.action()))
+		alarm := bough.Do("Alarm", func(*world) error { return nil })
+		return guarded(one(), bough.Sequence(pick(g.grower, alarm, alarm.Urgent()), one(), g.action()))
 	case 5:
 		return bough.Repeat(2, bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.Sleep(g.duration()+period), one()))
 	case 6:

@@ -427,7 +427,8 @@ func (m *Instance) resumeCleanups(n *node) {
 
 func (m *Instance) resumeCleanup(c *catcher) {
 	outer, run := m.outside.current, c.owe(m)
-	if m.words[c.stage] != cleanupOwed {
+	mayBeEarly := c.isUrgent && outer.ledger.Delays(run.claim)
+	if m.words[c.stage] != cleanupOwed && !mayBeEarly {
 		run.begin(m, outer)
 	}
 	run.ended = m.words[c.stage] == cleanupEnded

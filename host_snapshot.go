@@ -39,7 +39,7 @@ func (m *Instance) Snapshot() ([]byte, error) {
 	if m.phase == idle {
 		m.clock.fresh = false
 	}
-	values := snapshot.NewEncoder(m.declaredTypes(), m.agent)
+	values := m.newEncoder()
 	saved, err := m.saveNodes(values)
 	if err != nil {
 		return nil, err
@@ -58,6 +58,10 @@ func (m *Instance) Snapshot() ([]byte, error) {
 		return nil, fmt.Errorf("the random source: %w", err)
 	}
 	return saved.Marshal()
+}
+
+func (m *Instance) newEncoder() *snapshot.Encoder {
+	return snapshot.NewEncoder(m.declaredTypes(), m.agent, m.code.agent)
 }
 
 // The engine's own state of a node is saved as fields with no value. No field of a struct has such a name.
@@ -81,9 +85,7 @@ func (m *Instance) saveNodes(values *snapshot.Encoder) (*snapshot.Instance, erro
 				return nil, n.errorOf(fmt.Errorf("field %s: %w", v.name, err))
 			}
 		}
-	}
-	if m.outside != nil {
-		for _, n := range m.outside.cleaned {
+		if n.catcher != nil && m.outside != nil && m.outside.cleaned[n] {
 			saved.Cleaned = append(saved.Cleaned, snapshot.Branch{First: n.Index, End: n.End})
 		}
 	}
@@ -127,7 +129,7 @@ func (m *Instance) saveResult(saved *snapshot.Instance, values *snapshot.Encoder
 // noteInterruption keeps where the run is, for a later Snapshot, before a Runner halts it.
 func (m *Instance) noteInterruption() {
 	m.clock.fresh = false
-	saved, err := m.saveNodes(snapshot.NewEncoder(m.declaredTypes(), m.agent))
+	saved, err := m.saveNodes(m.newEncoder())
 	m.interrupted = &interruption{saved, err}
 	if err != nil {
 		return

@@ -68,3 +68,19 @@ func TestSnapshotKeepsAPause(t *testing.T) {
 	check(t, restored.Resume())
 	w.expect(t, restored, "-> RUNNING", "Drive:R -> RUNNING")
 }
+
+type (
+	creature interface{ hunger() int }
+	wolf     struct{ Meals int }
+	lamb     struct{ Meals int }
+)
+
+func (w *wolf) hunger() int { return -w.Meals }
+func (l *lamb) hunger() int { return -l.Meals }
+
+func TestSnapshotRefusesAnAgentOfAnotherTypeThatTheTreeTakes(t *testing.T) {
+	m := must(bough.Compile[creature](bough.AlwaysSuccess())).New(new(wolf))
+	check(t, must(bough.EntryOf[[]*lamb](m.Blackboard(), "prey")).Set([]*lamb{{}}))
+	_, err := m.Snapshot()
+	mentions(t, err, `"prey"`, "an agent")
+}

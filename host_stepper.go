@@ -504,6 +504,9 @@ func (s *stepper) loadQueue(in *stepping.Reader, q *queue) {
 			q.ledger.Begin(&c.claim)
 		}
 		s.loadQueue(in, &c.queue)
+		if c.isUrgent && !c.begun {
+			c.closeGate()
+		}
 		q.cleanups = append(q.cleanups, c)
 	}
 }

@@ -2,6 +2,7 @@ package bough
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bough/bough/internal/snapshot"
 
@@ -198,12 +199,14 @@ type cleanupWords struct{}
 func (*cleanupWords) describe(*fieldSpec) {}
 
 func (*cleanupWords) bind(b *binder, n *node, _ fieldSpec) {
-	if mayCleanUp(n) {
+	if mayCleanUp(n) && len(n.Children) > 0 {
 		b.needsExtras = true
 		n.catcher = &catcher{
 			node:  n,
 			idle:  b.newVariable(n, variable{name: "idle", count: 1}, oneRun),
 			stage: b.newVariable(n, variable{name: snapshot.CleaningField, count: 1}, untilReset),
 		}
+		isUrgent := func(n *node) bool { return n.action != nil && n.action.urgent }
+		n.catcher.isUrgent = slices.ContainsFunc(b.nodes[n.catcher.branch().Index:n.End], isUrgent)
 	}
 }

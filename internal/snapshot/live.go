@@ -12,12 +12,14 @@ import (
 // since goroutine actions may be changing the agent.
 type liveness struct {
 	agent     reflect.Value
+	kind      reflect.Type // what the tree takes for an agent
 	pointedTo func() map[reflect.Type]bool
 }
 
-func newLiveness(agent any) *liveness {
+func newLiveness(agent any, kind reflect.Type) *liveness {
 	return &liveness{
 		agent:     reflect.ValueOf(agent),
+		kind:      kind,
 		pointedTo: sync.OnceValue(func() map[reflect.Type]bool { return typesBehind(reflect.TypeOf(agent)) }),
 	}
 }
@@ -55,10 +57,12 @@ func (l *liveness) liveThing(reference reflect.Value) string {
 }
 
 func (l *liveness) isAgent(typ reflect.Type) bool {
-	if !l.agent.IsValid() || typ.Kind() != reflect.Struct || typ.Size() == 0 {
+	if typ.Kind() != reflect.Struct || typ.Size() == 0 {
 		return false
 	}
-	return l.agent.Type() == reflect.PointerTo(typ)
+	pointer := reflect.PointerTo(typ)
+	isOfItsKind := l.kind != nil && l.kind.Kind() == reflect.Interface && l.kind.NumMethod() > 0 && pointer.Implements(l.kind)
+	return isOfItsKind || l.agent.IsValid() && l.agent.Type() == pointer
 }
 
 func (l *liveness) isWithinAgent(address uintptr) bool {

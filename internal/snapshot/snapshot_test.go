@@ -75,7 +75,7 @@ func save(agent, value any) (Entry, portable.Types, error) {
 	types := portable.Types{}
 	types.Add(reflect.TypeOf(value))
 	var saved Instance
-	if err := saved.AddEntry(NewEncoder(types, agent), nil, "target", board.Of(value)); err != nil {
+	if err := saved.AddEntry(NewEncoder(types, agent, nil), nil, "target", board.Of(value)); err != nil {
 		return Entry{}, nil, err
 	}
 	return saved.Entries[0], types, nil

@@ -12,9 +12,9 @@ import (
 type Encoder struct{ state, entry portable.Codec }
 
 // NewEncoder takes the types that a restoring process will know, and the
-// instance's agent, which it never reads and refuses to copy.
-func NewEncoder(types portable.Types, agent any) *Encoder {
-	vet := newLiveness(agent).vet
+// instance's agent, which it never reads. It refuses to copy that, or any other of the tree's kind of agent.
+func NewEncoder(types portable.Types, agent any, kind reflect.Type) *Encoder {
+	vet := newLiveness(agent, kind).vet
 	return &Encoder{
 		state: portable.Codec{Types: types, Vet: vet},
 		entry: portable.Codec{Types: types, Vet: vet, Pointers: true},
