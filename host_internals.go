@@ -24,6 +24,9 @@ func (in internals) ChooseWith(choose func(t Tick, children []int) (child int, o
 	in.m.chooser = choose
 }
 
+// Entry returns the entry that a key means at a node.
+func (in internals) Entry(n *NodeInfo, key string) *board.Entry { return Tick{in.m, n}.entryNamed(key) }
+
 // OwnEntry returns an entry that a SubTree node keeps for itself, or nil if no node names it.
 func (in internals) OwnEntry(subtree *NodeInfo, name string) *board.Entry {
 	if index, ok := subtree.Children[0].scope.slots[name]; ok {

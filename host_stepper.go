@@ -171,6 +171,11 @@ func (s *stepper) Entry(n *NodeInfo, key string) *board.Entry {
 	return entry
 }
 
+func (s *stepper) Constant(n *NodeInfo, attribute string) board.Value {
+	attr, _ := n.Node.attr(attribute)
+	return attr.constant()
+}
+
 func (s *stepper) Enums() map[string]int { return s.m.code.enums }
 
 func (s *stepper) Size() int { return s.size }
@@ -282,7 +287,7 @@ func (s *stepper) takeOverActions() {
 }
 
 func (s *stepper) takeOver(a *action) {
-	m, n, planned := s.m, a.node, a.rivals
+	n, planned := a.node, a.rivals
 	keepsAttempts := planned != nil && s.world.KeepsAttempts(n)
 	if keepsAttempts {
 		s.remembered = append(s.remembered, a)
@@ -294,7 +299,7 @@ func (s *stepper) takeOver(a *action) {
 		}
 		a.rivals = s.chosenOver(a, planned)
 		if a.rivals == nil && keepsAttempts {
-			m.attempts()[a.attempt] = m.beat // as admit does for an action with rivals
+			s.NoteAttempt(n) // as admit does for an action with rivals
 		}
 		return true
 	}
@@ -317,6 +322,9 @@ func (s *stepper) chosenOver(a *action, planned *rival) *rival {
 		r := a.runningRival(m)
 		if s.world.IsChosen(a.node, r.reactive) {
 			m.anyRunning(m.code.marked(m.words[r.place]), s.learnRole)
+			if m.beat.Follows(m.attempts()[a.attempt]) {
+				s.world.GoesAhead(a.node) // it gave way in the last tick
+			}
 			return r
 		}
 		a.rivals = r.outer
@@ -340,6 +348,12 @@ func (s *stepper) learnRole(n *node) bool {
 
 func (s *stepper) hasJob(a *action) bool {
 	return a.node.Node.Def.Work != nil && *a.currentJob(s.m) != nil
+}
+
+func (s *stepper) NoteAttempt(n *NodeInfo) {
+	if slices.Contains(s.remembered, n.action) {
+		s.m.attempts()[n.action.attempt] = s.m.beat
+	}
 }
 
 // ageAttempts stands for the beat's moving on, which would make every tick's state a new one.

@@ -14,9 +14,10 @@ import (
 // casting compiles a tree with the stand-ins of a scenario, and checks that the two fit.
 type casting[A any] struct {
 	*Player
-	controlDef *bough.Def // of every scripted control node
-	options    []bough.CompileOption
-	faults     bough.Errors
+	controlDef    *bough.Def // of every scripted control node
+	sequentialDef *bough.Def // of those whose kind says so instead
+	options       []bough.CompileOption
+	faults        bough.Errors
 }
 
 func (c *casting[A]) compile(root *bough.Node) (*bough.Tree[A], error) {
@@ -59,7 +60,7 @@ func (c *casting[A]) lacks(at place, format string, args ...any) {
 func (c *casting[A]) prepare(n *bough.Node) *bough.Node {
 	unknown := n.Def == nil && c.scenario.Nodes[n.ID] == ""
 	if load.IsControl(n) && unknown {
-		load.StandIn(n, c.controlDef)
+		load.StandIn(n, c.controlDefOf(n))
 	}
 	return release.Settle(n, c.scenario.Nav2)
 }
@@ -83,11 +84,11 @@ func (c *casting[A]) assignScripts(tree *bough.Tree[A]) (*bough.Tree[A], error) 
 	for _, n := range tree.Nodes() {
 		switch def := n.Node.Def; {
 		case c.parts[n.Index].tally != nil:
-			again = again || !c.isScriptedLeaf(def) && def != c.controlDef
+			again = again || !c.isScriptedLeaf(def) && def != c.controlDefOf(n.Node)
 		case c.isScriptedLeaf(def) && !unlisted[n.Label()]:
 			unlisted[n.Label()] = true
 			c.unlisted = append(c.unlisted, n.Label())
-		case def == c.controlDef && !passing[n.Node.ID]:
+		case def == c.controlDefOf(n.Node) && !passing[n.Node.ID]:
 			passing[n.Node.ID] = true
 			c.passing = append(c.passing, n.Node)
 		}
@@ -133,7 +134,7 @@ func (c *casting[A]) expand(n *bough.NodeInfo) *bough.Node {
 	case load.IsLeaf(node):
 		load.StandIn(node, c.leafDef(node))
 	default:
-		load.StandIn(node, c.controlDef)
+		load.StandIn(node, c.controlDefOf(node))
 	}
 	return node
 }

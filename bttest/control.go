@@ -15,8 +15,6 @@ type scriptedControl struct {
 	player *Player
 }
 
-var anyChildren = bough.Shape{Min: 1, Max: -1, Concurrent: true}
-
 // turn is what is left of a control node's present call.
 type turn struct {
 	Result

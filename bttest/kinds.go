@@ -76,6 +76,13 @@ func (c *casting[A]) leafDef(n *bough.Node) *bough.Def {
 	return c.kinds["instant"]
 }
 
+func (c *casting[A]) controlDefOf(n *bough.Node) *bough.Def {
+	if c.scenario.kindOf(n) == load.SequentialKind {
+		return c.sequentialDef
+	}
+	return c.controlDef
+}
+
 func (p *Player) isScriptedLeaf(def *bough.Def) bool {
 	for _, kind := range p.kinds {
 		if def == kind {
@@ -86,11 +93,15 @@ func (p *Player) isScriptedLeaf(def *bough.Def) bool {
 }
 
 func (c *casting[A]) checkKinds(program *bough.Program) {
-	leaves := namesOf(program, load.IsLeaf)
+	leaves, controls := namesOf(program, load.IsLeaf), namesOf(program, load.IsControl)
 	for _, key := range slices.Sorted(maps.Keys(c.scenario.Kinds)) {
-		found := leaves.find(key)
+		nodes, what := leaves, "leaf"
+		if c.scenario.Kinds[key] == load.SequentialKind {
+			nodes, what = controls, "control node"
+		}
+		found := nodes.find(key)
 		if found == nil || rank(key, found[0]) == byPath {
-			c.lacks(place{"kinds", key}, "the tree has no leaf with the name or ID %q%s", key, leaves.hint(key))
+			c.lacks(place{"kinds", key}, "the tree has no %s with the name or ID %q%s", what, key, nodes.hint(key))
 		}
 	}
 }

@@ -64,9 +64,10 @@ type Real[A any] struct {
 func (r Real[A]) NewPlayer(root *bough.Node, s *Scenario) (*Player, error) {
 	p := newPlayer(s)
 	c := casting[A]{
-		Player:     p,
-		controlDef: bough.Control("Scripted", anyChildren, &scriptedControl{player: p}).Def,
-		options:    append(load.Enums(s.Enums), r.Compile...),
+		Player:        p,
+		controlDef:    bough.Control("Scripted", load.Concurrent, &scriptedControl{player: p}).Def,
+		sequentialDef: bough.Control("Scripted", load.Sequential, &scriptedControl{player: p}).Def,
+		options:       append(load.Enums(s.Enums), r.Compile...),
 	}
 	tree, err := c.compile(root)
 	if err != nil {

@@ -84,6 +84,7 @@ func (r *reader) kind(n *yaml.Node) string {
 	for _, kind := range load.ActionKinds {
 		names = append(names, kind.Name)
 	}
+	names = append(names, load.SequentialKind)
 	kind := strings.ToLower(strings.ReplaceAll(r.Text(n, "a kind"), " ", ""))
 	if !slices.Contains(names, kind) {
 		r.Fail(n, "a kind is one of %s, not %.40q%s", strings.Join(names, ", "), kind, plain.Hint(kind, slices.Values(names)))

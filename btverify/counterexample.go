@@ -24,26 +24,33 @@ type Counterexample struct {
 	Scenarios []*bttest.Scenario
 	// Supposed holds, by tick, what the property took for conditions that the tick did not ask.
 	Supposed map[int]map[string]bool
+	// Cleared names, by tick, the entries in which the engine clears what an earlier failure
+	// left. The scenario has that as an output of the action that ends.
+	Cleared map[int][]string
 	// Difference says what two trees first did differently, in the last tick.
 	Difference string
 
 	roots   []*bough.Node
+	typed   [][]explore.TypedEntry // for each tree
 	compile []bough.CompileOption
 }
 
 // newCounterexample confirms a loop by going round it twice.
 func newCounterexample(ctx context.Context, o *explore.Outcome, world explore.World, roots []*bough.Node) (*Counterexample, error) {
-	c := &Counterexample{Ticks: len(o.Run), Loop: o.Loop, Supposed: map[int]map[string]bool{}, compile: world.Compile}
+	c := &Counterexample{Ticks: len(o.Run), Loop: o.Loop, Supposed: map[int]map[string]bool{}, Cleared: map[int][]string{}, compile: world.Compile}
 	for i, tick := range o.Run {
 		if len(tick.Supposed) > 0 {
 			c.Supposed[i+1] = tick.Supposed
+		}
+		if cleared := tick.Cleared(); len(cleared) > 0 {
+			c.Cleared[i+1] = cleared
 		}
 	}
 	if len(roots) > 1 && o.Finding {
 		c.Difference = o.Run[len(o.Run)-1].Difference()
 	}
-	for _, root := range roots {
-		c.roots = append(c.roots, world.Bare(root))
+	for side, root := range roots {
+		c.roots, c.typed = append(c.roots, world.Bare(root)), append(c.typed, o.TypedEntries(side))
 	}
 	long := *o
 	if o.Loop > 0 {
@@ -80,6 +87,9 @@ func timesOf(run []explore.Tick, world explore.World) ([]time.Duration, error) {
 // A tick that meets an error ends the run, and has that error in its trace.
 func (c *Counterexample) Replay(ctx context.Context, tree int, each func(*bough.Trace) error) error {
 	player, err := bttest.Real[any]{Compile: c.compile}.NewPlayer(c.roots[tree], c.Scenarios[tree])
+	if err == nil {
+		err = declare(player.Instance(), c.typed[tree])
+	}
 	for err == nil && !player.Done() {
 		trace, failure := player.Tick()
 		if trace == nil {
@@ -89,6 +99,13 @@ func (c *Counterexample) Replay(ctx context.Context, tree int, each func(*bough.
 		if err == nil {
 			err = ctx.Err()
 		}
+	}
+	return err
+}
+
+func declare(m *bough.Instance, entries []explore.TypedEntry) (err error) {
+	for _, e := range entries {
+		err = errors.Join(err, m.Internals().Entry(m.Program().Nodes()[e.Node], e.Key).Declare(e.Type))
 	}
 	return err
 }

@@ -42,6 +42,7 @@ func TestProofsCoverWhatATreeLeavesOpen(t *testing.T) {
 		"or run two at once":            {tree: gate(a, b), always: "!(running('A') && running('B'))", want: "violated in 1 tick"},
 		"or halt one and go on":         {tree: gate(a), always: "!(halted('A') && running('Gate'))", want: "violated in 1 tick"},
 		"or write its ports":            {tree: bough.Sequence(bough.Script("n := 0"), gate(c).With("out", "{n}"), bough.ScriptCondition("n > 0"), a), options: options{Domains: domains{"n": {1}}}, always: "!ticked('A')", want: "violated in 1 tick"},
+		"its children may wait in turn": {tree: gate(a, b), options: options{Results: results{"B": {bough.Success}}}, always: "!running('B') || prev(running('B')) || prev(finished()) || prev(prev(true))", want: "violated in 2 ticks"},
 		"it cannot be in a cleanup":     {tree: bough.ReactiveSequence(c, bough.TryCatch(a, gate(d)).With("catch_on_halt", true)), always: "true", want: "give it a stand-in"},
 		"RoundRobin may wrap":           {tree: inDoubt, always: "!succeeded('D') || failed('RoundRobin')", want: "violated in 1 tick"},
 		"or not":                        {tree: inDoubt, always: "!succeeded('D') || succeeded('RoundRobin')", want: "violated in 1 tick"},

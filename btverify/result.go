@@ -57,7 +57,7 @@ type Result struct {
 	Limit string
 
 	compares, mirrored, bothReleases, assumes bool
-	unknown, hostLeaves                       []string
+	unknown, hostLeaves, clearable            []string
 }
 
 func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
@@ -65,7 +65,7 @@ func newResult(o *explore.Outcome, world explore.World, compares bool) *Result {
 		Err: o.Err, Unreached: o.Unreached, Period: world.Period, HostWrites: o.HostWrites, Derived: o.Derived,
 		States: o.States, Ticks: o.Ticks, Coarse: o.Coarse, Limit: o.Limit,
 		compares: compares, mirrored: o.Mirrored, unknown: o.Unknown, bothReleases: o.Release != 0,
-		assumes: len(world.Assume) > 0, hostLeaves: o.HostLeaves,
+		assumes: len(world.Assume) > 0, hostLeaves: o.HostLeaves, clearable: o.Clearable,
 	}
 	switch {
 	case o.Finding:
@@ -122,6 +122,7 @@ func (r *Result) Scope() string {
 	add(r.bothReleases, "RoundRobin may wrap around or not")
 	add(len(r.HostWrites) > 0, "the host writes "+strings.Join(r.HostWrites, ", "))
 	add(len(r.hostLeaves) > 0, "only if the host never writes "+strings.Join(r.hostLeaves, ", "))
+	add(len(r.clearable) > 0, "the engine may clear what a failure leaves in "+strings.Join(r.clearable, ", "))
 	for _, name := range slices.Sorted(maps.Keys(r.Derived)) {
 		parts = append(parts, name+" is like one of "+listed(r.Derived[name]))
 	}

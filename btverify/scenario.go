@@ -89,11 +89,19 @@ func (w scribe) calls(tick explore.Tick, side int) map[label][]explore.Call {
 	for _, call := range tick.Sides[side].Calls {
 		key := label{call.Node.Label(), load.IsLeaf(call.Node.Node)}
 		if w.byPath[key] {
-			key.key = call.Node.Path()
+			key.key = pathOf(call.Node)
 		}
 		calls[key] = append(calls[key], call)
 	}
 	return calls
+}
+
+// pathOf returns a key for one node. The root's path is only its label.
+func pathOf(n *bough.NodeInfo) string {
+	if n.Parent == nil {
+		return n.Node.ID
+	}
+	return n.Path()
 }
 
 func (w scribe) scripts(ofLeaves bool) map[string]bttest.Leaf {
@@ -171,7 +179,8 @@ func (w scribe) missing(s *bttest.Scenario) (keys []string) {
 				controls[n.Label()], controls[n.Node.ID], controls[n.Path()] = true, true, true
 			}
 		}
-		keys = slices.Concat(keys, absent(s.Leaves, leaves), absent(s.Kinds, leaves), absent(s.Controls, controls), absent(s.Nodes, controls), absent(s.Choices, controls))
+		lacksKinded := slices.DeleteFunc(absent(s.Kinds, leaves), func(key string) bool { return s.Kinds[key] == load.SequentialKind && controls[key] })
+		keys = slices.Concat(keys, absent(s.Leaves, leaves), lacksKinded, absent(s.Controls, controls), absent(s.Nodes, controls), absent(s.Choices, controls))
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

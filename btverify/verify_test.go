@@ -56,6 +56,20 @@ type turning struct {
 
 func (turning) Tick(bough.Tick, *world) bough.Status { panic("a leaf's own code ran") }
 
+type planning struct {
+	Code int `bt:"code,out" default:"{code}"`
+}
+
+type colour int
+
+func (*colour) UnmarshalText([]byte) error { panic("a leaf's own code ran") }
+
+type looking struct {
+	Colour bough.Out[colour] `bt:"colour" default:"{colour}"`
+}
+
+func (looking) Tick(bough.Tick, *world) bough.Status { panic("a leaf's own code ran") }
+
 // nosy is a control node that looks at the agent.
 type nosy struct{}
 
@@ -93,6 +107,12 @@ func expect(t *testing.T, result *btverify.Result, err error, want string) {
 func TestVerify(t *testing.T) {
 	read, low := bough.Action("Read", sensor{}), bough.ScriptCondition("level < 2")
 	counter, summed := bough.Script("n += 1"), bough.ScriptCondition("level + 1 < 3")
+	retried := func(n *bough.Node) *bough.Node {
+		return bough.Sequence(bough.RetryUntilSuccessful(2, n), bough.ScriptCondition("code == 0"))
+	}
+	preset := options{Blackboard: values{"code": 0}}
+	coded := []bough.DynamicPort{{Name: "code", Direction: bough.Output, Default: "{code}"}}
+	plan := bough.Task("Plan", func(*world, context.Context, *planning) error { return nil })
 	everyTenth := options{Period: 100 * time.Millisecond}
 	race := func(limit, wait time.Duration) *bough.Node {
 		return bough.Timeout(limit*time.Millisecond, bough.Sequence(bough.Sleep(wait*time.Millisecond), a))
@@ -156,6 +176,14 @@ func TestVerify(t *testing.T) {
 		"out of states":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxStates: 50}, never: "n < 0", want: "undecided: out of states, with nothing wrong in the first 49 ticks"},
 		"out of memory":                     {tree: counter, options: options{Blackboard: values{"n": 0}, MaxMemory: 1 << 20}, never: "n < 0", want: "undecided: out of memory"},
 		"out of time":                       {tree: counter, options: options{Blackboard: values{"n": 0}, MaxTime: time.Millisecond}, never: "n < 0", want: "undecided: out of time"},
+		"a success clears a failure's code": {tree: retried(undeclared("X").With("p", "{code}")), options: preset, never: "false", want: `"code" has no value`},
+		"as does another failure":           {tree: bough.Fallback(bough.Dynamic("Plan", coded, nil), bough.ScriptCondition("code > 0")), options: preset, never: "false", want: "error in tick 2"},
+		"a Task's goes back to zero":        {tree: bough.Fallback(plan, bough.ScriptCondition("code > 0"), a), options: options{Blackboard: values{"code": 1}, Domains: domains{"code": {1, 2}}}, never: "ticked('A')", want: "violated in 2 ticks"},
+		"but not a script's value":          {tree: bough.Sequence(bough.Script("code := 0"), bough.ForceSuccess(undeclared("X").With("p", "{code}")), bough.ScriptCondition("code == 0")), options: options{Domains: domains{"code": {1}}}, never: "false", want: holds},
+		"nor what Go code writes itself":    {tree: retried(read.With("level", "{code}")), options: preset, never: "false", want: holds},
+		"nor if the action never fails":     {tree: retried(undeclared("X").With("p", "{code}")), options: options{Blackboard: preset.Blackboard, Results: results{"X": {bough.Success}}}, never: "false", want: holds},
+		"a Go port types its entry":         {tree: bough.Sequence(read, bough.Script("level := 0.5")), never: "false", want: "not a whole number"},
+		"a type may have words":             {tree: bough.Sequence(bough.Action("Look", looking{}), bough.Switch("{colour}", []any{"red", "green"}, a, b, c)), never: "ticked('B')", want: "violated in 1 tick"},
 		"a tick's error":                    {tree: bough.Sequence(bough.Sleep(time.Millisecond), bough.Fallback(bough.Sequence(c, bough.Script("level := 1")), low)), never: "false", want: "error in tick 2: Sequence/Fallback/ScriptCondition"},
 		"a violation beats an error":        {tree: bough.Fallback(bough.Sequence(c, bough.Sleep(time.Millisecond), bough.Script("level := 1"), a), low), never: "ticked('A')", want: "violated in 2 ticks"},
 		"a Go function is refused":          {tree: bough.ScriptCondition("f()"), options: options{Compile: []bough.CompileOption{bough.Func("f", func() bool { return true })}}, never: "false", want: "PureFuncs"},
@@ -190,6 +218,7 @@ func TestDiff(t *testing.T) {
 		return bough.Parallel(bough.SuccessOne, bough.FailureOne, bough.TryCatch(a, bough.Sequence(b, action("E"))).With("catch_on_halt", true), by)
 	}
 	turn := func(angle string) *bough.Node { return bough.Action("Turn", turning{}).With("angle", angle) }
+	given := func(value string, n *bough.Node) *bough.Node { return bough.Sequence(bough.Script("p := "+value), n) }
 	see := bough.Condition("See", seeing{})
 	type secret struct{ n int }
 	levels := options{Domains: domains{"level": {1, 2, 3}}}
@@ -205,6 +234,12 @@ func TestDiff(t *testing.T) {
 		"another status":                   {a: a, b: bough.Inverter(a), want: "the first returns SUCCESS where the second returns FAILURE"},
 		"another port":                     {a: move("x"), b: move("y"), want: "the first starts Move(to=x) where the second starts Move(to=y)"},
 		"another value":                    {a: bough.Sequence(bough.Script("p := 1"), move("{p}")), b: bough.Sequence(bough.Script("p := 2"), move("{p}")), want: "Move(to={p}=2)"},
+		"a number and its text":            {a: given("5", move("{p}")), b: given("'5'", move("{p}")), want: `Move(to={p}=int64(5)) where the second starts Move(to={p}=string("5"))`},
+		"a whole number and a float":       {a: given("5", move("{p}")), b: given("5.0", move("{p}")), want: "different"},
+		"are one on a declared port":       {a: given("5", turn("{p}")), b: given("'5.0'", turn("{p}")), want: same},
+		"that one tree declares":           {a: given("5", turn("{p}")), b: given("5.0", undeclared("Turn").With("angle", "{p}")), want: same},
+		"a Go constant and its text":       {a: move("5"), b: undeclared("Move").With("to", 5), want: "different"},
+		"the same in a built-in node":      {a: bough.Sequence(bough.SetBlackboard("p", 5), move("{p}")), b: bough.Sequence(bough.SetBlackboard("p", "5"), move("{p}")), options: options{Domains: domains{"p": {}}}, want: "different"},
 		"a value written by name":          {a: bough.Sequence(bough.SetBlackboard("{k}", 1), move("{p}")), b: bough.Sequence(bough.SetBlackboard("{k}", 2), move("{p}")), options: options{Blackboard: values{"k": "p"}}, want: "Move(to={p}=2)"},
 		"an output overwritten":            {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), want: `entry "level" needs a domain`},
 		"and with a domain":                {a: passed(bough.AlwaysSuccess()), b: passed(bough.Script("level := 1")), options: levels, want: "different in 1 tick"},
@@ -279,10 +314,10 @@ func TestOnlyItsWritersNarrowAnEntry(t *testing.T) {
 	}
 }
 
-func TestAProofSaysThatTheHostLeavesAloneAnEntryThatIsReadFirst(t *testing.T) {
+func TestAProofSaysWhichEntriesTheHostLeavesAlone(t *testing.T) {
 	obey, reset := bough.Switch("{mode}", []any{"go", "stop"}, a, b, c), bough.SetBlackboard("mode", "idle")
-	for tree, says := range map[*bough.Node]bool{bough.Sequence(obey, reset): true, bough.Sequence(reset, obey): false} {
-		result, err := btverify.Verify(t.Context(), tree, options{}, btverify.Never("ticked('A')"))
+	for tree, says := range map[*bough.Node]bool{bough.Sequence(obey, reset): true, bough.Sequence(reset, obey): true, bough.Sequence(reset, c): false} {
+		result, err := btverify.Verify(t.Context(), tree, options{}, btverify.Never("false"))
 		expect(t, result, err, holds)
 		if strings.Contains(result.Scope(), "only if the host never writes mode") != says {
 			t.Errorf("the scope is %q", result.Scope())

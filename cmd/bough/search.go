@@ -117,6 +117,9 @@ func printSetting(w io.Writer, run *btverify.Counterexample) {
 	for _, name := range slices.Sorted(maps.Keys(s.Controls)) {
 		fmt.Fprintf(w, "nothing defines %s, so the run has it do as it pleases\n", plain.Text(name))
 	}
+	for _, tick := range slices.Sorted(maps.Keys(run.Cleared)) {
+		fmt.Fprintf(w, "in tick %d the engine clears what an earlier failure left in %s\n", tick, plain.Text(strings.Join(run.Cleared[tick], ", ")))
+	}
 	printSupposed(w, run.Supposed)
 }
 

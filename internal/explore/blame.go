@@ -41,7 +41,7 @@ func mayBlameAnEarlierStep(n *bough.NodeInfo) bool {
 func (s *side) shapeOf(branch []leaf) int {
 	shape := []byte("shape")
 	for _, l := range branch {
-		shape = fmt.Appendf(shape, " %q %d %d %q", l.node.Node.ID, l.class, len(l.node.Children), l.settings())
+		shape = fmt.Appendf(shape, " %q %d %d %q", l.node.Node.ID, l.class, len(l.node.Children), s.settings(&l))
 	}
 	return s.m.names.number(shape)
 }

@@ -56,7 +56,7 @@ func (b *boxer) describe(n *bough.NodeInfo, withBoxes bool) *bough.Node {
 	return node
 }
 
-// box has a guard that never holds, and that fails if an entry which the branch requires is not set.
+// box has a guard that always holds, and that is an error in any tick in which an entry which the branch requires is not set.
 func (b *boxer) box(n *bough.NodeInfo) *bough.Node {
 	var reads []string
 	for _, u := range slices.Concat(b.requires[n.Index:n.End]...) {
@@ -64,7 +64,10 @@ func (b *boxer) box(n *bough.NodeInfo) *bough.Node {
 	}
 	slices.Sort(reads)
 	box := &bough.Node{ID: n.Node.ID, Name: n.Node.Name, Kind: bough.KindAction, Def: blackBox, Pos: n.Node.Pos}
-	return box.FailureIf(strings.Join(slices.Compact(reads), " || "))
+	if len(reads) == 0 {
+		return box
+	}
+	return box.While(strings.Join(append(slices.Compact(reads), "true"), " || "))
 }
 
 // mayBox is false if a property looks at a node, or if it may meet an error or change an entry that is followed.
@@ -118,7 +121,10 @@ func (b *boxer) isSafe(n *bough.NodeInfo, attribute, source string) bool {
 		}
 		return slices.Index(used, u)
 	}})
-	if err != nil || slices.ContainsFunc(used, b.isFollowed) {
+	// A halt does not ask the box's guard.
+	runsInHalts := attribute == "_onHalted" || b.leaves[n.Index].isUnder(func(above, _ *bough.NodeInfo) bool { return above.Node.Def.Facts.Ports.RemedyOnHalt != "" })
+	mayBeCleared := func(u *use) bool { return u.left != nil }
+	if err != nil || slices.ContainsFunc(used, b.isFollowed) || runsInHalts && slices.ContainsFunc(used, mayBeCleared) {
 		return false
 	}
 	for _, u := range used {
@@ -144,7 +150,7 @@ func (b *boxer) isSafe(n *bough.NodeInfo, attribute, source string) bool {
 	return true
 }
 
-// isFollowed is false of a root entry that wanders, and is never unset once it is set.
+// isFollowed is false of a root entry that wanders, and that no node unsets.
 func (b *boxer) isFollowed(u *use) bool {
 	return u.subtree != nil || u.unset || !b.m.mayWander(u) || !u.isTheHosts() && (u.written || slices.Contains(b.m.domains[u.name], nil))
 }

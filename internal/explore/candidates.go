@@ -95,6 +95,10 @@ func numbersAround(constants []float64, holds valueType) (values []any) {
 	for _, number := range slices.Concat(constants, midpoints(constants), midpoints(edges), edges) {
 		values = append(values, number)
 	}
+	for _, edge := range edges {
+		// A float32 entry rounds all of those, and may yet hold a number just beyond.
+		values = append(values, float64(math.Nextafter32(float32(edge), -math.MaxFloat32)), float64(math.Nextafter32(float32(edge), math.MaxFloat32)))
+	}
 	return values
 }
 

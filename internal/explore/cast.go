@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bough/bough"
@@ -10,20 +11,24 @@ import (
 
 // casting replaces a tree's leaves, and its unknown control nodes, by stand-ins.
 type casting struct {
-	m                          *machine
-	conditions                 map[string]bool // by ID
-	action, condition, control *bough.Def
-	leaves                     map[*bough.Node]leaf
+	m                   *machine
+	declared            declarations
+	action, condition   *bough.Def
+	control, sequential *bough.Def
+	leaves              map[*bough.Node]leaf
 }
 
-func newCasting(s *side, conditions map[string]bool) *casting {
+func newCasting(s *side, declared declarations) *casting {
 	c := &casting{
-		m: s.m, conditions: conditions, leaves: map[*bough.Node]leaf{},
-		action:    bough.Action("Action", standIn{side: s}).Def,
-		condition: bough.Condition("Condition", standIn{side: s}).Def,
-		control:   bough.Control("Control", anyChildren, &anyControl{side: s}).Def,
+		m: s.m, declared: declared, leaves: map[*bough.Node]leaf{},
+		action:     bough.Action("Action", standIn{side: s}).Def,
+		condition:  bough.Condition("Condition", standIn{side: s}).Def,
+		control:    bough.Control("Control", load.Concurrent, &anyControl{side: s}).Def,
+		sequential: bough.Control("Control", load.Sequential, &anyControl{side: s}).Def,
 	}
-	c.action.Facts.StandIn, c.condition.Facts.StandIn, c.control.Facts.StandIn = true, true, true
+	for _, def := range []*bough.Def{c.action, c.condition, c.control, c.sequential} {
+		def.Facts.StandIn = true
+	}
 	if s.m.handover {
 		c.action = bough.Action("Action", anyAction{standIn{side: s}}).Def
 	}
@@ -33,23 +38,33 @@ func newCasting(s *side, conditions map[string]bool) *casting {
 	return c
 }
 
-// declaredConditions returns the IDs that either tree declares as conditions.
-func declaredConditions(roots []*bough.Node) map[string]bool {
-	ids := map[string]bool{}
+// declarations holds, by ID, what either tree declares of its leaves. That goes for the other too.
+type declarations struct {
+	conditions map[string]bool
+	code       map[string]*bough.Def
+}
+
+func declarationsIn(roots []*bough.Node) declarations {
+	d := declarations{map[string]bool{}, map[string]*bough.Def{}}
 	for _, root := range roots {
 		root.Rewrite(func(n *bough.Node) *bough.Node {
-			ids[n.ID] = ids[n.ID] || n.Kind == bough.KindCondition
+			d.conditions[n.ID] = d.conditions[n.ID] || n.Kind == bough.KindCondition
+			if n.Def != nil && isUsersLeaf(n) {
+				d.code[n.ID] = n.Def
+			}
 			return n
 		})
 	}
-	return ids
+	return d
 }
 
 // prepare settles all but the leaves.
 func (c *casting) prepare(root *bough.Node) *bough.Node {
 	return root.Rewrite(func(n *bough.Node) *bough.Node {
 		n = release.Settle(c.m.prepare(n), c.m.release)
-		if c.m.isUnknownControl(n) {
+		if c.m.isUnknownControl(n) && c.m.sequential[n.ID] {
+			load.StandIn(n, c.sequential)
+		} else if c.m.isUnknownControl(n) {
 			load.StandIn(n, c.control)
 		}
 		return n
@@ -70,8 +85,9 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 		c.leaves[n] = leaf{role: action, results: controlResults, endless: true}
 		return c.action
 	}
-	l, def := leaf{role: action, declared: n.Def, ports: c.m.declaredPorts(n)}, c.action
-	if isAmong(n, c.m.Conditions) || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.conditions[n.ID] {
+	l, def := leaf{role: action, declared: cmp.Or(n.Def, c.declared.code[n.ID])}, c.action
+	l.ports = c.m.declaredPorts(&bough.Node{ID: n.ID, Def: l.declared})
+	if isAmong(n, c.m.Conditions) || n.Kind == bough.KindCondition || n.Kind == bough.KindUnknown && c.declared.conditions[n.ID] {
 		l.role, l.takenForCondition, def = condition, n.Kind != bough.KindCondition, c.condition
 		n.Kind = bough.KindCondition
 	}
@@ -90,7 +106,7 @@ func (c *casting) standIn(n *bough.Node) *bough.Def {
 }
 
 func (c *casting) leafOf(n *bough.Node) leaf {
-	if n.Def == c.control {
+	if n.Def == c.control || n.Def == c.sequential {
 		return leaf{role: unknownControl, results: controlResults, ports: c.m.declaredPorts(&bough.Node{ID: n.ID})}
 	}
 	return c.leaves[n]

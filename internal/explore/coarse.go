@@ -27,6 +27,8 @@ type coarseness struct {
 	branches bool
 	// scripts that cannot fail, and use only entries that wander, may be in such a branch.
 	scripts bool
+	// jobs are not followed one by one: see [side.waitOrCall].
+	jobs bool
 }
 
 var coarsenesses = []coarseness{
@@ -51,7 +53,7 @@ func (in *inquiry) proves(coarse coarseness) bool {
 	for _, release := range in.releases() {
 		r, question := reading{release: release}, in.Question
 		m, err := newMachine(question, r)
-		if err != nil || coarse == (coarseness{timers: true}) && m.sides[0].stepper.Timers() == 0 {
+		if err != nil || !m.gainsBy(coarse) {
 			return false
 		}
 		if coarse.branches {
@@ -63,15 +65,26 @@ func (in *inquiry) proves(coarse coarseness) bool {
 			return false
 		}
 		r.handover, r.jobs = m.whatMatters()
+		if r.jobs && m.sides[0].onlyActionsSeeWaiting() {
+			r.jobs, r.coarse.jobs = false, true
+		}
 		if !r.handover {
 			continue
 		}
-		m, err = newMachine(question, r)
-		if err != nil || !in.provesUnder(m) {
-			return false
+		for shaped := range m.shapings(r) {
+			m, err = newMachine(question, shaped)
+			if err != nil || !in.provesUnder(m) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// gainsBy is false if a coarse search would be the exact one over again.
+func (m *machine) gainsBy(coarse coarseness) bool {
+	_, waits := m.whatMatters()
+	return coarse.entries || m.sides[0].stepper.Timers() > 0 || waits && m.sides[0].onlyActionsSeeWaiting()
 }
 
 func (in *inquiry) provesUnder(m *machine) bool {

@@ -14,7 +14,10 @@ type comparer struct {
 	// waits has all that decides whether an action would wait for outside work. While the trees
 	// agree in it they would wait alike, so that outside work need not be explored.
 	waits tally
-	lanes [2][]int // by node: for an action, a number for its lanes; for a node that has lanes, one for them all
+	// rounds likewise has all that makes the engine forget an action's attempt.
+	rounds       tally
+	roundNumbers [2][]int // by node
+	lanes        [2][]int // by node: for an action, a number for its lanes; for a node that has lanes, one for them all
 }
 
 type act struct{ kind, class, values, detail int }
@@ -42,8 +45,24 @@ func (c *comparer) saw(s *side, called *leaf, events []bough.Event) {
 		return
 	}
 	if c.lanes[s.index] == nil {
-		c.lanes[s.index] = s.numberLanes()
+		c.lanes[s.index], c.roundNumbers[s.index] = s.numberLanes(), s.numberRounds()
 	}
+	c.noteWaits(s, called, events)
+	if !c.m.followsRounds() {
+		c.noteRounds(s, events)
+	}
+}
+
+func (c *comparer) noteRounds(s *side, events []bough.Event) {
+	for _, e := range events {
+		l, number := &s.leaves[e.Node], c.roundNumbers[s.index][e.Node]
+		if number != 0 || l.role == action && e.Kind == bough.Finish {
+			c.rounds.add(s.index, act{int(e.Kind), l.class, number, int(e.Status)})
+		}
+	}
+}
+
+func (c *comparer) noteWaits(s *side, called *leaf, events []bough.Event) {
 	lanes := c.lanes[s.index]
 	if called != nil && called.role == action {
 		c.waits.add(s.index, act{class: called.class, values: lanes[called.node.Index], detail: stepping.Flag(s.goesAhead)})
@@ -101,21 +120,22 @@ func classesOf(leaves []*leaf) (classes []int) {
 
 func (c *comparer) conclude(end *ending) {
 	a, b := c.m.sides[0], c.m.sides[1]
-	actsDiffer, waitsDiffer := c.acts.conclude(), c.waits.conclude()
+	actsDiffer, waitsDiffer, roundsDiffer := c.acts.conclude(), c.waits.conclude(), c.rounds.conclude()
 	end.finding = actsDiffer || a.status != b.status
 	if a.status == 0 {
 		end.err = a.err
 	}
-	if waitsDiffer && end.goesOn() {
-		c.m.needsJobs = true
+	if end.goesOn() {
+		c.m.needsJobs, c.m.needsRounds = c.m.needsJobs || waitsDiffer, c.m.needsRounds || roundsDiffer
 	}
 }
 
-func (c *comparer) save(buf []byte) []byte { return c.waits.save(c.acts.save(buf)) }
+func (c *comparer) save(buf []byte) []byte { return c.rounds.save(c.waits.save(c.acts.save(buf))) }
 
 func (c *comparer) load(in *stepping.Reader) {
 	c.acts.load(in)
 	c.waits.load(in)
+	c.rounds.load(in)
 }
 
 func (t *tally) add(side int, done act) {

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/bough/bough"
@@ -17,8 +18,40 @@ type anyControl struct {
 	side  *side
 }
 
-// anyChildren is the shape of a scenario's scripted control nodes, which replay these.
-var anyChildren = bough.Shape{Min: 1, Max: -1, Concurrent: true}
+// unknownControls returns the IDs of those that have at least so many children.
+func (m *machine) unknownControls(children int) (ids []string) {
+	for _, s := range m.sides {
+		for _, l := range s.leaves {
+			if l.role == unknownControl && len(l.node.Children) >= children && !slices.Contains(ids, l.node.Node.ID) {
+				ids = append(ids, l.node.Node.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// shapings yields a reading with each choice of which unknown control nodes are sequential, the first being none.
+// Only jobs can tell.
+func (m *machine) shapings(r reading) iter.Seq[reading] {
+	var ids []string
+	if r.jobs {
+		ids = m.unknownControls(2)
+	}
+	return func(yield func(reading) bool) {
+		var shapes odometer
+		for more := true; more; more = shapes.next() {
+			r.sequential = map[string]bool{}
+			for _, id := range ids {
+				if shapes.choose(2) == 1 {
+					r.sequential[id] = true
+				}
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
 
 var controlResults = []bough.Status{bough.Success, bough.Failure, bough.Running, bough.Skipped}
 
@@ -48,7 +81,7 @@ func (c *anyControl) Halt(t bough.Tick) {
 	s, l := c.side, &c.side.leaves[t.Node().Index]
 	s.m.judge.acted(s, l, bough.Halt, 0)
 	if s.m.handover {
-		result{writes: s.chooseWrites(l, s.question(l), false)}.deliverIn(t)
+		result{writes: s.chooseWrites(l, s.question(l), bough.Running)}.deliverIn(t)
 	}
 	s.changeWorld()
 }
@@ -67,7 +100,7 @@ func (c *anyControl) decide(t bough.Tick, kind bough.EventKind, detail int) boug
 	}
 	// A scenario's control node writes only as it is ticked.
 	if s.m.handover || call.cause == ordinary {
-		written := result{writes: s.chooseWrites(l, s.question(l), false)}
+		written := result{writes: s.chooseWrites(l, s.question(l), bough.Running)}
 		written.deliverIn(t)
 		call.Outputs = written.outputs()
 	}

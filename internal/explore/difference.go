@@ -2,15 +2,16 @@ package explore
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bough/bough"
 )
 
-// deed is an act in words: briefly, and with all that makes up its identity.
+// deed is an act in words: briefly, with its ports, and with the types of their values too.
 type deed struct {
 	act
-	brief, full string
+	brief, full, typed string
 }
 
 func describe(a act, l *leaf) deed {
@@ -23,13 +24,17 @@ func describe(a act, l *leaf) deed {
 	if l.node.Label() != l.node.Node.ID {
 		details = append(details, "ID="+l.node.Node.ID)
 	}
-	for i, text := range l.bindings {
-		if i < len(l.varying) && l.varying[i] != nil && l.varying[i].Load().IsSet() {
-			text += "=" + l.varying[i].Load().String()
+	full, typed := slices.Clone(l.bindings), slices.Clone(l.bindings)
+	for _, in := range l.inputs {
+		if value := in.entry.Load(); value.IsSet() {
+			full[in.binding] += "=" + value.String()
+			typed[in.binding] += "=" + in.spellValue(value)
 		}
-		details = append(details, text)
 	}
-	return deed{a, brief, brief + "(" + strings.Join(details, ", ") + ")"}
+	with := func(ports []string) string {
+		return brief + "(" + strings.Join(slices.Concat(details, ports), ", ") + ")"
+	}
+	return deed{a, brief, with(full), with(typed)}
 }
 
 // Difference says what two trees first do differently in the tick.
@@ -39,8 +44,11 @@ func (t Tick) Difference() string {
 		switch {
 		case a.brief != b.brief:
 			return "the first " + a.brief + " where the second " + b.brief
-		case a.act != b.act || a.act == act{}:
+		case a.act == b.act && a.act != act{}:
+		case a.full != b.full:
 			return "the first " + a.full + " where the second " + b.full
+		default:
+			return "the first " + a.typed + " where the second " + b.typed
 		}
 	}
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ func (m *machine) deriveDomains() (faults bough.Errors) {
 type demand struct {
 	needs
 	holds    valueType
+	goType   reflect.Type // nil unless the entries all have it
 	seen     map[*use]bool
 	compares bool
 }
@@ -61,7 +63,10 @@ func (d *demand) add(u *use) {
 		return
 	}
 	if len(d.seen) == 0 {
-		d.holds = u.holds()
+		d.holds, d.goType = u.holds(), u.goType()
+	}
+	if d.goType != u.goType() {
+		d.goType = nil
 	}
 	d.seen[u], d.holds = true, wider(d.holds, u.holds())
 	d.tested, d.required = d.tested || u.tested, d.required || u.required
@@ -94,6 +99,9 @@ func (d *demand) domain() (domain []any) {
 	}
 	if len(d.tests) == 0 && d.meetsText && d.holds == anyValue {
 		values = []any{"text"} // any value would do, but a number may not fit such a script
+	}
+	if d.goType != nil {
+		values = asType(values, d.goType)
 	}
 	var kept, partial []string
 	for _, value := range values {

@@ -3,7 +3,6 @@ package explore
 import (
 	"slices"
 
-	"github.com/bough/bough"
 	"github.com/bough/bough/internal/explore/fair"
 	"github.com/bough/bough/internal/explore/stepping"
 )
@@ -48,29 +47,6 @@ func (d *duties) runsOn(l *leaf) {
 func (d *duties) ends(l *leaf)                    { d.note(toEnd, l.node.Index, true) }
 func (d *duties) stopping(l *leaf, returned bool) { d.note(toReturn, l.node.Index, returned) }
 func (d *duties) timer(id int, over bool)         { d.note(toExpire, id, over) }
-
-func (d *duties) saw(s *side, events []bough.Event) {
-	if !d.kept {
-		return
-	}
-	for _, e := range events {
-		l := &s.leaves[e.Node]
-		if e.Kind != bough.Finish && e.Kind != bough.Halt {
-			continue
-		}
-		if l.role == action {
-			d.ends(l)
-		}
-		if !l.node.Node.Def.Facts.StatusOnly {
-			continue
-		}
-		for _, child := range l.node.Children {
-			if forgotten := &s.leaves[child.Index]; forgotten.forgotten {
-				d.ends(forgotten) // it has no halt of its own
-			}
-		}
-	}
-}
 
 func (d *duties) appendKey(key []byte) []byte {
 	key = stepping.Append(key, stepping.Flag(d.Tick), len(d.PutsOff))

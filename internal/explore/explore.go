@@ -90,14 +90,7 @@ type Outcome struct {
 	Trees []*bough.Program
 	// Unreached holds the topmost nodes that no run starts, after a proof about one tree.
 	Unreached []*bough.NodeInfo
-	// HostWrites lists the entries that the host was taken to write.
-	HostWrites []string
-	// HostLeaves lists those that it was taken not to write, though the tree seems to expect it.
-	HostLeaves []string
-	// Derived holds the domains that were worked out from the trees.
-	Derived map[string][]any
-	// Unknown lists the IDs of the control nodes that were let do anything.
-	Unknown []string
+	Scope
 
 	sides   []*side
 	started []bool // by node, in any run
@@ -105,6 +98,20 @@ type Outcome struct {
 	vacuous bool
 	// doubted lists the IDs of the actions whose kind the run depends on.
 	doubted []string
+}
+
+// Scope is what the search took the world to be, beyond what it was told.
+type Scope struct {
+	// HostWrites lists the entries that the host was taken to write.
+	HostWrites []string
+	// HostLeaves lists those that the tree reads, and that it was taken not to write.
+	HostLeaves []string
+	// Derived holds the domains that were worked out from the trees.
+	Derived map[string][]any
+	// Clearable lists the entries in which the engine may clear what a failure left.
+	Clearable []string
+	// Unknown lists the IDs of the control nodes that were let do anything.
+	Unknown []string
 }
 
 // Unconfirmed is the Limit of a search that found only runs which no replay confirms.

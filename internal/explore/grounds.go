@@ -88,11 +88,14 @@ func (s *side) findGrounds(branch *bough.NodeInfo) *grounds {
 func (s *side) tryEachAction(branch *bough.NodeInfo, tree handover.Tree, kinds kindSet, change func(*handover.Node)) []ground {
 	leaves := s.leaves[branch.Index:branch.End]
 	found := make([]ground, len(leaves))
+	inDoubt := false
 	for i, sure := range haveRival(tree) {
 		found[i] = ground{sure, []claim{{&leaves[i], kinds}}}
+		inDoubt = inDoubt || !sure && leaves[i].role == action
 	}
-	if !s.m.compares && len(s.m.pinned) == 0 {
-		return found // the action's own kind is free, and so makes every difference that another's could
+	// For one tree an action's own kind is free, and so makes every difference that another's could.
+	if !inDoubt || !s.m.compares && len(s.m.pinned) == 0 {
+		return found
 	}
 	for other := range leaves {
 		if leaves[other].role != action {

@@ -44,7 +44,7 @@ func (s *side) IsChosen(n, reactive *bough.NodeInfo) bool {
 	if !s.hasGrounds(l, reactive) {
 		return false
 	}
-	if l.keepsAttempts {
+	if l.keepsAttempts && !s.mayOnlyWait(l) {
 		return true
 	}
 	gaveWay := question{calls: s.calls, class: l.class, cause: aboutAttempts, lasts: true}
@@ -103,7 +103,7 @@ func (s *side) lookAtWork(l *leaf, job stepping.Job) int {
 func (k *kinds) numberOf(r result) int {
 	same := func(other result) bool {
 		return r.status == other.status && slices.EqualFunc(r.writes, other.writes, func(a, b write) bool {
-			return a.output == b.output && fmt.Sprintf("%#v", a.value) == fmt.Sprintf("%#v", b.value)
+			return a.output == b.output && a.by == b.by && fmt.Sprintf("%#v", a.value) == fmt.Sprintf("%#v", b.value)
 		})
 	}
 	if !slices.ContainsFunc(k.jobs, same) {

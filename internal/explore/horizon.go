@@ -11,11 +11,12 @@ import "github.com/bough/bough"
 // go back, so it needs no list of the nodes that do. The search then starts again.
 type horizon struct {
 	ofNode  []int
-	ofClass []int // the furthest of the leaves in each class
+	ofClass []int        // the furthest of the leaves in each class
+	fixed   map[int]bool // the classes whose horizon stays where it is
 }
 
 func newHorizon(leaves []leaf, classes int) horizon {
-	h := horizon{make([]int, len(leaves)), make([]int, classes)}
+	h := horizon{make([]int, len(leaves)), make([]int, classes), map[int]bool{}}
 	h.extend(leaves, 0, len(leaves), 0)
 	return h
 }
@@ -27,7 +28,9 @@ func (h horizon) extend(leaves []leaf, first, end, limit int) {
 		if leaves[i].role > condition {
 			h.ofNode[i] = len(leaves) // its result waits for the other tree's next call, wherever that is
 		}
-		h.ofClass[leaves[i].class] = max(h.ofClass[leaves[i].class], h.ofNode[i])
+		if class := leaves[i].class; !h.fixed[class] {
+			h.ofClass[class] = max(h.ofClass[class], h.ofNode[i])
+		}
 	}
 }
 

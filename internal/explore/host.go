@@ -28,6 +28,7 @@ type input struct {
 	key     string
 	domain  []any
 	entries []*board.Entry // one for each tree
+	lefts   []*leftover    // likewise, for an early one
 	number  int            // among the late ones
 
 	// wanders says that its value is chosen afresh in each step, if it is set: see [coarseness].
@@ -53,11 +54,21 @@ func (h *host) writeNext(m *machine) bool {
 	}
 	in := h.early[h.written]
 	h.written++
-	mayLeave := stepping.Flag(!slices.ContainsFunc(in.entries, func(e *board.Entry) bool { return !e.Load().IsSet() }))
+	mayLeave := stepping.Flag(!in.isOwed())
 	if choice := m.choices.choose(len(in.domain)+mayLeave) - mayLeave; choice >= 0 {
 		in.write(m, in.domain[choice])
 	}
 	return true
+}
+
+// isOwed reports whether an early entry is unset, other than by the engine's clearing it.
+func (in *input) isOwed() bool {
+	for i, entry := range in.entries {
+		if !entry.IsSet() && in.lefts[i].writer() != byClearing {
+			return true
+		}
+	}
+	return false
 }
 
 // needed returns a late entry that a step has come to before it had its value, or nil.

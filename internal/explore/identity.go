@@ -41,9 +41,9 @@ func (s *side) question(l *leaf) question {
 		return q
 	}
 	names.buf = names.buf[:0]
-	for port, entry := range l.varying {
-		if entry != nil && entry.Load().IsSet() {
-			names.buf = strconv.AppendQuote(strconv.AppendInt(names.buf, int64(port), 10), entry.Load().String())
+	for _, in := range l.inputs {
+		if value := in.entry.Load(); value.IsSet() {
+			names.buf = strconv.AppendQuote(strconv.AppendInt(names.buf, int64(in.binding), 10), in.spellValue(value))
 		}
 	}
 	if len(names.buf) > 0 {
@@ -63,7 +63,7 @@ func (s *side) identify() {
 		for _, attr := range portsOf(l.node.Node) {
 			s.bind(l, attr, private)
 		}
-		if l.role == action && analysis.Is(l.node.Node, facts.Urgent, true) {
+		if l.role == action && l.isUrgent() {
 			l.bindings = append(l.bindings, facts.Urgent+"=true")
 		}
 		n := l.node.Node
@@ -73,53 +73,46 @@ func (s *side) identify() {
 
 // bind adds the text that stands for a port's value, the same however the tree is cut into subtrees.
 func (s *side) bind(l *leaf, attr bough.Attr, private map[string][]*bough.NodeInfo) {
-	text, isLiteral := textOf(attr), true
+	literal, reference := s.constantAt(l.node, attr.Name), ""
 	if key, ok := board.ParseKey(attr.Name, attr.Value); ok {
-		text, isLiteral = s.bindEntry(l, attr.Name, key, private)
+		literal, reference = s.bindEntry(l, attr.Name, key, private)
 	}
-	if declared := l.port(attr.Name); !isLiteral {
-		l.bindings = append(l.bindings, attr.Name+"="+text)
-	} else if !declared.isDefault(text) {
-		l.bindings = append(l.bindings, attr.Name+"="+declared.spell(text))
+	if declared := l.port(attr.Name); reference != "" {
+		l.bindings = append(l.bindings, attr.Name+"="+reference)
+	} else if !declared.isDefault(literal) {
+		l.bindings = append(l.bindings, attr.Name+"="+declared.spell(literal))
 	}
 }
 
-func textOf(attr bough.Attr) string {
-	if attr.Value == "" {
-		return fmt.Sprintf("%#v", attr) // a Go value that has no text
-	}
-	return attr.Value
-}
-
-func (s *side) bindEntry(l *leaf, port, key string, private map[string][]*bough.NodeInfo) (text string, isLiteral bool) {
+// bindEntry returns the literal that the entry always holds, or else a text that names the entry.
+func (s *side) bindEntry(l *leaf, port, key string, private map[string][]*bough.NodeInfo) (literal constant, reference string) {
 	e, part := entryAt(l.node, key), len(l.bindings)
 	use, domain, direction := s.uses.of(e), s.m.domains[e.name], l.port(port).Direction
 	_, given := s.m.Blackboard[e.name]
-	literal, hasLiteral := e.literal()
+	_, hasLiteral := e.literal()
 	if hasLiteral && !use.written && use.output == nil && len(domain) == 0 {
-		return literal, true
+		return s.constantAt(e.subtree, e.name), ""
 	}
 	entry := s.stepper.Entry(l.node, key)
 	if use.written || hasLiteral || given || len(domain) > 0 {
 		if direction != bough.Output {
-			l.varying = append(l.varying, make([]*board.Entry, part+1-len(l.varying))...)
-			l.varying[part] = entry
+			l.inputs = append(l.inputs, trackedInput{l.port(port), part, entry})
 		}
 		if direction != bough.Input && len(domain) > 0 {
 			wanders := s.m.wanders(use)
 			if wanders {
 				domain = domain[:1]
 			}
-			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders})
+			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders, s.m.clearingOf(use, writingPort{l, l.port(port)})})
 		}
 	}
 	if e.subtree == nil {
-		return "{" + e.name + "}", false
+		return literal, "{" + e.name + "}"
 	}
 	if !slices.Contains(private[e.name], e.subtree) {
 		private[e.name] = append(private[e.name], e.subtree)
 	}
-	return fmt.Sprintf("{%s of subtree %d}", e.name, slices.Index(private[e.name], e.subtree)+1), false
+	return literal, fmt.Sprintf("{%s of subtree %d}", e.name, slices.Index(private[e.name], e.subtree)+1)
 }
 
 // portsOf returns by name the attributes that are no guards, editors' metadata or blanks.
@@ -140,17 +133,17 @@ var reserved = facts.Reserved()
 func (m *machine) isMirrored() bool {
 	return m.compares && slices.EqualFunc(m.sides[0].leaves, m.sides[1].leaves, func(a, b leaf) bool {
 		sameCode := a.node.Node.Def == b.node.Node.Def || a.isStandIn()
-		return sameCode && a.class == b.class && a.node.End == b.node.End && slices.Equal(a.settings(), b.settings())
+		return sameCode && a.class == b.class && a.node.End == b.node.End && slices.Equal(m.sides[0].settings(&a), m.sides[1].settings(&b))
 	})
 }
 
 // settings lists the attributes that matter to the engine, and that the class does not cover.
-func (l *leaf) settings() (settings []string) {
+func (s *side) settings(l *leaf) (settings []string) {
 	for _, attr := range sortedAttrs(l.node.Node, func(attr bough.Attr) bool {
 		_, isKey := board.ParseKey(attr.Name, attr.Value)
 		return analysis.IsPort(attr.Name) && (isKey || !l.isStandIn()) || slices.Contains(reserved, attr.Name)
 	}) {
-		settings = append(settings, attr.Name, textOf(attr))
+		settings = append(settings, attr.Name, port{}.spell(s.constantAt(l.node, attr.Name)))
 	}
 	return settings
 }

@@ -27,7 +27,13 @@ type reading struct {
 	// pinned holds the IDs of the actions that keep one kind for a whole run. The others
 	// may have another each time that it matters, which allows more runs and makes fewer states.
 	pinned map[string]bool
-	coarse coarseness
+	// sequential holds the IDs of the unknown control nodes whose children wait for each other's halted work.
+	sequential map[string]bool
+	// repeated holds the labels of the actions that stand in several places of a tree that is compared,
+	// and rounds says that the two go back to their children at different moments: see [side.markAttempts].
+	repeated map[string]bool
+	rounds   bool
+	coarse   coarseness
 	// inherited are the domains that were derived before black boxes hid who writes the entries.
 	inherited map[string][]any
 }
@@ -77,10 +83,27 @@ func (in *inquiry) exploreAll(m *machine) (err error) {
 			m, err = newMachine(in.Question, r)
 		}
 		if err == nil {
-			err = in.explore(m)
+			err = in.exploreShapings(m)
 		}
 		if err != nil || in.isAnswered() {
 			break
+		}
+	}
+	return err
+}
+
+func (in *inquiry) exploreShapings(m *machine) error {
+	closest, err := in.explore(m)
+	for r := range m.shapings(closest) {
+		if err != nil || in.isAnswered() {
+			break
+		}
+		if len(r.sequential) == 0 {
+			continue // it was the first
+		}
+		m, err = newMachine(in.Question, r)
+		if err == nil {
+			_, err = in.explore(m)
 		}
 	}
 	return err
@@ -117,7 +140,7 @@ func (m *machine) readings(releases []nav2.Release) (readings []reading) {
 	kindsMatter, waitsMatter := m.whatMatters()
 	for _, release := range releases {
 		if kindsMatter {
-			readings = append(readings, reading{release: release, handover: true, jobs: waitsMatter})
+			readings = append(readings, reading{release: release, handover: true, jobs: waitsMatter, repeated: m.repeatedActions()})
 		}
 	}
 	return readings
@@ -129,8 +152,8 @@ func (in *inquiry) isAnswered() bool {
 	return o.Limit == "time" || o.Limit == impatient || o.Finding && (o.Loop > 0 || len(o.Run) == 1)
 }
 
-// explore searches under a reading, and under closer ones until the run that it finds is real.
-func (in *inquiry) explore(m *machine) error {
+// explore searches under a reading, and under closer ones until the run that it finds is real. It returns the last.
+func (in *inquiry) explore(m *machine) (reading, error) {
 	for {
 		s := newSearch(in, m)
 		if in.best != nil && in.best.Finding {
@@ -138,16 +161,16 @@ func (in *inquiry) explore(m *machine) error {
 		}
 		o, err := s.run()
 		if err != nil {
-			return err
+			return m.reading, err
 		}
-		closer, again := m.reading, m.needsJobs
-		closer.jobs = true
+		closer, again := m.reading, m.needsJobs || m.needsRounds
+		closer.rounds, closer.jobs = true, m.jobs || m.needsJobs || !again
 		if o.hasRun() {
 			err = in.Confirm(o)
 		}
 		if err != nil {
 			if !m.handover || in.ctx.Err() != nil {
-				return cmp.Or(in.ctx.Err(), fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err))
+				return m.reading, cmp.Or(in.ctx.Err(), fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err))
 			}
 			closer.pinned = m.pinMore(o.doubted)
 			again = again || len(closer.pinned) > len(m.pinned)
@@ -155,11 +178,11 @@ func (in *inquiry) explore(m *machine) error {
 		}
 		if !again {
 			in.keep(o)
-			return nil
+			return m.reading, nil
 		}
 		m, err = newMachine(in.Question, closer)
 		if err != nil {
-			return err
+			return closer, err
 		}
 	}
 }
@@ -201,6 +224,7 @@ func (in *inquiry) keep(o *Outcome) {
 
 func (in *inquiry) conclude(plain *machine) (*Outcome, error) {
 	o := in.best
+	o.Scope = plain.scope()
 	switch {
 	case o.hasRun():
 		o.Limit = ""
@@ -244,8 +268,11 @@ func (in *inquiry) mirrored(m *machine, fault error) (*Outcome, error) {
 	if fault == nil {
 		in.States = min(in.States, glanceStates)
 		in.deadline = time.Now().Add(in.Time / 30)
-		if err := in.explore(m); err != nil || in.best.hasRun() {
-			return in.best, err
+		if _, err := in.explore(m); err != nil {
+			return nil, err
+		}
+		if in.best.hasRun() {
+			return in.conclude(m)
 		}
 	}
 	return &Outcome{Mirrored: true}, nil

@@ -221,25 +221,3 @@ func (l *leaf) isUnder(test func(n, child *bough.NodeInfo) bool) bool {
 	}
 	return false
 }
-
-// markAttempts keeps the attempts of pinned actions. Any other is taken to have given way
-// in the last tick or not, as it pleases. Two trees can share that choice only where both are
-// sure to remember the same: for an action that stands once, under no node that goes back.
-func (s *side) markAttempts() {
-	places := map[string]int{}
-	for _, l := range s.leaves {
-		places[l.node.Label()]++
-	}
-	for i := range s.leaves {
-		l := &s.leaves[i]
-		if l.role != action || !s.m.handover || !l.mayHaveRival() {
-			continue
-		}
-		l.keepsAttempts = s.m.pinned[l.node.Node.ID] || s.m.compares && (places[l.node.Label()] > 1 || l.isUnder(mayGoBack))
-	}
-}
-
-func mayGoBack(n, _ *bough.NodeInfo) bool {
-	known := n.Node.Def.Facts
-	return n.Node.Kind != bough.KindSubTree && (!known.Known() || known.Ports.Rounds != "" || known.While != 0 && known.Flow == facts.Unknown)
-}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/internal/analysis"
+	"github.com/bough/bough/internal/analysis/facts"
 	"github.com/bough/bough/internal/board"
 )
 
@@ -24,7 +26,8 @@ type leaf struct {
 	role     role
 	declared *bough.Def // in the tree as it was given; may be nil
 	results  []bough.Status
-	ports    []port // those that are declared
+	tried    []bough.Status // those of its results that the search needs: see [machine.shortenRows]
+	ports    []port         // those that are declared
 	endless  bool
 	// takenForCondition says that the node itself is not declared as one.
 	takenForCondition bool
@@ -36,12 +39,19 @@ type leaf struct {
 	soleRival *bough.NodeInfo
 	ground    ground
 
-	id       int            // the number of its ID among those of actions
-	class    int            // shared by the leaves with the same name, ID and ports
-	bindings []string       // its ports, as in "to=x"
-	varying  []*board.Entry // by binding; nil for those whose value is not tracked
+	id       int      // the number of its ID among those of actions
+	class    int      // shared by the leaves with the same name, ID and ports
+	bindings []string // its ports, as in "to=x"
+	inputs   []trackedInput
 	outputs  []output
 	touches  []*input // what the host writes late, and the node may read or write
+}
+
+// trackedInput is a port through which a leaf may read an entry whose value the search follows.
+type trackedInput struct {
+	port
+	binding int
+	entry   *board.Entry
 }
 
 // output is a port through which a leaf may write an entry that has a domain.
@@ -51,9 +61,12 @@ type output struct {
 	entry   *board.Entry
 	domain  []any
 	wanders bool
+	clearing
 }
 
 func (l *leaf) isStandIn() bool { return l.role != ownCode }
+
+func (l *leaf) isUrgent() bool { return analysis.Is(l.node.Node, facts.Urgent, true) }
 
 func (l *leaf) mayReturn(status bough.Status) bool {
 	return !l.isStandIn() || slices.Contains(l.results, status)
@@ -81,8 +94,11 @@ func (c standIn) Tick(t bough.Tick, _ any) bough.Status {
 	if t.Starting() {
 		kind = bough.Start
 	}
+	if s.mayOnlyWait(l) {
+		return s.waitOrCall(l).deliverIn(t)
+	}
 	s.m.judge.acted(s, l, kind, 0)
-	status := s.call(l, l.results, ordinary).deliverIn(t)
+	status := s.call(l, l.tried, ordinary).deliverIn(t)
 	if status == bough.Running {
 		s.m.duties.runsOn(l)
 	}
@@ -94,6 +110,7 @@ func (c standIn) Halt(t bough.Tick, _ any) {
 	s, l := c.side, &c.side.leaves[t.Node().Index]
 	s.m.judge.acted(s, l, bough.Halt, 0)
 	s.m.duties.ends(l)
+	s.displace(l)
 	if s.m.handover && len(l.outputs) > 0 && s.isOfKind(polledKinds, l) {
 		s.call(l, onlyRunning, haltHook).deliverIn(t)
 	} else {
@@ -113,6 +130,7 @@ type result struct {
 type write struct {
 	*output
 	value any
+	by    writer
 }
 
 // call chooses one of some statuses, and what the leaf writes with it.
@@ -122,28 +140,50 @@ func (s *side) call(l *leaf, statuses []bough.Status, cause cause) result {
 	r := result{status: statuses[s.m.decide(q, len(statuses))]}
 	// A job's progress is written only as its action is ticked.
 	if cause != awaitedJob || r.status != bough.Running {
-		// A leaf may leave an entry as it is, but does not succeed and leave it unset.
-		r.writes = s.chooseWrites(l, q, r.status == bough.Success && cause != askHook)
+		r.writes = s.chooseWrites(l, q, r.status)
 	}
 	if s.m.record != nil {
-		s.note(Call{Node: l.node, Status: r.status, Outputs: r.outputs(), cause: cause})
+		s.note(Call{Node: l.node, Status: r.status, Outputs: r.outputs(), cleared: r.cleared(), cause: cause})
 	}
 	return r
 }
 
-func (s *side) chooseWrites(l *leaf, q question, mustSet bool) (writes []write) {
+// chooseWrites is given RUNNING for a call that does not end the leaf's run.
+func (s *side) chooseWrites(l *leaf, q question, status bough.Status) (writes []write) {
+	if q.cause == askHook {
+		status = bough.Running
+	}
+	by := byAnyOther
+	if status == bough.Failure {
+		by = byFailure
+	}
 	for i := range l.outputs {
 		out := &l.outputs[i]
-		if out.wanders && out.entry.Load().IsSet() {
-			continue // it has any value already
+		values := len(out.domain)
+		if out.wanders && out.entry.IsSet() {
+			values = 0 // it has any of them already
 		}
 		q.part = out.part
-		choice := s.m.decide(q, len(out.domain)+1) - 1
-		if choice >= 0 || mustSet && !out.entry.Load().IsSet() {
-			writes = append(writes, write{out, out.domain[max(choice, 0)]})
+		choice := s.m.decide(q, values+1) - 1
+		if choice >= 0 || status == bough.Success && out.isOwed() {
+			writes = append(writes, write{out, out.domain[max(choice, 0)], by})
+			continue
+		}
+		q.part = -out.part
+		cleared := out.after(status)
+		if choice := s.m.decide(q, len(cleared)+1) - 1; choice >= 0 {
+			writes = append(writes, write{out, cleared[choice], byClearing})
 		}
 	}
 	return writes
+}
+
+// isOwed reports whether a leaf that succeeds is taken to write the entry.
+func (out *output) isOwed() bool {
+	if out.left.writer() == byClearing {
+		return out.onSuccess == nil
+	}
+	return !out.entry.Load().IsSet()
 }
 
 func (s *side) note(call Call) {
@@ -162,11 +202,21 @@ func (r result) outputs() (outputs map[string]any) {
 	return outputs
 }
 
+func (r result) cleared() (entries []string) {
+	for _, w := range r.writes {
+		if w.by == byClearing {
+			entries = append(entries, w.left.name)
+		}
+	}
+	return entries
+}
+
 func (r result) deliver() error {
 	for _, w := range r.writes {
 		if err := w.entry.Store(board.Of(w.value)); err != nil {
 			return fmt.Errorf("port %s: %w", w.port, err)
 		}
+		w.left.note(w.by)
 	}
 	return nil
 }

@@ -32,8 +32,9 @@ type machine struct {
 
 	// forgotTooSoon says that an answer may have been dropped and asked for again.
 	forgotTooSoon bool
-	// needsJobs says that two trees may wait differently, which this reading cannot tell.
-	needsJobs bool
+	// needsJobs and needsRounds say that two trees may wait differently, or remember different
+	// attempts, which this reading cannot tell.
+	needsJobs, needsRounds bool
 	// refusal is the error of a node that cannot be explored, after which there is no verdict.
 	refusal error
 	// record, unless nil, takes down the move.
@@ -69,10 +70,10 @@ func (e *ending) goesOn() bool { return !e.void && !e.finding && e.err == nil }
 // newMachine returns a machine along with an error if the trees compile, and the fault lies elsewhere.
 func newMachine(q Question, r reading) (*machine, error) {
 	m := &machine{World: q.World, reading: r, compares: len(q.Roots) > 1}
-	conditions := declaredConditions(q.Roots)
+	declared := declarationsIn(q.Roots)
 	var faults []error
 	for i, root := range q.Roots {
-		s, err := newSide(m, i, root, conditions)
+		s, err := newSide(m, i, root, declared)
 		m.sides, faults = append(m.sides, s), append(faults, err)
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -158,6 +159,7 @@ func (m *machine) endTick() *ending {
 	if m.end.goesOn() {
 		m.duties.Tick = true
 		m.host.endTick()
+		m.sides[0].letWorkReturn()
 		m.clock.wait(m)
 		m.end.state = m.save(m.end.state)
 	}

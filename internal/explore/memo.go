@@ -18,7 +18,7 @@ type question struct {
 	calls  int // how many actions were called or halted before it: each changes the world
 	class  int // the leaf's identity, or draws
 	values int // the identity of the values at its ports
-	part   int // 0 for the status, then one for each port; for a draw, its number
+	part   int // 0 for the status, then one for each port, or its negative for the clearing; for a draw, its number
 	cause  cause
 	// lasts says that it is no condition's, and so may be asked wherever a tree is.
 	lasts bool

@@ -146,7 +146,9 @@ type dropped struct {
 	usual map[reflect.Type]board.Value
 }
 
-func (u *use) isDropped() bool { return u.written && !u.matters && !u.watched && u.at != nil }
+func (u *use) isDropped() bool {
+	return u.written && !u.matters && !u.watched && u.left == nil && u.at != nil
+}
 
 func (d *dropped) addFrom(s *side) {
 	d.usual = map[reflect.Type]board.Value{}

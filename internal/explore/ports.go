@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"encoding"
+	"fmt"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -47,10 +49,7 @@ func (w *World) declaredPorts(n *bough.Node) (ports []port) {
 // typeName returns a port's type as Go or its model spells it.
 func (w *World) typeName(n *bough.Node, p bough.Port) string {
 	if p.Type != nil {
-		if p.Type == reflect.TypeFor[time.Duration]() {
-			return ""
-		}
-		return p.Type.Kind().String()
+		return kindName(p.Type)
 	}
 	for _, file := range w.Files {
 		if model := file.Model(n.ID); model != nil {
@@ -62,6 +61,16 @@ func (w *World) typeName(n *bough.Node, p bough.Port) string {
 		}
 	}
 	return ""
+}
+
+func (p port) isGoString() bool { return p.Type != nil && kindName(p.Type) == "string" }
+
+// kindName is empty for a type that has words for its values, such as "red" or "1.5s".
+func kindName(typ reflect.Type) string {
+	if typ == reflect.TypeFor[time.Duration]() || reflect.PointerTo(typ).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		return ""
+	}
+	return typ.Kind().String()
 }
 
 var typeNames = map[valueType]*regexp.Regexp{
@@ -91,19 +100,52 @@ func (l *leaf) port(name string) port {
 	return port{}
 }
 
-// spell gives one spelling to the literals that a port reads as the same value.
-func (p port) spell(literal string) string {
-	text := strings.TrimSpace(literal)
-	if value, isBool := board.ParseBool(text); isBool && p.holds == truth {
-		return strconv.FormatBool(value)
+// constant is the value of an attribute that refers to no entry.
+type constant struct {
+	text  string // empty for a Go value that has none
+	value board.Value
+}
+
+func (s *side) constantAt(n *bough.NodeInfo, attribute string) constant {
+	text, _ := n.Node.Attr(attribute)
+	return constant{text, s.stepper.Constant(n, attribute)}
+}
+
+// spell gives one spelling to the constants that a port reads as the same value.
+func (p port) spell(c constant) string {
+	_, converts := p.convert(c.value)
+	if !converts && (c.value.IsLiteral() || p.Type != nil && c.text != "") {
+		return c.text
 	}
-	if value, isNumber := board.Literal(text).Plain(); isNumber && p.holds >= unsigned {
-		return strconv.FormatFloat(value, 'f', -1, 64)
+	return p.spellValue(c.value)
+}
+
+// spellValue gives one spelling to the values of an entry that a port reads as the same.
+// A port with no type tells 5 from 5.0, and both from '5'.
+func (p port) spellValue(value board.Value) string {
+	if spelt, converts := p.convert(value); converts {
+		return spelt
 	}
-	return literal
+	return fmt.Sprintf("%T(%#[1]v)", value.Any())
+}
+
+// convert spells a value as a port reads it that is declared as a truth value, a number or a Go string.
+func (p port) convert(value board.Value) (spelt string, converts bool) {
+	if p.isGoString() {
+		return value.String(), value.Kind() != board.Other
+	}
+	if text, isText := value.Text(); isText {
+		value = board.Literal(text)
+	}
+	if p.holds == truth {
+		isTrue, err := board.CodecOf[bool]().Decode(value)
+		return strconv.FormatBool(isTrue), err == nil
+	}
+	number, isNumber := value.Plain()
+	return strconv.FormatFloat(number, 'f', -1, 64), isNumber && p.holds != anyValue
 }
 
 // isDefault reports whether leaving the port out would give it the same literal.
-func (p port) isDefault(literal string) bool {
-	return p.Default != "" && p.spell(p.Default) == p.spell(literal)
+func (p port) isDefault(c constant) bool {
+	return p.Default != "" && p.spell(constant{p.Default, board.Literal(p.Default)}) == p.spell(c)
 }

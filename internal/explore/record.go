@@ -21,6 +21,15 @@ type Tick struct {
 	claims    []claim         // that it took for true
 }
 
+// Cleared names the entries in which the engine cleared what an earlier failure left.
+func (t Tick) Cleared() (entries []string) {
+	for _, call := range slices.Concat(t.Sides[0].Calls, t.Sides[1].Calls) {
+		entries = append(entries, call.cleared...)
+	}
+	slices.Sort(entries)
+	return slices.Compact(entries)
+}
+
 // Played is what one tree was told in a tick, and what it did.
 type Played struct {
 	Calls  []Call
@@ -41,6 +50,8 @@ type Call struct {
 	Moves []Move
 
 	cause cause
+	// cleared names the entries whose outputs stand for the engine's clearing them.
+	cleared []string
 }
 
 // isIdleHook is true of a call that a scenario has only if the leaf turns out to have that hook.

@@ -2,6 +2,7 @@ package explore_test
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -17,64 +18,15 @@ import (
 )
 
 var (
-	realTrees = flag.Int("trees", 24, "how many random trees to try to refute proofs about")
-	firstTree = flag.Int("first", 0, "the seed of the first of those trees")
+	realTrees  = flag.Int("trees", 24, "how many random trees to try to refute proofs about")
+	firstTree  = flag.Int("first", 0, "the seed of the first of those trees")
+	eachSearch = flag.Duration("each", time.Hour, "how long one search of them may take, to keep a long run moving")
 )
 
 const (
 	realRuns  = 60 // of each tree, each with its own kinds of leaf
 	realTicks = 8
 )
-
-// bareTree is a random tree as a file would give it, with more of what real leaves bear on.
-func bareTree(r *rand.Rand) *bough.Node {
-	tree := randomTree(r, 2+r.IntN(3))
-	if r.IntN(2) == 0 {
-		guarded := pick(r, controls[:4])(condition("C"), randomTree(r, 1+r.IntN(2)))
-		tree = pick(r, controls[2:4])(guarded, randomTree(r, 1+r.IntN(2)))
-	}
-	return tree.Rewrite(func(n *bough.Node) *bough.Node {
-		if len(n.Children) == 0 && !n.Def.Builtin {
-			n.Def = nil
-		}
-		isAction := n.Def == nil && n.Kind == bough.KindAction
-		switch way := r.IntN(40); {
-		case isAction && way < 6:
-			return n.With("out", "{o}")
-		case isAction && way < 9:
-			return n.Urgent()
-		case isAction && way < 13:
-			n.ID = quick
-		case way == 13:
-			return n.FailureIf("o == 1")
-		case way == 14:
-			return bough.Sequence(bough.ScriptCondition("o < 2"), n)
-		case way == 16:
-			return bough.RetryWithBackoff(2, 100*time.Millisecond, n)
-		case way == 15:
-			return &bough.Node{ID: "Gate", Children: []*bough.Node{n}}
-		}
-		return n
-	})
-}
-
-func hasLabel(label string, roots ...*bough.Node) bool {
-	return contains(bough.Sequence(roots...), func(n *bough.Node) bool { return n.Label() == label })
-}
-
-// defaultsFor leaves time and domains to the search.
-func defaultsFor(roots ...*bough.Node) btverify.Options {
-	o := btverify.Options{MaxStates: 3000, MaxTime: time.Hour, MaxMemory: 16 << 20, Blackboard: map[string]any{}}
-	for _, key := range []string{"n", "o"} {
-		if mentions(key, roots...) {
-			o.Blackboard[key] = 0
-		}
-	}
-	if hasLabel(quick, roots...) {
-		o.Results = map[string][]bough.Status{quick: {bough.Success, bough.Failure}}
-	}
-	return o
-}
 
 // literal is a fact of a tick or of the one before, with the value that a conjunction wants of it.
 type literal struct {
@@ -123,10 +75,7 @@ func (c conjunction) count(runs [][]moment) (ticks int) {
 
 func randomConjunction(r *rand.Rand, root *bough.Node) (c conjunction) {
 	facts := []string{"finished()"}
-	if mentions("o", root) {
-		facts = append(facts, "o >= 2")
-	}
-	for _, name := range []string{"A", "B", quick, "G", "Sleep", "C", "D"} {
+	for _, name := range []string{"A", "B", quick, "T", "G", "Sleep", "S", "U", "C", "D"} {
 		functions := []string{"running", "halted", "ticked", "succeeded", "failed"}
 		if name == "C" || name == "D" {
 			functions = []string{"holds", "ticked"}
@@ -176,17 +125,18 @@ func shown(roots ...*bough.Node) (text string) {
 // verdicts counts how searches ended, and fails on one that could not say.
 type verdicts map[string]int
 
-func (v verdicts) isProof(t *testing.T, seed int, result *btverify.Result, err error, roots ...*bough.Node) bool {
+// refusals are the errors that a random tree may well earn.
+var refusals = []string{"needs a domain", "in a cleanup", "uses it as", "its type is", "does not fit", "cannot use"}
+
+func (v verdicts) isProof(t *testing.T, seed int, c trial, result *btverify.Result, err error) bool {
 	t.Helper()
 	switch {
-	case err != nil && (strings.Contains(err.Error(), "needs a domain") || strings.Contains(err.Error(), "in a cleanup")):
+	case err != nil && !strings.Contains(err.Error(), "replay") && slices.ContainsFunc(refusals, func(s string) bool { return strings.Contains(err.Error(), s) }):
 		v["refused"]++
 	case err != nil:
-		t.Errorf("seed %d: %v\n%s", seed, err, shown(roots...))
+		t.Errorf("seed %d: %v\n%v", seed, err, c)
 	case result.Limit == "unconfirmed":
-		t.Errorf("seed %d: %v\n%s", seed, result, shown(roots...))
-	case result.Counterexample != nil && len(result.Counterexample.Scenarios[0].Kinds) > 0:
-		v["refuted by real kinds alone"]++
+		t.Errorf("seed %d: %v\n%v", seed, result, c)
 	case result.Coarse:
 		v["proved coarsely"]++
 	default:
@@ -195,32 +145,63 @@ func (v verdicts) isProof(t *testing.T, seed int, result *btverify.Result, err e
 	return err == nil && result.Verdict == btverify.Proved
 }
 
+func (c trial) String() string { return fmt.Sprintf("%+v\n%s", c.setting, shown(c.roots...)) }
+
+func (g grower) trial(roots ...*bough.Node) trial {
+	return trial{setting: g.setting, Options: g.options(roots...), roots: roots}
+}
+
+// isIllTyped reports whether an error may come of a value that a script cannot use, which no proof covers.
+func (c trial) isIllTyped(err error) bool {
+	return c.spelt || strings.Contains(fmt.Sprint(err), "it holds a string")
+}
+
+// driveOften returns real runs, and an error that one of them met though no value was ill-typed.
+func (c trial) driveOften(r *rand.Rand) (runs [][]moment, failure error) {
+	for range realRuns {
+		run, err := c.drive(0, r.Uint64())
+		runs = append(runs, run)
+		if !c.isIllTyped(err) {
+			failure = cmp.Or(err, failure)
+		}
+	}
+	return runs, failure
+}
+
 func TestNoRealRunRefutesAProof(t *testing.T) {
 	seen := verdicts{}
 	for seed := *firstTree; seed < *firstTree+*realTrees; seed++ {
-		r := rand.New(rand.NewPCG(uint64(seed), 1))
-		root := bareTree(r)
-		var runs [][]moment
-		var failure error
-		for range realRuns {
-			run, err := drive(root, r.Uint64(), false, realTicks)
-			runs, failure = append(runs, run), cmp.Or(err, failure)
+		g := newGrower(seed, 1)
+		root := g.tree()
+		c := g.trial(root)
+		sound, err := btverify.Verify(t.Context(), root, c.Options)
+		if !seen.isProof(t, seed, c, sound, err) {
+			continue
+		}
+		c.hostWrites = sound.HostWrites
+		runs, failure := c.driveOften(g.Rand)
+		if failure != nil {
+			t.Errorf("seed %d: a real run meets the error %v\n%s\n%v", seed, failure, sound.Scope(), c)
+		}
+		for _, n := range sound.Unreached {
+			if slices.ContainsFunc(slices.Concat(runs...), func(m moment) bool { return slices.Contains(m.started, n.Path()) }) {
+				t.Errorf("seed %d: a real run starts %s\n%s\n%v", seed, n.Path(), sound.Scope(), c)
+			}
 		}
 		for try := range 8 {
-			c := randomConjunction(r, root)
+			claim := randomConjunction(g.Rand, root)
 			if try%2 == 0 {
-				c = rarest(r, root, runs)
+				claim = rarest(g.Rand, root, runs)
 			}
 			var result *btverify.Result
-			var err error
-			verify := func() { result, err = btverify.Verify(t.Context(), root, defaultsFor(root), c.property()) }
+			verify := func() { result, err = btverify.Verify(t.Context(), root, c.Options, claim.property()) }
 			if try%4 < 2 {
 				explore.Impatiently(verify)
 			} else {
 				verify()
 			}
-			if seen.isProof(t, seed, result, err, root) && (failure != nil || c.count(runs) > 0) {
-				t.Errorf("seed %d: real runs refute %v, or meet the error %v\n%s", seed, c.property(), failure, shown(root))
+			if seen.isProof(t, seed, c, result, err) && claim.count(runs) > 0 {
+				t.Errorf("seed %d: real runs refute %v\n%s\n%v", seed, claim.property(), result.Scope(), c)
 			}
 		}
 	}
@@ -230,46 +211,54 @@ func TestNoRealRunRefutesAProof(t *testing.T) {
 	}
 }
 
-// reworded changes a tree in a way that makes no difference to a scenario's leaves, though it may to real ones.
-func reworded(r *rand.Rand, n *bough.Node) *bough.Node {
-	if children := slices.Clone(n.Children); len(children) > 0 && r.IntN(4) > 0 {
-		i := r.IntN(len(children))
-		children[i] = reworded(r, children[i])
-		return n.Over(children...)
-	}
-	d := &bough.Node{ID: "D", Kind: bough.KindCondition}
-	return pick(r, []*bough.Node{
-		bough.Inverter(bough.Inverter(n)), bough.Sequence(n), bough.ReactiveFallback(n, bough.AlwaysFailure()),
-		bough.Sequence(bough.ForceSuccess(d), n), bough.IfThenElse(d, n, n), bough.ParallelCount(1, 1, n),
-		bough.Timeout(time.Minute, bough.Timeout(time.Minute, n)), bough.RetryUntilSuccessful(1, n),
-		bough.Parallel(bough.SuccessAll, bough.FailureOne, n), bough.ReactiveSequence(bough.ForceSuccess(d), n),
-	})
-}
-
 func TestNoRealRunTellsApartTreesThatAreTheSame(t *testing.T) {
-	seen := verdicts{}
-	for seed := *firstTree; seed < *firstTree+*realTrees; seed++ {
-		r := rand.New(rand.NewPCG(uint64(seed), 2))
-		a := bareTree(r)
-		b := pick(r, []func(*rand.Rand, *bough.Node) *bough.Node{mutate, reworded, reworded})(r, a)
-		result, err := btverify.Diff(t.Context(), a, b, defaultsFor(a, b))
-		if !seen.isProof(t, seed, result, err, a, b) {
+	seen, apart := verdicts{}, 0
+	for seed := *firstTree; seed < *firstTree+3**realTrees; seed++ {
+		g := newGrower(seed, 2)
+		a := g.tree()
+		c := g.trial(a, g.edit(a))
+		glance := c.Options
+		glance.MaxStates = 1
+		result, err := btverify.Diff(t.Context(), a, c.roots[1], glance)
+		if seen.isProof(t, seed, c, result, err); err != nil {
 			continue
 		}
-		for range realRuns {
-			dice := r.Uint64()
-			first, _ := drive(a, dice, true, realTicks)
-			second, _ := drive(b, dice, true, realTicks)
-			if first != nil && second != nil && !slices.EqualFunc(first, second, func(a, b moment) bool { return a.deeds == b.deeds }) {
-				t.Errorf("seed %d: real runs differ:\n%v\n%v\n%s", seed, deedsOf(first), deedsOf(second), shown(a, b))
-				break
-			}
+		// A proof takes far longer than real runs do, so only those that could be false are tried.
+		c.hostWrites = result.HostWrites
+		first, second := c.tellApart(g.Rand)
+		if first == nil {
+			continue
+		}
+		apart++
+		result, err = btverify.Diff(t.Context(), a, c.roots[1], c.Options)
+		if seen.isProof(t, seed, c, result, err) {
+			t.Errorf("seed %d: real runs differ:\n%q\n%q\n%s\n%v", seed, first, second, result.Scope(), c)
 		}
 	}
-	t.Log(seen)
-	if seen["proved"] < *realTrees/5 {
-		t.Errorf("too few proofs were tried: %v", seen)
+	t.Log(apart, "pairs differ in real runs;", seen)
+	if apart < *realTrees/2 {
+		t.Errorf("only %d pairs differ in real runs", apart)
 	}
+}
+
+// tellApart returns the deeds of two real runs that differ, or nil.
+func (c trial) tellApart(r *rand.Rand) (first, second []string) {
+	for range realRuns {
+		dice := r.Uint64()
+		a, aErr := c.drive(0, dice)
+		b, bErr := c.drive(1, dice)
+		if a == nil && aErr == nil || b == nil && bErr == nil {
+			continue
+		}
+		first, second = deedsOf(a), deedsOf(b)
+		if !c.isIllTyped(errors.Join(aErr, bErr)) {
+			first, second = append(first, fmt.Sprint(aErr != nil)), append(second, fmt.Sprint(bErr != nil))
+		}
+		if both := min(len(first), len(second)); !slices.Equal(first[:both], second[:both]) {
+			return append(first, fmt.Sprint(aErr)), append(second, fmt.Sprint(bErr))
+		}
+	}
+	return nil, nil
 }
 
 func deedsOf(run []moment) (deeds []string) {

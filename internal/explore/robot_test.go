@@ -1,24 +1,32 @@
 package explore_test
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bough/bough"
+	"github.com/bough/bough/btverify"
 )
 
 // robot is the agent of real leaves of every kind, which do as its dice say. It is also
-// their executor. It knows nothing of the search.
+// their executor and the host. It knows nothing of the search, and keeps only to what docs/verify.md assumes.
 type robot struct {
+	setting
 	dice uint64
 	// steady says that the same question gets the same answer until an action is called or
 	// halted. Two trees then see one world.
-	steady      bool
-	tick, calls int
+	steady bool
+	// diligent says that the host and the leaves that succeed leave no entry unset.
+	diligent           bool
+	tick, calls, draws int
 	// dawdles is how many sixths of actions' calls return RUNNING.
 	dawdles int
 	jobs    []*bough.Job
@@ -37,57 +45,135 @@ func (r *robot) roll(question string, ways int) int {
 
 // do notes a deed. The world moves on meanwhile.
 func (r *robot) do(deed string, n *bough.NodeInfo) {
-	r.deeds, r.calls = append(r.deeds, deed+" "+n.Label()), r.calls+1
+	r.deeds, r.calls, r.draws = append(r.deeds, deed+" "+n.Label()), r.calls+1, 0
 	r.letJobsFinish(6)
+}
+
+// draw gives two trees the same children by chance, if they have the same labels.
+func (r *robot) draw(t bough.Tick, children []int) (child int, drawn bool) {
+	if t.Node().Node.Kind == bough.KindDecorator {
+		return 0, false // the errors say whether they are permanent
+	}
+	label := func(child int) string { return t.Node().Children[child].Label() }
+	slices.SortStableFunc(children, func(a, b int) int { return strings.Compare(label(a), label(b)) })
+	r.draws++
+	return children[r.roll(fmt.Sprint("draw", r.draws), len(children))], true
+}
+
+var errFailed = errors.New("failed")
+
+func (r *robot) result(question string) error {
+	return []error{nil, nil, errFailed, bough.Permanent(errFailed)}[r.roll(question, 4)]
 }
 
 func (r *robot) letJobsFinish(odds int) {
 	for i, job := range slices.Backward(r.jobs) {
-		outputs := map[string]any{"out": r.level(job.Node)}
-		if r.roll(fmt.Sprint("progress", i), 2*odds) == 0 {
-			job.Publish(outputs)
+		if r.roll(fmt.Sprint("progress", i), 3*odds) == 0 {
+			if _, isTask := job.Params.(*taskPorts); !isTask {
+				job.Publish(r.outputs(job.Node, false))
+			}
 		}
 		if r.roll(fmt.Sprint("job", i), odds) != 0 {
 			continue
 		}
 		r.jobs = slices.Delete(r.jobs, i, i+1)
-		job.Finish(outputs, []error{nil, errors.New("failed")}[r.roll(fmt.Sprint("result", i), 2)])
+		err := r.result(fmt.Sprint("result", i))
+		switch params := job.Params.(type) {
+		case *taskPorts:
+			outputs := r.outputs(job.Node, err == nil)
+			params.Out, _ = outputs["out"].(int)
+			params.Say, _ = outputs["say"].(string)
+			if err == nil && r.ranged {
+				params.Out, params.Say = cmp.Or(params.Out, 1), cmp.Or(params.Say, "busy") // a success writes them all
+			}
+			job.Finish(params, err)
+		case *bough.Call:
+			job.Finish(&bough.Call{Outputs: r.outputs(job.Node, err == nil)}, err)
+		default:
+			job.Finish(r.outputs(job.Node, err == nil), err)
+		}
 	}
 }
 
 func (r *robot) Start(job *bough.Job) {
 	r.jobs = append(r.jobs, job)
-	r.do("start", job.Node)
+	params, _ := job.Params.(map[string]any)
+	r.do("start "+input(params), job.Node)
 }
 
 func (r *robot) Cancel(job *bough.Job) { r.do("halt", job.Node) }
 
-// levels lie on, between and beyond the constants that the trees compare with.
-var levels = []any{0, 1, 2, -3, 0.5, 1.5, 1 + 1e-8, 7.25}
+func input(ports map[string]any) string { return fmt.Sprintf("%T %[1]v", ports["in"]) }
 
-func (r *robot) level(n *bough.NodeInfo) any { return levels[r.roll("level"+n.Label(), len(levels))] }
+// These lie on, between and beyond the constants that the trees compare with.
+var (
+	wholes  = []any{0, 1, 2, -3, 7}
+	levels  = append([]any{0.5, 1.5, 1 + 1e-8, 1 - 1e-8, 1 + 3e-7, 7.25}, wholes...)
+	spelt   = append([]any{"0", "1", "1.0", "2.5", "true", "false", true, false}, levels...)
+	words   = []any{"idle", "busy", "", "1", "true", "up", "lost"}
+	answers = []any{true, false}
+)
+
+// value returns one that an entry may be given.
+func (r *robot) value(entry, writer string) any {
+	values := levels
+	switch {
+	case r.ranged && domains[entry] != nil:
+		values = domains[entry]
+	case entry == "e" || entry == "w":
+		values = words
+	case entry == "b":
+		values = answers
+	case r.typed:
+		values = wholes
+	case r.spelt:
+		values = spelt
+	}
+	return values[r.roll("value"+entry+writer, len(values))]
+}
+
+func (r *robot) outputs(n *bough.NodeInfo, succeeds bool) map[string]any {
+	outputs := map[string]any{}
+	for _, p := range []struct{ port, entry string }{{"out", "o"}, {"say", "e"}} {
+		key, connected := n.Node.Attr(p.port)
+		if connected && (succeeds && r.diligent || r.roll("writes"+p.port+n.Label(), 2) == 0) {
+			_, entry := n.Entry(strings.Trim(key, "{}"))
+			outputs[p.port] = r.value(entry, n.Label())
+		}
+	}
+	return outputs
+}
 
 // instant is an action with no hooks. The types after it add each combination.
 type instant struct{ Ports bough.AnyPorts }
 
-func (a instant) write(t bough.Tick, r *robot) {
-	if r.roll("writes"+t.Node().Label(), 2) == 0 {
-		a.Ports.Set(t, "out", r.level(t.Node()))
+func (a instant) write(t bough.Tick, r *robot, succeeds bool) {
+	outputs := r.outputs(t.Node(), succeeds)
+	for _, port := range slices.Sorted(maps.Keys(outputs)) {
+		a.Ports.Set(t, port, outputs[port])
 	}
 }
 
-func (a instant) Tick(t bough.Tick, r *robot) bough.Status {
-	status := bough.Running
-	if r.roll("runs"+t.Node().Label(), 6) >= r.dawdles || t.Node().Label() == quick {
-		status = bough.Success + bough.Status(r.roll("fails"+t.Node().Label(), 2))
+func (r *robot) status(t bough.Tick) bough.Status {
+	label := t.Node().Label()
+	if r.roll("runs"+label, 6) < r.dawdles && label != quick {
+		return bough.Running
 	}
-	a.write(t, r)
-	r.do(fmt.Sprint("call ", t.Starting()), t.Node())
+	if err := r.result("fails" + label); err != nil {
+		return t.Fail(err)
+	}
+	return bough.Success
+}
+
+func (a instant) Tick(t bough.Tick, r *robot) bough.Status {
+	status, given := r.status(t), input(maps.Collect(a.Ports.All(t)))
+	a.write(t, r, status == bough.Success)
+	r.do(fmt.Sprint("call ", t.Starting(), given), t.Node())
 	return status
 }
 
 func (a instant) hook(name string, t bough.Tick, r *robot) {
-	a.write(t, r)
+	a.write(t, r, false)
 	r.do(name, t.Node())
 }
 
@@ -99,16 +185,23 @@ type (
 	instantStart struct{ instant }
 	instantAsk   struct{ instant }
 	instantBoth  struct{ instantStart }
+	sensor       struct{ instant }
 )
 
-func (a polled) Halt(t bough.Tick, r *robot)            { a.hook("halt", t, r) }
-func (a polledStart) Start(t bough.Tick, r *robot)      { a.hook("start", t, r) }
-func (a instantStart) Start(t bough.Tick, r *robot)     { a.hook("start", t, r) }
-func (polledAsk) CanStart(t bough.Tick, r *robot) bool  { return r.roll("can"+t.Node().Label(), 3) > 0 }
-func (polledBoth) CanStart(t bough.Tick, r *robot) bool { return r.roll("can"+t.Node().Label(), 3) > 0 }
-func (instantAsk) CanStart(t bough.Tick, r *robot) bool { return r.roll("can"+t.Node().Label(), 3) > 0 }
-func (instantBoth) CanStart(t bough.Tick, r *robot) bool {
-	return r.roll("can"+t.Node().Label(), 3) > 0
+func (r *robot) canStart(t bough.Tick) bool { return r.roll("can"+t.Node().Label(), 3) > 0 }
+
+func (a polled) Halt(t bough.Tick, r *robot)             { a.hook("halt", t, r) }
+func (a polledStart) Start(t bough.Tick, r *robot)       { a.hook("start", t, r) }
+func (a instantStart) Start(t bough.Tick, r *robot)      { a.hook("start", t, r) }
+func (polledAsk) CanStart(t bough.Tick, r *robot) bool   { return r.canStart(t) }
+func (polledBoth) CanStart(t bough.Tick, r *robot) bool  { return r.canStart(t) }
+func (instantAsk) CanStart(t bough.Tick, r *robot) bool  { return r.canStart(t) }
+func (instantBoth) CanStart(t bough.Tick, r *robot) bool { return r.canStart(t) }
+
+func (c sensor) Check(t bough.Tick, r *robot) bool {
+	holds := r.roll(t.Node().Label()+input(maps.Collect(c.Ports.All(t))), 2) == 0
+	c.write(t, r, holds)
+	return holds
 }
 
 // quick is the action that never returns RUNNING, and so does not work outside.
@@ -119,22 +212,52 @@ var realActions = []*bough.Def{
 	bough.Action("", polled{}).Def, bough.Action("", polledStart{}).Def, bough.Action("", polledAsk{}).Def, bough.Action("", polledBoth{}).Def,
 }
 
-// gate is a decorator that does as the dice say.
+type taskPorts struct {
+	Out int    `bt:"out,out"`
+	Say string `bt:"say,out"`
+}
+
+type typedAction struct {
+	Out bough.Out[int]    `bt:"out"`
+	Say bough.Out[string] `bt:"say"`
+}
+
+func (a typedAction) Tick(t bough.Tick, r *robot) bough.Status {
+	status := r.status(t)
+	outputs := r.outputs(t.Node(), status == bough.Success)
+	if out, ok := outputs["out"].(int); ok {
+		a.Out.Set(t, out)
+	}
+	if say, ok := outputs["say"].(string); ok {
+		a.Say.Set(t, say)
+	}
+	r.do(fmt.Sprint("call ", t.Starting()), t.Node())
+	return status
+}
+
+// typedActions declare their ports in Go. The robot does the work of the first two.
+var typedActions = []*bough.Node{
+	bough.Task("T", func(*robot, context.Context, *taskPorts) error { return nil }),
+	bough.Dynamic("Y", []bough.DynamicPort{{Name: "out", Direction: bough.Output}, {Name: "say", Direction: bough.Output}}, func(context.Context, *bough.Call) error { return nil }),
+	bough.Action("P", typedAction{}),
+}
+
+// gate is a control node that does as the dice say.
 type gate struct{}
 
 func (g gate) Tick(t bough.Tick) bough.Step { return g.Next(t, bough.Result{}) }
 
 func (gate) Next(t bough.Tick, heard bough.Result) bough.Step {
 	r := t.Agent().(*robot)
-	r.do(fmt.Sprint("hears ", heard.Status), t.Node())
-	if r.roll("halts", 6) == 0 {
-		t.HaltChild(0)
+	r.do(fmt.Sprint("hears ", heard.Child, heard.Status), t.Node())
+	if r.roll("halts", 4) == 0 {
+		t.HaltChild(r.roll("halted", t.Children()))
 	}
 	switch way := r.roll("gate", 12); {
 	case way < 4:
 		return bough.Return(bough.Success + bough.Status(way))
-	case way == 4 || heard.Status == 0:
-		return bough.TickChild(0)
+	case way < 7 || heard.Status == 0:
+		return bough.TickChild(r.roll("ticked", t.Children()))
 	}
 	return bough.Return(heard.Status)
 }
@@ -146,10 +269,10 @@ func realize(root *bough.Node, dice uint64) *bough.Node {
 		switch id := n.ID; {
 		case n.Def != nil:
 		case len(n.Children) > 0:
-			n.Def = bough.Decorator(id, gate{}).Def
+			n.Def = bough.Control(id, bough.Shape{Min: 1, Max: -1, Concurrent: kinds.roll(id, 2) == 0}, gate{}).Def
 		case n.Kind == bough.KindCondition:
-			n.Def = bough.If(id, func(r *robot) bool { return r.roll(id, 2) == 0 }).Def
-		case id != quick && kinds.roll("outside"+id, 3) == 0:
+			n.Def = bough.Condition(id, sensor{}).Def
+		case id != quick && kinds.roll("outside"+id, 5) < 2:
 			n.Def = bough.Remote(id).Def
 		default:
 			n.Def = realActions[kinds.roll(id, len(realActions))]
@@ -160,53 +283,80 @@ func realize(root *bough.Node, dice uint64) *bough.Node {
 
 // moment is what a real tick came to: each fact that it showed, in a property's words.
 type moment struct {
-	facts map[string]bool
-	deeds string
+	facts   map[string]bool
+	started []string // paths
+	deeds   string
+}
+
+// trial is a tree, or two that are compared, with what the search is told of them.
+type trial struct {
+	setting
+	btverify.Options
+	roots []*bough.Node
+	// hostWrites lists the entries that the report says the host writes.
+	hostWrites []string
 }
 
 var gaps = []time.Duration{0, 1, 20, 49, 50, 99, 100, 101, 149, 150, 199, 200, 201, 1000}
 
-// drive ticks a real tree at uneven times. It returns nothing if the tree does not compile
+// drive ticks one of the trees with real leaves. It returns nothing if the tree does not compile
 // with these kinds, and the ticks so far if one ends in an error.
-func drive(root *bough.Node, dice uint64, steady bool, ticks int) (run []moment, err error) {
-	tree, refused := bough.Compile[*robot](realize(root, dice))
+func (c trial) drive(side int, dice uint64) (run []moment, err error) {
+	tree, refused := bough.Compile[*robot](realize(c.roots[side], dice))
 	if refused != nil {
 		return nil, nil
 	}
-	r := &robot{dice: dice, steady: steady, dawdles: 1 + int(dice%4)}
-	now, facts := time.Unix(0, 0), map[string]bool{}
+	unsets := func(n *bough.Node) bool { return n.ID == "UnsetBlackboard" || n.Kind == bough.KindSubTree }
+	r := &robot{
+		setting: c.setting, dice: dice, steady: len(c.roots) > 1, dawdles: 1 + int(dice%4),
+		diligent: !c.given || contains(bough.Sequence(c.roots...), unsets),
+	}
+	now, seen := time.Unix(0, 0), moment{}
 	m := tree.New(r, bough.WithExecutor(r), bough.WithGrace(time.Hour), bough.WithClock(func() time.Time { return now }),
-		bough.WithListener(func(trace *bough.Trace) { noteEvents(facts, trace) }))
-	board := m.Blackboard()
-	err = errors.Join(board.Set("n", 0), board.Set("o", 0))
-	for r.tick = 1; r.tick <= ticks && err == nil; r.tick++ {
-		r.calls, r.deeds, facts = 0, nil, map[string]bool{}
-		now = now.Add(gaps[r.roll("gap", len(gaps))] * time.Millisecond)
-		if r.tick == 1 || r.roll("host writes", 2) == 0 {
-			_ = board.Set("h", levels[r.roll("h", len(levels))])
-		}
+		bough.WithListener(func(trace *bough.Trace) { seen.note(trace) }))
+	m.Internals().ChooseWith(r.draw)
+	for name, value := range c.Blackboard {
+		err = errors.Join(err, m.Blackboard().Set(name, value))
+	}
+	for r.tick = 1; r.tick <= realTicks && err == nil; r.tick++ {
+		r.calls, r.draws, r.deeds, seen = 0, 0, nil, moment{facts: map[string]bool{}}
+		now = now.Add(cmp.Or(c.period, gaps[r.roll("gap", len(gaps))]*time.Millisecond))
+		r.writeAsHost(m.Blackboard(), c.hostWrites)
 		r.letJobsFinish(2)
 		var status bough.Status
 		status, err = m.Tick()
 		for _, n := range tree.Nodes() {
 			running := fmt.Sprintf("running('%s')", n.Label())
-			facts[running] = facts[running] || m.IsRunning(n)
+			seen.facts[running] = seen.facts[running] || m.IsRunning(n)
 		}
-		o, _ := board.Get("o")
-		facts["finished()"], facts["o >= 2"] = status != bough.Running, o == 2 || o == 7.25
-		run = append(run, moment{facts, fmt.Sprint(status, r.deeds)})
+		seen.facts["finished()"], seen.deeds = status != bough.Running, fmt.Sprint(status, r.deeds)
+		if err == nil {
+			run = append(run, seen)
+		}
 	}
 	return run, err
 }
 
-func noteEvents(facts map[string]bool, trace *bough.Trace) {
+func (r *robot) writeAsHost(board *bough.Blackboard, entries []string) {
+	for _, name := range entries {
+		_, isSet := board.Get(name)
+		// With two trees it cannot go by what one of them holds.
+		isOwed := (!isSet || r.steady) && (r.diligent || firstValues[name] == nil)
+		if isOwed || r.roll("host writes"+name, 3) == 0 {
+			_ = board.Set(name, r.value(name, "host")) // a value that does not fit is not written
+		}
+	}
+}
+
+func (m *moment) note(trace *bough.Trace) {
 	for _, e := range trace.Events {
 		note := func(function string, holds bool) {
-			facts[fmt.Sprintf("%s('%s')", function, trace.Node(e).Label())] = holds
+			m.facts[fmt.Sprintf("%s('%s')", function, trace.Node(e).Label())] = holds
 		}
 		switch {
 		case e.Kind == bough.Start || e.Kind == bough.Resume:
 			note("ticked", true)
+			m.started = append(m.started, trace.Node(e).Path())
 		case e.Kind == bough.Halt:
 			note("halted", true)
 		case e.Status == bough.Success:

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -73,14 +72,8 @@ func (s *search) explore() {
 func (s *search) describe() {
 	m := s.m
 	s.States, s.sides, s.Release = s.states.len(), m.sides, m.release
-	s.HostWrites, s.HostLeaves, s.Derived = m.host.keys(), m.leftToTheTree(), m.derived
 	for _, side := range m.sides {
 		s.Trees = append(s.Trees, side.program)
-		for _, l := range side.leaves {
-			if l.role == unknownControl && !slices.Contains(s.Unknown, l.node.Node.ID) {
-				s.Unknown = append(s.Unknown, l.node.Node.ID)
-			}
-		}
 	}
 	if s.verifier != nil {
 		s.started = s.verifier.started
@@ -136,7 +129,7 @@ func (s *search) expand(state int) bool {
 	}
 	return s.walker.walk(s.states.at(state), func(from int, end *ending) turn {
 		switch {
-		case s.m.refusal != nil || s.m.needsJobs:
+		case s.m.refusal != nil || s.m.needsJobs || s.m.needsRounds:
 			s.Limit = "refusal"
 			return stop
 		case end == nil || end.void:

@@ -19,7 +19,7 @@ func (v *verifier) forgetUnwatched() {
 			continue
 		}
 		// An unknown node may halt the action at any time, which an endless run would have to show.
-		if !parent.Node.Def.Facts.StatusOnly && (v.leaves[parent.Index].role != unknownControl || v.m.duties.kept) {
+		if !parent.Node.Def.Facts.StatusOnly && (v.leaves[parent.Index].role != unknownControl || v.m.duties.kept || v.m.coarse.jobs) {
 			continue
 		}
 		handsOver := v.m.handover && (v.m.jobs || len(l.outputs) > 0 || l.mayBeCutShort() ||
@@ -46,7 +46,7 @@ func (v *verifier) isWatched(n *bough.NodeInfo, functions ...string) bool {
 // It is of no use to a property that looks ahead, since an action that runs must end.
 func (v *verifier) likeIdle() []bool {
 	like := make([]bool, len(v.leaves))
-	if !v.m.jobs && !v.m.duties.kept {
+	if !v.m.jobs && !v.m.coarse.jobs && !v.m.duties.kept {
 		v.markLikeIdle(v.program.Nodes()[0], like)
 	}
 	return like

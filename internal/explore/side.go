@@ -25,7 +25,11 @@ type side struct {
 	grounds map[*bough.NodeInfo]*grounds // by a reactive node's child
 	// writesAnywhere says that a node takes the name of the entry that it writes from another entry.
 	writesAnywhere bool
+	typed          []TypedEntry
 
+	leftovers []*leftover
+	// displaced says that halted work may be yet to return, in a search that follows no jobs.
+	displaced bool
 	progress
 
 	// These are no part of the state.
@@ -46,9 +50,9 @@ type progress struct {
 
 const begun, ended = -1, -2
 
-func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool) (*side, error) {
+func newSide(m *machine, index int, root *bough.Node, declared declarations) (*side, error) {
 	s := &side{m: m, index: index, progress: progress{at: begun}, grounds: map[*bough.NodeInfo]*grounds{}}
-	cast := newCasting(s, conditions)
+	cast := newCasting(s, declared)
 	root, unknown := load.WithStandIns(cast.prepare(root), m.Nodes, cast.standIn)
 	tree, err := bough.Compile[any](root, m.Compile...)
 	if err = errors.Join(unknown, err); err != nil {
@@ -58,7 +62,7 @@ func newSide(m *machine, index int, root *bough.Node, conditions map[string]bool
 	s.leaves = make([]leaf, len(tree.Nodes()))
 	for i, n := range tree.Nodes() {
 		s.leaves[i] = cast.leafOf(n.Node)
-		s.leaves[i].node = n
+		s.leaves[i].node, s.leaves[i].tried = n, s.leaves[i].results
 	}
 	s.markAttempts()
 	s.stepper, err = tree.New(nil).Internals().Stepper(s)
@@ -122,9 +126,34 @@ func (s *side) step() (needed *input) {
 
 func (s *side) tell(called *leaf, events []bough.Event) {
 	s.m.judge.saw(s, called, events)
-	s.m.duties.saw(s, events)
+	s.noteEnds(events)
 	if played := s.played(); played != nil {
 		played.Events = append(played.Events, events...)
+	}
+}
+
+// noteEnds finds the actions that have ended. A forgotten one has no halt of its own, and ends with its parent.
+func (s *side) noteEnds(events []bough.Event) {
+	if !s.m.duties.kept && !s.m.coarse.jobs {
+		return
+	}
+	for _, e := range events {
+		l := &s.leaves[e.Node]
+		if e.Kind != bough.Finish && e.Kind != bough.Halt {
+			continue
+		}
+		if l.role == action {
+			s.m.duties.ends(l)
+		}
+		if !l.node.Node.Def.Facts.StatusOnly {
+			continue
+		}
+		for _, child := range l.node.Children {
+			if forgotten := &s.leaves[child.Index]; forgotten.forgotten {
+				s.m.duties.ends(forgotten)
+				s.displace(forgotten)
+			}
+		}
 	}
 }
 
@@ -177,9 +206,11 @@ func (s *side) drawAmong(n *bough.NodeInfo, children []int) int {
 }
 
 func (s *side) save(buf []byte) []byte {
-	return stepping.Append(buf, s.at-ended, s.calls, s.draws, int(s.status))
+	return s.saveLeftovers(stepping.Append(buf, s.at-ended, s.calls, s.draws, int(s.status), stepping.Flag(s.displaced)))
 }
 
 func (s *side) load(in *stepping.Reader) {
 	s.progress = progress{int(in.Next()) + ended, int(in.Next()), int(in.Next()), bough.Status(in.Next())}
+	s.displaced = in.Next() != 0
+	s.loadLeftovers(in)
 }

@@ -30,7 +30,8 @@ func (e entry) literal() (string, bool) {
 	if e.subtree == nil || strings.HasPrefix(e.name, "_") {
 		return "", false
 	}
-	return e.subtree.Node.Attr(e.name)
+	text, _ := e.subtree.Node.Attr(e.name)
+	return text, slices.ContainsFunc(e.subtree.Node.Attrs, func(attr bough.Attr) bool { return attr.Name == e.name })
 }
 
 // use is who reads and writes an entry.
@@ -50,8 +51,6 @@ type use struct {
 	judged, watched bool
 	// written says that the engine writes it, and created that it does so without reading it first.
 	written, created bool
-	// readFirst says that it is read at an earlier place in the tree than any that creates it.
-	readFirst bool
 	// unset says that a node unsets it.
 	unset bool
 	// output is a leaf with an output port to it, and undeclared one with a port that may be.
@@ -59,22 +58,24 @@ type use struct {
 	// passed says that a leaf may read it.
 	passed bool
 	// sensed says that a condition has an output port to it.
-	sensed bool
-	// typed is the type that a Go port gives it, and outputs those of the ports that may write it.
-	typed   valueType
-	outputs []valueType
+	sensed  bool
+	writers []writingPort
+	left    *leftover // nil unless the engine's clearing it makes a difference
 
 	needs
 }
 
-// holds returns the type of what may be written. An input in a model binds no writer: a guard may keep a value from it.
+// holds returns the type of what may be written. An input binds no writer: a guard may keep a value from it.
 func (u *use) holds() valueType {
-	if u.typed != anyValue || len(u.outputs) == 0 {
-		return u.typed
+	if typ := u.goType(); typ != nil {
+		return typeNamed(kindName(typ))
 	}
-	holds := u.outputs[0]
-	for _, output := range u.outputs {
-		holds = wider(holds, output)
+	if len(u.writers) == 0 {
+		return anyValue
+	}
+	holds := u.writers[0].holds
+	for _, w := range u.writers {
+		holds = wider(holds, w.holds)
 	}
 	return holds
 }
@@ -98,7 +99,7 @@ func (u *uses) of(e entry) *use {
 
 func (u *use) note(n *bough.NodeInfo, direction bough.Direction) {
 	if direction&bough.Input != 0 && !u.read {
-		u.read, u.reader, u.readFirst = true, n, !u.created
+		u.read, u.reader = true, n
 	}
 	u.written = u.written || direction&bough.Output != 0
 	u.created = u.created || direction == bough.Output
@@ -120,7 +121,7 @@ func (s *side) survey() error {
 	for _, use := range s.uses.list {
 		use.written = use.written || s.writesAnywhere
 	}
-	return fault.ByLine(faults)
+	return fault.ByLine(append(faults, s.declareTypes()...))
 }
 
 func (s *side) surveyUse(l *leaf, found analysis.Use) {
@@ -184,11 +185,8 @@ func (u *use) passTo(l *leaf, name string, compares bool) {
 	}
 	u.passed = u.passed || declared.Direction != bough.Output
 	u.sensed = u.sensed || l.role == condition && declared.Direction&bough.Output != 0
-	if declared.Type != nil {
-		u.typed = max(u.typed, declared.holds)
-	}
 	if declared.Direction != bough.Input {
-		u.outputs = append(u.outputs, declared.holds)
+		u.writers = append(u.writers, writingPort{l, declared})
 	}
 	switch {
 	case declared.Direction&bough.Output != 0 && u.output == nil:

@@ -77,6 +77,9 @@ func (s *search) settleKinds() {
 	if s.m.handover && len(s.Kinds) == 0 && len(s.m.kinds.ids) > 0 {
 		s.Kinds[s.m.kinds.ids[0]] = load.ActionKinds[0].Name // one kind gives a scenario its handover
 	}
+	for id := range s.m.sequential {
+		s.Kinds[id] = load.SequentialKind
+	}
 	for _, side := range s.m.sides {
 		for _, l := range side.leaves {
 			if l.takenForCondition {

@@ -59,12 +59,14 @@ func (m *machine) connect() error {
 	lacking := m.deriveDomains()
 	m.numberActions()
 	for _, s := range m.sides {
+		s.findLeftovers()
 		s.identify()
 		m.dropped.addFrom(s)
 	}
 	for _, s := range m.sides {
 		s.horizon = newHorizon(s.leaves, len(m.names.numbers)+1)
 	}
+	m.shortenRows()
 	given := slices.Sorted(maps.Keys(m.Blackboard))
 	var faults bough.Errors
 	if !m.coarse.branches {
@@ -95,6 +97,9 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key), byHost: true}
 	faults := m.try(key, append(slices.Clone(in.domain), nil)...)
 	if m.mayKeepItsValue(key, uses) {
+		for _, u := range uses {
+			in.lefts = append(in.lefts, u.left)
+		}
 		m.host.early = append(m.host.early, in)
 		return faults
 	}
@@ -111,13 +116,27 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	return faults
 }
 
-// leftToTheTree lists the entries that the host is taken not to write, though the tree may read them before it does.
+func (m *machine) scope() Scope {
+	return Scope{m.host.keys(), m.leftToTheTree(), m.derived, m.clearable(), m.unknownControls(1)}
+}
+
+func (m *machine) clearable() (names []string) {
+	for _, s := range m.sides {
+		for _, l := range s.leftovers {
+			names = append(names, l.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// leftToTheTree lists the root entries that the tree reads, and that the host is taken not to write though no flag says so.
 func (m *machine) leftToTheTree() (keys []string) {
 	for _, s := range m.sides {
 		for _, u := range s.uses.list {
 			_, ranged := m.domains[u.name]
 			_, given := m.Blackboard[u.name]
-			if u.subtree == nil && u.created && u.readFirst && !ranged && !given {
+			if u.subtree == nil && u.reader != nil && u.matters && !given && (u.output != nil || !ranged) {
 				keys = append(keys, u.name)
 			}
 		}
@@ -132,8 +151,9 @@ func (m *machine) mayKeepItsValue(key string, uses []*use) bool {
 	_, derived := m.derived[key]
 	anywhere := slices.ContainsFunc(m.sides, func(s *side) bool { return s.writesAnywhere })
 	return given || anywhere || slices.ContainsFunc(uses, func(u *use) bool {
+		staysCleared := u.left != nil && (u.isTheHosts() || !u.left.onlyUnsets)
 		// A derived domain has a value like any that a script may write, unless a type narrows it.
-		return u.watched || u.written && (!derived || u.holds() != anyValue)
+		return u.watched || staysCleared || u.written && (!derived || u.holds() != anyValue)
 	})
 }
 

@@ -1,5 +1,7 @@
 package load
 
+import "github.com/bough/bough"
+
 // Kind is a kind of leaf, as far as the handover can tell them apart.
 type Kind struct {
 	Name string
@@ -9,8 +11,14 @@ type Kind struct {
 	Starts, Asks bool
 }
 
-// ConditionKind names the one kind that is no action.
-const ConditionKind = "condition"
+// These kinds are no actions. The second is for a scripted control node whose children wait for each other's halted work.
+const ConditionKind, SequentialKind = "condition", "sequential"
+
+// The shapes of a control node that nothing defines.
+var (
+	Concurrent = bough.Shape{Min: 1, Max: -1, Concurrent: true}
+	Sequential = bough.Shape{Min: 1, Max: -1}
+)
 
 // ActionKinds lists the kinds of action, the plainest first. A Start hook makes no
 // difference to the handover of a polled action that has CanStart.

@@ -53,12 +53,18 @@ type Stepper[Node, Trace, Blackboard any] interface {
 	// alone or have a Controller for its parent, and not be the one that the next Step calls.
 	Forget(leaf *Node)
 
+	// NoteAttempt counts this tick as one in which an action began, if its attempts are kept.
+	NoteAttempt(action *Node)
+
 	// Blackboard returns the root blackboard.
 	Blackboard() *Blackboard
 
 	// Entry returns the entry that a key means at a node. Save covers it from then on,
 	// whether or not the tree names it.
 	Entry(n *Node, key string) *board.Entry
+
+	// Constant returns what an attribute holds: a literal, or the Go value that it was given.
+	Constant(n *Node, attribute string) board.Value
 
 	// Enums returns the names that the tree was compiled with. Do not change the map.
 	Enums() map[string]int
