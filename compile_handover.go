@@ -130,6 +130,7 @@ func (b *binder) assignRivals(tree handover.Tree) {
 		if rivals != nil && (rivals.Holds || b.holdsBack) {
 			a.rivals, a.attempt = b.rivalOf(rivals, known), attemptsBefore[i]
 			a.contested = contestedBy(a.rivals, a.node)
+			b.attemptedUnder = append(b.attemptedUnder, a.rivals.reactive)
 			attemptsBefore[i+1]++
 		}
 		a.gated = b.holdsBack || a.rivals != nil || a.canStart != nil || a.start != nil

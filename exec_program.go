@@ -32,6 +32,7 @@ type Program struct {
 	// The last of the words hold this many attempts, several to a word.
 	attempts         int
 	firstAttemptWord int32
+	attemptedUnder   []*node // for each attempt, the reactive node of its action's nearest rival
 
 	hasActions bool // the user's own, and no stand-ins
 	holdsBack  bool // an action may have to wait for outside work or cleanup

@@ -156,9 +156,14 @@ func (j *junction) steer(m *Instance, child int, status Status) label {
 
 func (j *junction) beginRound(m *Instance) {
 	m.rounds++
-	if m.IsRunning(j.node) {
-		// What began in the last round says nothing of the rivals that it will meet in this one.
-		clear(m.attempts()[j.firstAttempt:j.endAttempt])
+	if !m.IsRunning(j.node) {
+		return
+	}
+	// What began in the last round says nothing of the rivals that this one starts anew.
+	for i := j.firstAttempt; i < j.endAttempt; i++ {
+		if j.node.Contains(m.code.attemptedUnder[i]) {
+			m.attempts()[i] = 0
+		}
 	}
 }
 

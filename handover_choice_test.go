@@ -120,3 +120,36 @@ func TestATreeIsRefusedOnlyIfItsWorkStarves(t *testing.T) {
 		t.Fatalf("only %d trees were refused", refused)
 	}
 }
+
+func TestABranchThatGivesWayAtOnceRestartsItsRivalOnce(t *testing.T) {
+	tried := 0
+	forSeeds(t, 2500, func(g *grower) {
+		body := g.branchOf(3, instant("Aim", "S"), instant("Shoot", "F"), act("Attack", "F"), is("Near", "S"), is("Armed", "F"))
+		alone, m := start(t, body)
+		failsAtOnce := strings.Count(alone.step(m)+alone.step(m), "FAILURE") == 2
+		if !failsAtOnce || slices.ContainsFunc(m.Program().Nodes(), isHardToForesee) {
+			return
+		}
+		tried++
+		drive := bough.Go("Drive", func(*world, context.Context) error { return nil })
+		branch := pick(g, bough.Sequence, bough.ReactiveSequence)(is("C", "FS"), body)
+		root := bough.ReactiveFallback(branch, pick(g, act("Patrol", "R"), drive, guarded(drive, act("Stow", "S"))))
+		halts := 0
+		w, m := start(t, pick(g, root, bough.Repeat(2, root)), bough.WithExecutor(new(lottery)), bough.WithListener(func(trace *bough.Trace) {
+			for _, e := range trace.Events {
+				if label := trace.Node(e).Label(); e.Kind == bough.Halt && (label == "Drive" || label == "Patrol") {
+					halts++
+				}
+			}
+		}))
+		for range 20 {
+			w.step(m)
+		}
+		if halts > 1 {
+			t.Errorf("%d halts\n%s", halts, shapeOf(root))
+		}
+	})
+	if tried < 300 {
+		t.Fatalf("only %d branches were tried", tried)
+	}
+}
