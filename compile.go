@@ -263,6 +263,9 @@ func (b *binder) checkAgent(n *node, takes reflect.Type) {
 
 func (b *binder) checkAttrs(n *node) {
 	def := n.Node.Def
+	if len(n.Children) > 0 && flag(n.Node, urgentAttr) && !b.firstRules {
+		b.fail(n, "only an action can be urgent: put %s on each one beneath it that must not wait", urgentAttr)
+	}
 	if def.AnyPorts {
 		return
 	}

@@ -153,3 +153,9 @@ func TestABranchThatGivesWayAtOnceRestartsItsRivalOnce(t *testing.T) {
 		t.Fatalf("only %d branches were tried", tried)
 	}
 }
+
+func TestAParentCannotBeUrgent(t *testing.T) {
+	stop := instant("Stop", "S")
+	expectRefused(t, bough.Sequence(stop).Urgent(), "only an action can be urgent")
+	expectRefused(t, bough.SubTree("Emergency", stop).Urgent(), "only an action can be urgent")
+}
