@@ -127,7 +127,7 @@ func (b *binder) assignRivals(tree handover.Tree) {
 		if a == nil || a.role == handover.Outside {
 			continue
 		}
-		if rivals != nil && (rivals.Holds || b.holdsBack) {
+		if rivals != nil && (rivals.Holds || b.holdsBack) && !b.firstRules {
 			a.rivals, a.attempt = b.rivalOf(rivals, known), attemptsBefore[i]
 			a.contested = contestedBy(a.rivals, a.node)
 			b.attemptedUnder = append(b.attemptedUnder, a.rivals.reactive)

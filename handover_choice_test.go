@@ -159,3 +159,10 @@ func TestAParentCannotBeUrgent(t *testing.T) {
 	expectRefused(t, bough.Sequence(stop).Urgent(), "only an action can be urgent")
 	expectRefused(t, bough.SubTree("Emergency", stop).Urgent(), "only an action can be urgent")
 }
+
+func TestUnderTheFirstRulesAChosenActionIsNotBegunAgain(t *testing.T) {
+	asStored := compile(t, bough.AlwaysSuccess()).New(nil).Internals().AsStored(nil, true)
+	w := new(world)
+	m := w.start(compile(t, bough.ReactiveFallback(when(is("C", "FS"), act("Flee", "R")), act("Patrol", "R")), asStored))
+	w.expect(t, m, "C:F Patrol:R -> RUNNING", "C:S Flee:R Patrol:halt -> RUNNING", "C:S Flee:R -> RUNNING")
+}
