@@ -19,7 +19,7 @@ import (
 
 const (
 	missionType = "Mission"
-	patience    = 2 * time.Minute // only a failing test waits so long
+	patience    = 4 * time.Minute // only a failing test waits so long
 )
 
 type entries = map[string]any

@@ -109,7 +109,7 @@ func TestServerMissionWithMoreThanAPayloadEndsWell(t *testing.T) {
 	send := bough.Go("Send", func(*robot, context.Context) error { return errors.New("refused: " + big + big) })
 	s := newSite(t)
 	s.serve(must(temporal.New(configOf(nil, bough.Sequence(scan.With("scan", "{a}"), scan.With("scan", "{b}"), send)))), worker.Options{})
-	state := s.result(s.start("m", nil))
+	state := s.result(s.startHeavy("m", nil))
 	expectEntry(t, state, "a", `"(1200002 bytes left out)"`)
 	if state.Status != bough.Failure || !strings.Contains(state.Why, "refused: x") || len(state.Blackboard["b"]) != len(big)+2 {
 		t.Errorf("%v because %.100q, with %d bytes in b", state.Status, state.Why, len(state.Blackboard["b"]))

@@ -66,6 +66,13 @@ func (s site) start(name string, blackboard entries) client.WorkflowRun {
 	return must(s.ExecuteWorkflow(s.ctx, s.options(name), missionType, blackboard))
 }
 
+// startHeavy is for a mission of megabytes, whose tasks may outlast the default ten seconds on a slow machine.
+func (s site) startHeavy(name string, blackboard entries) client.WorkflowRun {
+	options := s.options(name)
+	options.WorkflowTaskTimeout = time.Minute
+	return must(s.ExecuteWorkflow(s.ctx, options, missionType, blackboard))
+}
+
 func (s site) options(name string) client.StartWorkflowOptions {
 	return client.StartWorkflowOptions{ID: s.queue + "/" + name, TaskQueue: s.queue}
 }

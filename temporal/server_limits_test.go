@@ -47,7 +47,7 @@ func TestServerParallelTasksReadALargeEntry(t *testing.T) {
 	s, r := newSite(t), new(robot)
 	fleet := must(temporal.New(configOf(r, parallel(3, study(3)))))
 	s.serve(fleet, worker.Options{})
-	run := s.start("m", largeMap)
+	run := s.startHeavy("m", largeMap)
 	firstRun := run.GetRunID()
 	expectStatus(t, s.result(run), bough.Success)
 	r.expect(t, "1450000 bytes", "1450000 bytes", "1450000 bytes")
@@ -67,7 +67,7 @@ func TestServerTooManyActionsAtOnceAreAnError(t *testing.T) {
 	t.Parallel()
 	s, r := newSite(t), new(robot)
 	s.serve(must(temporal.New(configOf(r, cleanedUp(parallel(2001, step("Step")), step("Park"))))), worker.Options{})
-	expectError(t, s.start("m", nil).Get(s.ctx, nil), "2001 actions would run at once, and a server allows a mission 2000")
+	expectError(t, s.startHeavy("m", nil).Get(s.ctx, nil), "2001 actions would run at once, and a server allows a mission 2000")
 	r.expect(t, "Park")
 }
 
