@@ -3,6 +3,7 @@ package btverify_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -80,13 +81,27 @@ func BenchmarkVerify(b *testing.B) {
 }
 
 func BenchmarkDiff(b *testing.B) {
-	for _, pairs := range []int{100, 1000} {
-		b.Run(fmt.Sprint("checklist-", pairs), func(b *testing.B) {
-			flat := checklist(pairs)
-			nested := bough.ReactiveSequence(flat.Children[0], bough.ReactiveSequence(flat.Children[1:]...))
-			benchmark(b, func() (*btverify.Result, error) {
-				return btverify.Diff(b.Context(), flat, nested, btverify.Options{MaxTime: time.Hour})
-			}, btverify.Proved)
-		})
+	for _, pairs := range []int{1000, 6667} {
+		flat := checklist(pairs)
+		edited := func(edit func(*bough.Node) *bough.Node) *bough.Node {
+			items := slices.Clone(flat.Children)
+			items[pairs*9/10] = edit(items[pairs*9/10])
+			return flat.Over(items...)
+		}
+		for _, c := range []struct {
+			name string
+			tree *bough.Node
+			want btverify.Verdict
+		}{
+			{"nested", bough.ReactiveSequence(flat.Children[0], bough.ReactiveSequence(flat.Children[1:]...)), btverify.Proved},
+			{"reworded", edited(func(n *bough.Node) *bough.Node { return bough.Inverter(bough.Inverter(n)) }), btverify.Proved},
+			{"changed", edited(func(n *bough.Node) *bough.Node { return bough.ReactiveFallback(n.Children...) }), btverify.Refuted},
+		} {
+			b.Run(fmt.Sprint(c.name, "-", pairs), func(b *testing.B) {
+				benchmark(b, func() (*btverify.Result, error) {
+					return btverify.Diff(b.Context(), flat, c.tree, btverify.Options{MaxTime: time.Hour})
+				}, c.want)
+			})
+		}
 	}
 }

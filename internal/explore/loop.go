@@ -81,7 +81,7 @@ func (s *search) retraceLoop() (ticks []Tick) {
 		if !s.repeat(edge) {
 			return nil
 		}
-		moves = &trail{s.m.record, moves}
+		moves = &trail{move: s.m.record, before: moves}
 		if s.graph.Labels[edge.Label].Tick {
 			ticks, moves = append(ticks, *moves.join()), nil
 		}

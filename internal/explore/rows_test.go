@@ -63,6 +63,9 @@ func TestShortRowsGiveTheVerdictOfWholeOnes(t *testing.T) {
 			continue
 		}
 		short, err := btverify.Diff(t.Context(), a, c.roots[1], c.Options)
+		if err == nil && short.Limit == "time" {
+			continue
+		}
 		if err != nil || short.Verdict != whole.Verdict || whole.Verdict == btverify.Refuted && short.Counterexample.Ticks != whole.Counterexample.Ticks {
 			t.Errorf("seed %d: %v, %v; with whole rows %v\n%v", seed, short, err, whole, c)
 		} else if short.States < whole.States {

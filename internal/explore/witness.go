@@ -107,6 +107,8 @@ func (m *machine) findBestTick(start []byte, goal func(*ending) bool) *Tick {
 type trail struct {
 	move   *Tick
 	before *trail
+	// unmatched holds each tree's calls that the other has yet to make.
+	unmatched [2][]Call
 }
 
 // agreeableStates bounds the look for a tick that one script can play in both trees.
@@ -120,11 +122,12 @@ func (m *machine) findTick(start []byte, goal func(*ending) bool, agreeable bool
 		if len(trails) < w.seen.len() {
 			trails[len(trails)] = last
 		}
-		last = &trail{m.record, trails[from]}
+		last = &trail{move: m.record, before: trails[from]}
+		disagrees := agreeable && !last.match()
 		switch {
 		case agreeable && w.seen.len() > agreeableStates:
 			return stop
-		case agreeable && !last.agrees():
+		case disagrees:
 			return prune
 		case end != nil && goal(end):
 			found = last.join()
@@ -139,26 +142,27 @@ func (m *machine) findTick(start []byte, goal func(*ending) bool, agreeable bool
 	return found
 }
 
-// agrees reports whether the leaves of the last move have told both trees the same.
-func (t *trail) agrees() bool {
-	for _, call := range slices.Concat(t.move.Sides[0].Calls, t.move.Sides[1].Calls) {
-		if label := call.Node.Label(); !Agree(t.calls(0, label), t.calls(1, label)) {
-			return false
-		}
+// match pairs the calls of the last move with the other tree's. It reports whether the leaves told both the same.
+func (t *trail) match() bool {
+	if t.before != nil {
+		t.unmatched = t.before.unmatched
 	}
-	return true
-}
-
-func (t *trail) calls(side int, label string) (calls []Call) {
-	for ; t != nil; t = t.before {
-		for _, call := range slices.Backward(t.move.Sides[side].Calls) {
-			if call.Node.Label() == label && !call.isIdleHook() {
-				calls = append(calls, call)
+	for side, played := range t.move.Sides {
+		for _, call := range played.Calls {
+			others := t.unmatched[1-side]
+			i := slices.IndexFunc(others, func(other Call) bool { return other.Node.Label() == call.Node.Label() })
+			switch {
+			case call.isIdleHook():
+			case i < 0:
+				t.unmatched[side] = append(slices.Clip(t.unmatched[side]), call)
+			case Agree(others[i:i+1], []Call{call}):
+				t.unmatched[1-side] = slices.Concat(others[:i], others[i+1:])
+			default:
+				return false
 			}
 		}
 	}
-	slices.Reverse(calls)
-	return calls
+	return true
 }
 
 func (t *trail) join() *Tick {
