@@ -113,6 +113,7 @@ func TestVerify(t *testing.T) {
 	preset := options{Blackboard: values{"code": 0}}
 	coded := []bough.DynamicPort{{Name: "code", Direction: bough.Output, Default: "{code}"}}
 	plan := bough.Task("Plan", func(*world, context.Context, *planning) error { return nil })
+	rechecked := bough.ReactiveFallback(bough.Sequence(undeclared("X"), a), b).RecheckGuards()
 	everyTenth := options{Period: 100 * time.Millisecond}
 	race := func(limit, wait time.Duration) *bough.Node {
 		return bough.Timeout(limit*time.Millisecond, bough.Sequence(bough.Sleep(wait*time.Millisecond), a))
@@ -125,6 +126,8 @@ func TestVerify(t *testing.T) {
 		"a sensor changes within a tick":    {tree: bough.Sequence(c, bough.Inverter(c), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"an unknown leaf is an action":      {tree: undeclared("X"), never: "running('X')", want: "violated"},
 		"unless it is named a condition":    {tree: undeclared("X"), options: options{Conditions: []string{"X"}}, never: "running('X')", want: holds},
+		"or its guard is asked again":       {tree: rechecked, never: "halted('A')", want: "give --condition X"},
+		"once that is said":                 {tree: rechecked, options: options{Conditions: []string{"X"}}, never: "halted('A')", want: "violated in 2 ticks"},
 		"holds of an unknown leaf":          {tree: bough.ReactiveSequence(undeclared("X"), a), never: "!holds('X') && running('A')", want: holds},
 		"holds of a script":                 {tree: bough.ReactiveSequence(low.Named("Low"), a), options: options{Domains: domains{"level": {1, 2}}}, never: "!holds('Low') && running('A')", want: holds},
 		"narrowed":                          {tree: bough.Fallback(a, b), options: options{Results: map[string][]bough.Status{"A": {bough.Success}}}, never: "ticked('B')", want: holds},

@@ -7,17 +7,18 @@ import (
 	"github.com/bough/bough/internal/analysis/facts"
 )
 
-// markAttempts keeps the attempts of pinned actions. Any other is taken to have given way
+// markAttempts keeps the attempts of the actions that the reading names. Any other is taken to have given way
 // in the last tick or not, as it pleases. Two trees can share that choice only where both are sure
 // to remember the same: for an action that stands once, while the nodes above it go back in step.
 func (s *side) markAttempts() {
 	m := s.m
 	for i := range s.leaves {
 		l := &s.leaves[i]
-		if l.role == action && m.handover && l.mayHaveRival() {
-			l.keepsAttempts = m.pinned[l.node.Node.ID] || m.repeated[l.node.Label()] ||
-				m.compares && m.followsRounds() && l.isUnder(mayGoBack) || s.mayOnlyWait(l)
+		if l.role != action || !m.handover || !l.mayHaveRival() {
+			continue
 		}
+		isNamed := m.pinned[l.node.Node.ID] || m.remembered[l.node.Node.ID] || m.remembered[l.node.Label()]
+		l.keepsAttempts = isNamed || m.compares && m.followsRounds() && l.isUnder(mayGoBack) || s.mayOnlyWait(l)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/btverify"
 	"github.com/bough/bough/internal/explore"
+	"github.com/bough/bough/nav2"
 )
 
 // withQuickActions makes it likely that an action which never runs has to wait.
@@ -51,5 +52,18 @@ func TestTheExactSearchRefutesNoCoarseProof(t *testing.T) {
 	t.Log(proofs, "coarse proofs")
 	if proofs < *realTrees/2 {
 		t.Errorf("only %d coarse proofs were tried", proofs)
+	}
+}
+
+func TestACoarseSearchSeesThatWaitingEnds(t *testing.T) {
+	checked := bough.ReactiveSequence(bare("C"), bare(quick), bare("A"))
+	root := bough.RetryUntilSuccessful(2, nav2.PipelineSequence(bough.ForceSuccess(checked), bough.Sequence(bare("B"), bare(quick))))
+	for claim, want := range map[string]btverify.Verdict{"eventually(finished())": btverify.Proved, "!running('Q')": btverify.Refuted} {
+		explore.Impatiently(func() {
+			result, err := btverify.Verify(t.Context(), root, setting{}.options(root), btverify.Always(claim))
+			if err != nil || result.Verdict != want || result.Coarse != (want == btverify.Proved) {
+				t.Errorf("%s: %v, %v", claim, result, err)
+			}
+		})
 	}
 }

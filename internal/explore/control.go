@@ -2,7 +2,6 @@ package explore
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/bough/bough"
@@ -28,29 +27,6 @@ func (m *machine) unknownControls(children int) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// shapings yields a reading with each choice of which unknown control nodes are sequential, the first being none.
-// Only jobs can tell.
-func (m *machine) shapings(r reading) iter.Seq[reading] {
-	var ids []string
-	if r.jobs {
-		ids = m.unknownControls(2)
-	}
-	return func(yield func(reading) bool) {
-		var shapes odometer
-		for more := true; more; more = shapes.next() {
-			r.sequential = map[string]bool{}
-			for _, id := range ids {
-				if shapes.choose(2) == 1 {
-					r.sequential[id] = true
-				}
-			}
-			if !yield(r) {
-				return
-			}
-		}
-	}
 }
 
 var controlResults = []bough.Status{bough.Success, bough.Failure, bough.Running, bough.Skipped}

@@ -1,42 +1,14 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/load/release"
-	"github.com/bough/bough/nav2"
 )
-
-// reading is one way to take what a tree leaves open.
-type reading struct {
-	release nav2.Release // zero if no node depends on it
-	// handover is false for a scenario's leaves, which hold nothing and never wait. It
-	// is true for real actions, of any kind.
-	handover bool
-	// jobs lets actions work outside the tick, and take time to stop. In most trees
-	// that makes no new runs, since an action that waits looks like one that runs.
-	jobs bool
-	// pinned holds the IDs of the actions that keep one kind for a whole run. The others
-	// may have another each time that it matters, which allows more runs and makes fewer states.
-	pinned map[string]bool
-	// sequential holds the IDs of the unknown control nodes whose children wait for each other's halted work.
-	sequential map[string]bool
-	// repeated holds the labels of the actions that stand in several places of a tree that is compared,
-	// and rounds says that the two go back to their children at different moments: see [side.markAttempts].
-	repeated map[string]bool
-	rounds   bool
-	coarse   coarseness
-	// inherited are the domains that were derived before black boxes hid who writes the entries.
-	inherited map[string][]any
-}
 
 // inquiry makes the searches that a question needs, and keeps the best answer.
 type inquiry struct {
@@ -122,30 +94,6 @@ func (in *inquiry) takeLonger(first reading) error {
 	return in.exploreAll(m)
 }
 
-// releases returns one release of Nav2 for each way in which the trees may run, the newest first.
-func (in *inquiry) releases() []nav2.Release {
-	for _, root := range in.Roots {
-		if len(release.Doubts(root)) > 0 {
-			return []nav2.Release{nav2.Lyrical, nav2.Jazzy}
-		}
-	}
-	return []nav2.Release{0}
-}
-
-// readings puts a scenario's leaves first, since their runs are the easiest to follow.
-func (m *machine) readings(releases []nav2.Release) (readings []reading) {
-	for _, release := range releases {
-		readings = append(readings, reading{release: release})
-	}
-	kindsMatter, waitsMatter := m.whatMatters()
-	for _, release := range releases {
-		if kindsMatter {
-			readings = append(readings, reading{release: release, handover: true, jobs: waitsMatter, repeated: m.repeatedActions()})
-		}
-	}
-	return readings
-}
-
 // isAnswered reports whether no further search can give a better answer.
 func (in *inquiry) isAnswered() bool {
 	o := in.best
@@ -160,22 +108,13 @@ func (in *inquiry) explore(m *machine) (reading, error) {
 			s.lastTick, in.patience = len(in.best.Run)-1, 0
 		}
 		o, err := s.run()
+		if err == nil && o.hasRun() {
+			err = in.confirm(m, o)
+		}
 		if err != nil {
 			return m.reading, err
 		}
-		closer, again := m.reading, m.needsJobs || m.needsRounds
-		closer.rounds, closer.jobs = true, m.jobs || m.needsJobs || !again
-		if o.hasRun() {
-			err = in.Confirm(o)
-		}
-		if err != nil {
-			if !m.handover || in.ctx.Err() != nil {
-				return m.reading, cmp.Or(in.ctx.Err(), fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err))
-			}
-			closer.pinned = m.pinMore(o.doubted)
-			again = again || len(closer.pinned) > len(m.pinned)
-			o.Finding, o.Err, o.Run, o.Limit = false, nil, nil, Unconfirmed
-		}
+		closer, again := m.closerReading(o)
 		if !again {
 			in.keep(o)
 			return m.reading, nil
@@ -187,17 +126,19 @@ func (in *inquiry) explore(m *machine) (reading, error) {
 	}
 }
 
-// pinMore adds the doubted actions to those that are pinned or, if none is new, all actions.
-func (m *machine) pinMore(doubted []string) map[string]bool {
-	pinned := map[string]bool{}
-	maps.Copy(pinned, m.pinned)
-	if !slices.ContainsFunc(doubted, func(id string) bool { return !pinned[id] }) {
-		doubted = m.kinds.ids
+// confirm takes from an outcome a run that is not real, which only a search with the handover should find.
+func (in *inquiry) confirm(m *machine, o *Outcome) error {
+	err := in.Confirm(o)
+	switch {
+	case err == nil:
+	case in.ctx.Err() != nil:
+		return in.ctx.Err()
+	case !m.handover:
+		return fmt.Errorf("a replay does not confirm the run that the search found, so there is no verdict: %w", err)
+	default:
+		o.Finding, o.Err, o.Run, o.Limit = false, nil, nil, Unconfirmed
 	}
-	for _, id := range doubted {
-		pinned[id] = true
-	}
-	return pinned
+	return nil
 }
 
 // keep joins an outcome to those before it. A finding beats an error, and an error a limit.
@@ -262,7 +203,7 @@ const glanceStates = 2000
 
 // mirrored answers for two such trees. They need no domains either.
 func (in *inquiry) mirrored(m *machine, fault error) (*Outcome, error) {
-	if fault != nil && !m.lacksOnlyDomains {
+	if fault != nil && !m.lacksOnlyDeclarations {
 		return nil, fault
 	}
 	if fault == nil {

@@ -26,9 +26,10 @@ type machine struct {
 
 	// domains are the given ones and the derived ones.
 	domains, derived map[string][]any
-	lacksOnlyDomains bool
-	dropped          dropped
-	duties           duties
+	// lacksOnlyDeclarations says that all that is wrong is a domain or a condition that nobody has declared.
+	lacksOnlyDeclarations bool
+	dropped               dropped
+	duties                duties
 
 	// forgotTooSoon says that an answer may have been dropped and asked for again.
 	forgotTooSoon bool

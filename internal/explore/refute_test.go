@@ -153,7 +153,7 @@ func (g grower) trial(roots ...*bough.Node) trial {
 
 // isIllTyped reports whether an error may come of a value that a script cannot use, which no proof covers.
 func (c trial) isIllTyped(err error) bool {
-	return c.spelt || strings.Contains(fmt.Sprint(err), "it holds a string")
+	return c.spelt || strings.Contains(fmt.Sprint(err), "it holds a ") || strings.Contains(fmt.Sprint(err), "cannot compare")
 }
 
 // driveOften returns real runs, and an error that one of them met though no value was ill-typed.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bough/bough"
 	"github.com/bough/bough/btverify"
+	"github.com/bough/bough/internal/board"
 )
 
 // robot is the agent of real leaves of every kind, which do as its dice say. It is also
@@ -98,19 +99,25 @@ func (r *robot) letJobsFinish(odds int) {
 func (r *robot) Start(job *bough.Job) {
 	r.jobs = append(r.jobs, job)
 	params, _ := job.Params.(map[string]any)
-	r.do("start "+input(params), job.Node)
+	r.do("start "+r.input(job.Node, params), job.Node)
 }
 
 func (r *robot) Cancel(job *bough.Job) { r.do("halt", job.Node) }
 
-func input(ports map[string]any) string { return fmt.Sprintf("%T %[1]v", ports["in"]) }
+// input returns all that a leaf can tell of its port.
+func (r *robot) input(n *bough.NodeInfo, ports map[string]any) string {
+	if number, err := board.CodecOf[float64]().Decode(board.Of(ports["in"])); err == nil && r.modelled && n.Label() == counting {
+		return fmt.Sprint(number)
+	}
+	return fmt.Sprintf("%T %[1]v", ports["in"])
+}
 
 // These lie on, between and beyond the constants that the trees compare with.
 var (
 	wholes  = []any{0, 1, 2, -3, 7}
 	levels  = append([]any{0.5, 1.5, 1 + 1e-8, 1 - 1e-8, 1 + 3e-7, 7.25}, wholes...)
 	spelt   = append([]any{"0", "1", "1.0", "2.5", "true", "false", true, false}, levels...)
-	words   = []any{"idle", "busy", "", "1", "true", "up", "lost"}
+	words   = []any{"idle", "busy", "", "1", "true", "up", "lost", "0", "7"}
 	answers = []any{true, false}
 )
 
@@ -120,6 +127,8 @@ func (r *robot) value(entry, writer string) any {
 	switch {
 	case r.ranged && domains[entry] != nil:
 		values = domains[entry]
+	case r.modelled && writer == counting:
+		values = wholes
 	case entry == "e" || entry == "w":
 		values = words
 	case entry == "b":
@@ -166,7 +175,7 @@ func (r *robot) status(t bough.Tick) bough.Status {
 }
 
 func (a instant) Tick(t bough.Tick, r *robot) bough.Status {
-	status, given := r.status(t), input(maps.Collect(a.Ports.All(t)))
+	status, given := r.status(t), r.input(t.Node(), maps.Collect(a.Ports.All(t)))
 	a.write(t, r, status == bough.Success)
 	r.do(fmt.Sprint("call ", t.Starting(), given), t.Node())
 	return status
@@ -199,10 +208,13 @@ func (instantAsk) CanStart(t bough.Tick, r *robot) bool  { return r.canStart(t) 
 func (instantBoth) CanStart(t bough.Tick, r *robot) bool { return r.canStart(t) }
 
 func (c sensor) Check(t bough.Tick, r *robot) bool {
-	holds := r.roll(t.Node().Label()+input(maps.Collect(c.Ports.All(t))), 2) == 0
+	holds := r.roll(t.Node().Label()+r.input(t.Node(), maps.Collect(c.Ports.All(t))), 2) == 0
 	c.write(t, r, holds)
 	return holds
 }
+
+// counting is the action whose ports, if a model declares them, take and give whole numbers.
+const counting = "N"
 
 // quick is the action that never returns RUNNING, and so does not work outside.
 const quick = "Q"
@@ -337,13 +349,13 @@ func (c trial) drive(side int, dice uint64) (run []moment, err error) {
 	return run, err
 }
 
-func (r *robot) writeAsHost(board *bough.Blackboard, entries []string) {
+func (r *robot) writeAsHost(blackboard *bough.Blackboard, entries []string) {
 	for _, name := range entries {
-		_, isSet := board.Get(name)
+		_, isSet := blackboard.Get(name)
 		// With two trees it cannot go by what one of them holds.
 		isOwed := (!isSet || r.steady) && (r.diligent || firstValues[name] == nil)
 		if isOwed || r.roll("host writes"+name, 3) == 0 {
-			_ = board.Set(name, r.value(name, "host")) // a value that does not fit is not written
+			_ = blackboard.Set(name, r.value(name, "host")) // a value that does not fit is not written
 		}
 	}
 }

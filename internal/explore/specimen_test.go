@@ -98,19 +98,19 @@ func (g grower) leaf() *bough.Node {
 }
 
 func (g grower) writer() *bough.Node {
-	n := bare(pick(g.Rand, []string{"A", "A", "B", quick, "See"}))
+	n := bare(pick(g.Rand, []string{"A", "A", "B", quick, counting, "See"}))
 	if g.typed {
 		n = pick(g.Rand, typedActions)
 	}
-	if g.IntN(4) == 0 {
+	if g.IntN(4) == 0 && n.ID != counting {
 		return n.With("say", "{e}")
 	}
 	return n.With("out", "{o}")
 }
 
 func (g grower) passer() *bough.Node {
-	value := pick(g.Rand, []any{"{p}", "{p}", "{p}", "{o}", "{h}", "5", "5.0", 5})
-	return bare(pick(g.Rand, []string{"A", "B", "C"})).With("in", value)
+	value := pick(g.Rand, []any{"{p}", "{p}", "{p}", "{o}", "{o}", "{h}", "5", "5.0", 5})
+	return bare(pick(g.Rand, []string{"A", "B", "C", counting})).With("in", value)
 }
 
 func (g grower) reader() *bough.Node {
@@ -143,7 +143,7 @@ func (g grower) question() string {
 	case 4:
 		return pick(g.Rand, []string{"e == 'idle'", "e != 'busy'", "e == ''", "isSet(e)", "!isSet(o)"})
 	case 5:
-		return pick(g.Rand, []string{"isSet(w) && w == 'idle'", "!isSet(w) || w != 'busy'", "b"})
+		return pick(g.Rand, []string{"isSet(w) && w == 'idle'", "!isSet(w) || w != 'busy'", "b", "w > 1", "w ? 1 : 0", "e == 1"})
 	}
 	return comparison
 }
@@ -234,7 +234,7 @@ func (g grower) edit(n *bough.Node) *bough.Node {
 	switch way := g.IntN(10); {
 	case way < 3 && len(n.Children) == 0 && n.Def != nil && n.Def.Builtin:
 		return pick(g.Rand, []*bough.Node{g.reader(), g.changer()})
-	case way < 2 && len(n.Children) > 1:
+	case way < 2 && len(n.Children) > 1 && len(n.Children) <= 3:
 		return g.control(n.Children)
 	case way < 2:
 		return g.decorate(n)
@@ -264,6 +264,7 @@ var models = func() *btxml.Document {
 	for _, id := range []string{"C", "See"} {
 		text += fmt.Sprintf(`<Condition ID="%s">%s</Condition>`, id, ports)
 	}
+	text += `<Action ID="` + counting + `"><input_port name="in" type="unsigned"/><output_port name="out" type="int"/></Action>`
 	doc, _ := btxml.ReadText("models.xml", text+"</TreeNodesModel></root>")
 	return doc
 }()

@@ -31,11 +31,19 @@ func (s *side) waitOrCall(l *leaf) result {
 	r := result{status: bough.Running}
 	if !s.displaced || s.goesAhead || l.isUrgent() || s.m.choices.choose(2) == 0 {
 		r = s.call(l, l.results, ordinary)
+	} else if !l.isUnder(mayKeepWaiting) {
+		s.m.duties.runsOn(l)
 	}
 	if l.keepsAttempts && r.status != bough.Failure { // which may be a refusal, and so no attempt
 		s.stepper.NoteAttempt(l.node)
 	}
 	return r
+}
+
+// mayKeepWaiting is true of a node that might halt ever more work in one child while an action in another
+// waits for it. The known nodes that run two children at once keep their work apart.
+func mayKeepWaiting(n, _ *bough.NodeInfo) bool {
+	return len(n.Children) > 1 && !n.Node.Def.Facts.Known()
 }
 
 // letWorkReturn comes between ticks.

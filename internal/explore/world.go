@@ -57,6 +57,9 @@ func (m *machine) connect() error {
 		}
 	}
 	lacking := m.deriveDomains()
+	for _, s := range m.sides {
+		lacking = append(lacking, s.undeclaredGuards()...)
+	}
 	m.numberActions()
 	for _, s := range m.sides {
 		s.findLeftovers()
@@ -81,7 +84,7 @@ func (m *machine) connect() error {
 	for _, key := range given {
 		faults = append(faults, m.try(key, m.Blackboard[key])...)
 	}
-	m.lacksOnlyDomains = len(faults) == 0
+	m.lacksOnlyDeclarations = len(faults) == 0
 	return fault.ByLine(append(lacking, faults...))
 }
 
