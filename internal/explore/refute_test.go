@@ -131,7 +131,7 @@ var refusals = []string{"needs a domain", "in a cleanup", "uses it as", "its typ
 func (v verdicts) isProof(t *testing.T, seed int, c trial, result *btverify.Result, err error) bool {
 	t.Helper()
 	switch {
-	case err != nil && !strings.Contains(err.Error(), "replay") && slices.ContainsFunc(refusals, func(s string) bool { return strings.Contains(err.Error(), s) }):
+	case saysOneOf(err, refusals...) && !saysOneOf(err, "replay"):
 		v["refused"]++
 	case err != nil:
 		t.Errorf("seed %d: %v\n%v", seed, err, c)
@@ -153,7 +153,11 @@ func (g grower) trial(roots ...*bough.Node) trial {
 
 // isIllTyped reports whether an error may come of a value that a script cannot use, which no proof covers.
 func (c trial) isIllTyped(err error) bool {
-	return c.spelt || strings.Contains(fmt.Sprint(err), "it holds a ") || strings.Contains(fmt.Sprint(err), "cannot compare")
+	return c.spelt || saysOneOf(err, "it holds a ", "cannot compare", "cannot use")
+}
+
+func saysOneOf(err error, phrases ...string) bool {
+	return err != nil && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
 }
 
 // driveOften returns real runs, and an error that one of them met though no value was ill-typed.

@@ -49,14 +49,14 @@ func newGrower(seed int, stream uint64) grower {
 func (g grower) usesData() bool { return g.IntN(10) < g.data }
 
 func (g grower) tree() *bough.Node {
-	switch g.IntN(4) {
-	case 0:
+	switch way := g.IntN(8); {
+	case way < 2:
 		guarded := pick(g.Rand, controls[:4])(bare("C"), g.branch(1+g.IntN(2)))
 		return pick(g.Rand, controls[2:4])(guarded, g.branch(1+g.IntN(2)))
-	case 1:
-		if g.data > 0 {
-			return pick(g.Rand, controls[:4])(g.decorate(g.writer()), g.reader(), g.branch(1))
-		}
+	case way < 4 && g.data > 0:
+		return pick(g.Rand, controls[:4])(g.decorate(g.writer()), g.reader(), g.branch(1))
+	case way == 4 && g.data > 0:
+		return bough.Sequence(g.giver(), g.passer(), g.branch(1))
 	}
 	return g.branch(2 + g.IntN(3))
 }
@@ -120,10 +120,17 @@ func (g grower) reader() *bough.Node {
 	return bough.ScriptCondition(g.question()).Named(pick(g.Rand, []string{"S", "U"}))
 }
 
+// giver writes the entry that only leaves read.
+func (g grower) giver() *bough.Node {
+	return pick(g.Rand, []*bough.Node{
+		bough.SetBlackboard("p", pick(g.Rand, []any{"5", 5, 5.0, "{h}", "{w}"})), bough.Script("p := " + pick(g.Rand, []string{"5", "5.0", "'5'"})),
+	}).Named("Give")
+}
+
 func (g grower) changer() *bough.Node {
 	return pick(g.Rand, []*bough.Node{
 		bough.Script(g.effect()), bough.Script(g.effect()), bough.Script(g.effect()),
-		bough.SetBlackboard("p", pick(g.Rand, []any{"5", 5, 5.0, "{h}", "{w}"})),
+		g.giver(),
 		bough.SetBlackboard(pick(g.Rand, []string{"o", "n"}), pick(g.Rand, []any{"1", 0, "{h}", "{n}"})),
 		bough.SetBlackboard("e", pick(g.Rand, []any{"idle", "{w}"})),
 		bough.UnsetBlackboard(pick(g.Rand, []string{"o", "e", "p", "h", "w"})),
@@ -232,6 +239,8 @@ func (g grower) edit(n *bough.Node) *bough.Node {
 		return n.Over(children...)
 	}
 	switch way := g.IntN(10); {
+	case n.Name == "Give":
+		return g.giver()
 	case way < 3 && len(n.Children) == 0 && n.Def != nil && n.Def.Builtin:
 		return pick(g.Rand, []*bough.Node{g.reader(), g.changer()})
 	case way < 2 && len(n.Children) > 1 && len(n.Children) <= 3:
