@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/bough/bough"
-	"github.com/bough/bough/internal/analysis"
 	"github.com/bough/bough/internal/load"
 	"github.com/bough/bough/internal/load/release"
 )
@@ -111,31 +110,6 @@ func (c *casting) leafOf(n *bough.Node) leaf {
 		return leaf{role: unknownControl, results: controlResults, ports: c.m.declaredPorts(&bough.Node{ID: n.ID})}
 	}
 	return c.leaves[n]
-}
-
-// undeclaredGuards reports the nodes whose recheck_guards finds no condition, though the leaves' code may declare some.
-func (s *side) undeclaredGuards() (faults bough.Errors) {
-	isGuarded := func(child *bough.NodeInfo) bool {
-		return len(child.Children) > 1 && child.Children[0].Node.IsCondition()
-	}
-	for _, n := range s.program.Nodes() {
-		if !isReactive(n) || !analysis.Is(n.Node, "recheck_guards", true) || slices.ContainsFunc(n.Children, isGuarded) {
-			continue
-		}
-		for _, child := range n.Children {
-			if child.Node.ID != "Sequence" || len(child.Children) < 2 {
-				continue
-			}
-			first := child.Children[0]
-			for first.Node.Def.Facts.Restates {
-				first = first.Children[0]
-			}
-			if first.Node.Kind == bough.KindUnknown && s.leaves[first.Index].role == action && s.leaves[first.Index].declared == nil {
-				faults = append(faults, errorAt(first, "recheck_guards asks %s again only if it is a condition: give --condition %[1]s, or declare it as an action", first.Label()))
-			}
-		}
-	}
-	return faults
 }
 
 // isUsersLeaf is false for a control node with no children, which the compiler judges.

@@ -17,18 +17,6 @@ type anyControl struct {
 	side  *side
 }
 
-// unknownControls returns the IDs of those that have at least so many children.
-func (m *machine) unknownControls(children int) (ids []string) {
-	for _, s := range m.sides {
-		for _, l := range s.leaves {
-			if l.role == unknownControl && len(l.node.Children) >= children && !slices.Contains(ids, l.node.Node.ID) {
-				ids = append(ids, l.node.Node.ID)
-			}
-		}
-	}
-	return ids
-}
-
 var controlResults = []bough.Status{bough.Success, bough.Failure, bough.Running, bough.Skipped}
 
 // decisionsInAStep bounds those that come with no stop between them, which only cleanup has.

@@ -9,6 +9,16 @@
 // A question takes several searches, one for each [reading] of the trees. A search may
 // allow more runs than are real, never fewer. So a proof needs them all, and a run
 // counts only once a replay on an ordinary instance has confirmed it.
+//
+// From the top down:
+//
+//   - An [inquiry] chooses the readings, and keeps the best answer.
+//   - A [search] visits the states of one [machine], and retraces the run that it finds.
+//   - A machine has a [side] for each tree, whose leaves are stand-ins, with the [host] and the
+//     [clock] around them. Its judge is a [verifier] or a [comparer].
+//
+// Before a search, uses.go, needs.go and domains.go work out who writes each entry, and what.
+// The search would be right without shortcuts.go, rows.go, mirror.go and coarse.go, which only save time.
 package explore
 
 import (
@@ -98,20 +108,6 @@ type Outcome struct {
 	vacuous bool
 	// doubted lists the IDs of the actions whose kind the run depends on.
 	doubted []string
-}
-
-// Scope is what the search took the world to be, beyond what it was told.
-type Scope struct {
-	// HostWrites lists the entries that the host was taken to write.
-	HostWrites []string
-	// HostLeaves lists those that the tree reads, and that it was taken not to write.
-	HostLeaves []string
-	// Derived holds the domains that were worked out from the trees.
-	Derived map[string][]any
-	// Clearable lists the entries in which the engine may clear what a failure left.
-	Clearable []string
-	// Unknown lists the IDs of the control nodes that were let do anything.
-	Unknown []string
 }
 
 // Unconfirmed is the Limit of a search that found only runs which no replay confirms.

@@ -125,25 +125,3 @@ func sortedAttrs(n *bough.Node, keep func(bough.Attr) bool) []bough.Attr {
 	slices.SortFunc(attrs, func(a, b bough.Attr) int { return strings.Compare(a.Name, b.Name) })
 	return attrs
 }
-
-var reserved = facts.Reserved()
-
-// isMirrored reports whether two trees have the same nodes in the same places, apart
-// from the names of control nodes and the spelling of literals.
-func (m *machine) isMirrored() bool {
-	return m.compares && slices.EqualFunc(m.sides[0].leaves, m.sides[1].leaves, func(a, b leaf) bool {
-		sameCode := a.node.Node.Def == b.node.Node.Def || a.isStandIn()
-		return sameCode && a.class == b.class && a.node.End == b.node.End && slices.Equal(m.sides[0].settings(&a), m.sides[1].settings(&b))
-	})
-}
-
-// settings lists the attributes that matter to the engine, and that the class does not cover.
-func (s *side) settings(l *leaf) (settings []string) {
-	for _, attr := range sortedAttrs(l.node.Node, func(attr bough.Attr) bool {
-		_, isKey := board.ParseKey(attr.Name, attr.Value)
-		return analysis.IsPort(attr.Name) && (isKey || !l.isStandIn()) || slices.Contains(reserved, attr.Name)
-	}) {
-		settings = append(settings, attr.Name, port{}.spell(s.constantAt(l.node, attr.Name)))
-	}
-	return settings
-}

@@ -188,33 +188,3 @@ func unreached(nodes []*bough.NodeInfo, started []bool) (topmost []*bough.NodeIn
 	}
 	return topmost
 }
-
-func (in *inquiry) isMirroredInOlderRelease() bool {
-	releases := in.releases()
-	if len(releases) == 1 {
-		return true
-	}
-	m, _ := newMachine(in.Question, reading{release: releases[1]}) // any fault is the newest release's too
-	return m != nil && m.isMirrored()
-}
-
-// glanceStates bounds the look for an error in two trees that need no search to be alike.
-const glanceStates = 2000
-
-// mirrored answers for two such trees. They need no domains either.
-func (in *inquiry) mirrored(m *machine, fault error) (*Outcome, error) {
-	if fault != nil && !m.lacksOnlyDeclarations {
-		return nil, fault
-	}
-	if fault == nil {
-		in.States = min(in.States, glanceStates)
-		in.deadline = time.Now().Add(in.Time / 30)
-		if _, err := in.explore(m); err != nil {
-			return nil, err
-		}
-		if in.best.hasRun() {
-			return in.conclude(m)
-		}
-	}
-	return &Outcome{Mirrored: true}, nil
-}

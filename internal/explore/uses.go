@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -221,13 +220,4 @@ func (s *side) impureCalls(n *bough.NodeInfo, attribute, source string) (faults 
 		}
 	}
 	return faults
-}
-
-// errorAt makes an error about a node, or with nil about none.
-func errorAt(n *bough.NodeInfo, format string, args ...any) *bough.Error {
-	err := &bough.Error{Err: fmt.Errorf(format, args...)}
-	if n != nil {
-		err.Pos, err.Path = n.Node.Pos, n.Path()
-	}
-	return err
 }

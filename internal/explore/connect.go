@@ -7,42 +7,7 @@ import (
 	"github.com/bough/bough"
 	"github.com/bough/bough/internal/board"
 	"github.com/bough/bough/internal/load/fault"
-	"github.com/bough/bough/internal/plain"
 )
-
-// checkNames refuses options that name nodes which the trees do not have.
-func (m *machine) checkNames() error {
-	leaves, actions, controls := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	var faults bough.Errors
-	for _, s := range m.sides {
-		for _, l := range s.leaves {
-			if len(l.node.Children) > 0 {
-				controls[l.node.Node.ID] = true
-			} else if l.isStandIn() {
-				leaves[l.node.Label()], leaves[l.node.Node.ID] = true, true
-			}
-			if l.role == action {
-				actions[l.node.Label()], actions[l.node.Node.ID] = true, true
-			}
-			if l.isStandIn() && len(l.results) == 0 {
-				faults = append(faults, errorAt(l.node, "it is left with no result that it can return"))
-			}
-		}
-	}
-	return fault.ByLine(slices.Concat(faults,
-		unknown("leaf", slices.Concat(slices.Sorted(maps.Keys(m.Results)), m.Conditions), leaves),
-		unknown("action", m.Endless, actions),
-		unknown("control node", slices.Sorted(maps.Keys(m.Nodes)), controls)))
-}
-
-func unknown(what string, names []string, known map[string]bool) (faults bough.Errors) {
-	for _, name := range names {
-		if !known[name] {
-			faults = append(faults, errorAt(nil, "the tree has no %s %q%s", what, name, plain.Hint(name, maps.Keys(known))))
-		}
-	}
-	return faults
-}
 
 // connect settles who writes each entry, once the judge has said what it reads.
 func (m *machine) connect() error {
@@ -117,35 +82,6 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 		}
 	}
 	return faults
-}
-
-func (m *machine) scope() Scope {
-	return Scope{m.host.keys(), m.leftToTheTree(), m.derived, m.clearable(), m.unknownControls(1)}
-}
-
-func (m *machine) clearable() (names []string) {
-	for _, s := range m.sides {
-		for _, l := range s.leftovers {
-			names = append(names, l.name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// leftToTheTree lists the root entries that the tree reads, and that the host is taken not to write though no flag says so.
-func (m *machine) leftToTheTree() (keys []string) {
-	for _, s := range m.sides {
-		for _, u := range s.uses.list {
-			_, ranged := m.domains[u.name]
-			_, given := m.Blackboard[u.name]
-			if u.subtree == nil && u.reader != nil && u.matters && !given && (u.output != nil || !ranged) {
-				keys = append(keys, u.name)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
 }
 
 // mayKeepItsValue reports whether the host's leaving an entry alone can differ from its writing any value.
