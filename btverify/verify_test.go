@@ -160,6 +160,8 @@ func TestVerify(t *testing.T) {
 		"if a leaf is to blame":             {tree: backoff(bough.Fallback(a, bough.AlwaysFailure())), never: "failed('RetryWithBackoff') && count(failed('A')) < 3", want: holds},
 		"a copy takes its source along":     {tree: bough.Sequence(bough.Script("level := x"), low, bough.SetBlackboard("y", "{x}"), bough.ScriptCondition("y == 1.5"), a), never: "ticked('A')", want: "violated in 1 tick"},
 		"an entry may be unset if asked":    {tree: bough.Fallback(bough.ScriptCondition("isSet(x)"), a), never: "ticked('A')", want: "violated in 1 tick"},
+		"whatever its domain":               {tree: bough.Fallback(bough.ScriptCondition("isSet(x)"), a), options: options{Domains: domains{"x": {1}}}, never: "ticked('A')", want: "violated in 1 tick"},
+		"and though its writer succeeds":    {tree: bough.Sequence(read, a.SkipIf("isSet(level)")), options: options{Domains: domains{"level": {1}}}, never: "ticked('A')", want: "violated in 1 tick"},
 		"not if only leaves read it":        {tree: bough.Sequence(read, at("{level}")), never: "false", want: holds},
 		"a property's comparisons count":    {tree: read, never: "succeeded('Read') && level > 7", want: "violated"},
 		"an output takes each value":        {tree: bough.Sequence(read, low, a), options: options{Domains: domains{"level": {5, 1}}}, never: "ticked('A')", want: "violated in 1 tick"},

@@ -134,18 +134,19 @@ func (m *machine) clearingOf(u *use, w writingPort) clearing {
 		return clearing{}
 	}
 	c := clearing{left: u.left, onFailure: m.clearedValues(u, w)}
-	if slices.Contains(c.onFailure, nil) && !m.hasOneSource(u) {
+	mayLack := m.isOptional(u.name) || slices.ContainsFunc(m.byName[u.name], m.hasSeveralSources)
+	if mayLack && slices.Contains(c.onFailure, nil) {
 		c.onSuccess = []any{nil}
 	}
 	return c
 }
 
-// hasOneSource reports whether only actions with one ID give an entry its value. They are taken to do so whenever they succeed.
-func (m *machine) hasOneSource(u *use) bool {
+// hasSeveralSources is false if only actions with one ID give an entry its value. They are taken to do so whenever they succeed.
+func (m *machine) hasSeveralSources(u *use) bool {
 	_, given := m.Blackboard[u.name]
 	_, hasLiteral := u.literal()
 	isAnother := func(w writingPort) bool { return w.node.Node.ID != u.writers[0].node.Node.ID }
-	return !given && !hasLiteral && !u.created && !slices.ContainsFunc(u.writers, isAnother)
+	return given || hasLiteral || u.created || slices.ContainsFunc(u.writers, isAnother)
 }
 
 func (s *side) saveLeftovers(buf []byte) []byte {

@@ -12,10 +12,11 @@ import (
 // connect settles who writes each entry, once the judge has said what it reads.
 func (m *machine) connect() error {
 	names, atRoot := map[string]bool{}, map[string]bool{}
+	m.byName = map[string][]*use{}
 	for _, s := range m.sides {
 		s.findWhatMatters()
 		for _, use := range s.uses.list {
-			names[use.name] = true
+			names[use.name], m.byName[use.name] = true, append(m.byName[use.name], use)
 			if use.subtree == nil {
 				atRoot[use.name] = true
 			}
@@ -62,7 +63,7 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	if len(m.domains[key]) == 0 || m.wanders(uses[0]) || slices.ContainsFunc(uses, func(u *use) bool { return u.output != nil }) {
 		return nil
 	}
-	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key), byHost: true}
+	in := &input{key: key, domain: m.domains[key], entries: m.rootEntries(key), byHost: true, optional: m.isOptional(key)}
 	faults := m.try(key, append(slices.Clone(in.domain), nil)...)
 	if m.mayKeepItsValue(key, uses) {
 		for _, u := range uses {
@@ -84,12 +85,18 @@ func (m *machine) letHostWrite(key string) bough.Errors {
 	return faults
 }
 
+// isOptional reports whether a script asks if an entry is set, so that its writers may well leave it unset.
+func (m *machine) isOptional(name string) bool {
+	return slices.ContainsFunc(m.byName[name], func(u *use) bool { return u.tested })
+}
+
 // mayKeepItsValue reports whether the host's leaving an entry alone can differ from its writing any value.
 func (m *machine) mayKeepItsValue(key string, uses []*use) bool {
 	_, given := m.Blackboard[key]
 	_, derived := m.derived[key]
 	anywhere := slices.ContainsFunc(m.sides, func(s *side) bool { return s.writesAnywhere })
-	return given || anywhere || slices.ContainsFunc(uses, func(u *use) bool {
+	mayStayUnset := m.isOptional(key) && !slices.Contains(m.domains[key], nil)
+	return given || anywhere || mayStayUnset || slices.ContainsFunc(uses, func(u *use) bool {
 		staysCleared := u.left != nil && (u.isTheHosts() || !u.left.onlyUnsets)
 		// A derived domain has a value like any that a script may write, unless a type narrows it.
 		return u.watched || staysCleared || u.written && (!derived || u.holds() != anyValue)

@@ -23,24 +23,20 @@ func (m *machine) needsDomain(u *use) bool {
 
 // deriveDomains works out the domains that are needed and not given. It reports those that it cannot.
 func (m *machine) deriveDomains() (faults bough.Errors) {
-	byName := map[string][]*use{}
-	for _, s := range m.sides {
-		for _, u := range s.uses.list {
-			if u.read && m.needsDomain(u) && m.inherited[u.name] == nil {
-				byName[u.name] = append(byName[u.name], u)
-			}
-		}
-	}
 	m.domains, m.derived = map[string][]any{}, map[string][]any{}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		needy := slices.DeleteFunc(slices.Clone(m.byName[name]), func(u *use) bool { return !u.read || !m.needsDomain(u) })
+		if len(needy) == 0 || m.inherited[name] != nil {
+			continue
+		}
 		all := demand{seen: map[*use]bool{}, compares: m.compares}
-		for _, u := range byName[name] {
+		for _, u := range needy {
 			all.add(u)
 		}
 		if domain := all.domain(); domain != nil {
 			m.derived[name] = domain
 		} else {
-			faults = append(faults, lacksDomain(byName[name][0], all.wholeAt, "its value is not only compared with constants of one type"))
+			faults = append(faults, lacksDomain(needy[0], all.wholeAt, "its value is not only compared with constants of one type"))
 		}
 	}
 	maps.Copy(m.derived, m.inherited)
@@ -165,18 +161,12 @@ func lacksDomain(u *use, at *bough.NodeInfo, why string) *bough.Error {
 // checkOverwrites withholds a proof that two trees are alike if the engine writes an entry
 // that leaves or the host write and leaves read: one tree may overwrite a value that the other passes on.
 func (m *machine) checkOverwrites() error {
-	written := map[string]bool{}
-	for _, s := range m.sides {
-		for _, use := range s.uses.list {
-			written[use.name] = written[use.name] || use.written
-		}
-	}
 	var faults bough.Errors
-	for _, s := range m.sides {
-		for _, use := range s.uses.list {
-			if written[use.name] && use.passed && m.needsDomain(use) {
-				faults, written[use.name] = append(faults, lacksDomain(use, nil, "a tree overwrites it before a leaf may read it")), false
-			}
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		uses := m.byName[name]
+		passed := slices.IndexFunc(uses, func(u *use) bool { return u.passed && m.needsDomain(u) })
+		if passed >= 0 && slices.ContainsFunc(uses, func(u *use) bool { return u.written }) {
+			faults = append(faults, lacksDomain(uses[passed], nil, "a tree overwrites it before a leaf may read it"))
 		}
 	}
 	return fault.ByLine(faults)

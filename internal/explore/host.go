@@ -31,6 +31,9 @@ type input struct {
 	lefts   []*leftover    // likewise, for an early one
 	number  int            // among the late ones
 
+	// optional says that an early one may be left unset.
+	optional bool
+
 	// wanders says that its value is chosen afresh in each step, if it is set: see [coarseness].
 	wanders bool
 	// byHost says that it is set as a tick begins, and alwaysWritten that it is in every step.
@@ -61,10 +64,10 @@ func (h *host) writeNext(m *machine) bool {
 	return true
 }
 
-// isOwed reports whether an early entry is unset, other than by the engine's clearing it.
+// isOwed reports whether an early entry is needed and unset, other than by the engine's clearing it.
 func (in *input) isOwed() bool {
 	for i, entry := range in.entries {
-		if !entry.IsSet() && in.lefts[i].writer() != byClearing {
+		if !in.optional && !entry.IsSet() && in.lefts[i].writer() != byClearing {
 			return true
 		}
 	}

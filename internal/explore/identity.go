@@ -103,7 +103,7 @@ func (s *side) bindEntry(l *leaf, port, key string, private map[string][]*bough.
 			if wanders {
 				domain = domain[:1]
 			}
-			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders, s.m.clearingOf(use, writingPort{l, l.port(port)})})
+			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders, s.m.isOptional(e.name), s.m.clearingOf(use, writingPort{l, l.port(port)})})
 		}
 	}
 	if e.subtree == nil {

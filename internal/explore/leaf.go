@@ -61,6 +61,8 @@ type output struct {
 	entry   *board.Entry
 	domain  []any
 	wanders bool
+	// optional says that a leaf may succeed and leave the entry unset.
+	optional bool
 	clearing
 }
 
@@ -180,7 +182,10 @@ func (s *side) chooseWrites(l *leaf, q question, status bough.Status) (writes []
 
 // isOwed reports whether a leaf that succeeds is taken to write the entry.
 func (out *output) isOwed() bool {
-	if out.left.writer() == byClearing {
+	switch {
+	case out.optional:
+		return false
+	case out.left.writer() == byClearing:
 		return out.onSuccess == nil
 	}
 	return !out.entry.Load().IsSet()

@@ -24,6 +24,8 @@ type machine struct {
 	kinds kinds
 	memo  memo
 
+	// byName holds the uses of the entries with each name, in either tree. Domains go by the name too.
+	byName map[string][]*use
 	// domains are the given ones and the derived ones.
 	domains, derived map[string][]any
 	// lacksOnlyDeclarations says that all that is wrong is a domain or a condition that nobody has declared.
