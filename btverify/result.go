@@ -35,7 +35,7 @@ type Result struct {
 	Violated Property
 	// Err is the error behind the verdict Errored.
 	Err error
-	// Counterexample is a shortest run that shows the verdict Refuted or Errored.
+	// Counterexample is a run that shows the verdict Refuted or Errored. For Refuted, one that ends is a shortest one.
 	Counterexample *Counterexample
 	// Unreached holds the topmost nodes that no run starts, if [Verify] has a proof.
 	Unreached []*bough.NodeInfo
@@ -122,7 +122,11 @@ func (r *Result) Scope() string {
 	add(r.bothReleases, "RoundRobin may wrap around or not")
 	add(len(r.HostWrites) > 0, "the host writes "+strings.Join(r.HostWrites, ", "))
 	add(len(r.hostLeaves) > 0, "only if the host never writes "+strings.Join(r.hostLeaves, ", "))
-	add(len(r.clearable) > 0, "the engine may clear what a failure leaves in "+strings.Join(r.clearable, ", "))
+	clearable := strings.Join(r.clearable, ", ")
+	if len(r.clearable) > 1 && slices.Equal(r.clearable, r.hostLeaves) {
+		clearable = "them"
+	}
+	add(len(r.clearable) > 0, "the engine may clear what a failure leaves in "+clearable)
 	for _, name := range slices.Sorted(maps.Keys(r.Derived)) {
 		parts = append(parts, name+" is like one of "+listed(r.Derived[name]))
 	}

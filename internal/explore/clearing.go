@@ -59,13 +59,20 @@ type clearing struct {
 }
 
 func (c clearing) after(status bough.Status) []any {
-	switch {
-	case c.left.writer() != byFailure || status == bough.Running:
+	if c.left.writer() != byFailure {
 		return nil
-	case status == bough.Failure:
-		return c.onFailure
 	}
-	return c.onSuccess
+	return c.with(status)
+}
+
+func (c clearing) with(status bough.Status) []any {
+	switch status {
+	case bough.Failure:
+		return c.onFailure
+	case bough.Success:
+		return c.onSuccess
+	}
+	return nil
 }
 
 // findLeftovers comes once the domains are known, and before anything asks whether an entry wanders.

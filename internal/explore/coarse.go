@@ -117,6 +117,21 @@ func (m *machine) letEntriesWander() {
 
 func (m *machine) wanders(u *use) bool { return m.coarse.entries && m.mayWander(u) }
 
+// failsIfUnset reports whether every read of an entry with no value is an error.
+func (m *machine) failsIfUnset(u *use) bool { return u.read && !u.atPort && !m.isOptional(u.name) }
+
+// appendLeast clears such an entry if the engine may, and sets it only if the leaf must. Since its value
+// wanders, a run that sets it more often is the same as this one until this one meets an error, and then there is no proof.
+func (out *output) appendLeast(writes []write, status bough.Status) []write {
+	switch {
+	case len(out.with(status)) > 0:
+		return append(writes, write{out, nil, byClearing})
+	case status == bough.Success && out.isOwed():
+		return append(writes, write{out, out.domain[0], byAnyOther})
+	}
+	return writes
+}
+
 // isTheHosts is for an entry that has a domain.
 func (u *use) isTheHosts() bool { return u.subtree == nil && u.output == nil }
 

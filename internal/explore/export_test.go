@@ -10,6 +10,9 @@ func WithWholeRows(search func()) {
 // Impatiently runs searches that turn to coarse ones at once.
 func Impatiently(search func()) { withPatience(1, search) }
 
+// Briefly runs searches that soon do.
+func Briefly(search func()) { withPatience(2000, search) }
+
 // Patiently runs searches that never do.
 func Patiently(search func()) { withPatience(0, search) }
 

@@ -103,7 +103,11 @@ func (s *side) bindEntry(l *leaf, port, key string, private map[string][]*bough.
 			if wanders {
 				domain = domain[:1]
 			}
-			l.outputs = append(l.outputs, output{port, part + 1, entry, domain, wanders, s.m.isOptional(e.name), s.m.clearingOf(use, writingPort{l, l.port(port)})})
+			l.outputs = append(l.outputs, output{
+				port: port, part: part + 1, entry: entry, domain: domain,
+				wanders: wanders, optional: s.m.isOptional(e.name), sparing: wanders && s.m.failsIfUnset(use),
+				clearing: s.m.clearingOf(use, writingPort{l, l.port(port)}),
+			})
 		}
 	}
 	if e.subtree == nil {

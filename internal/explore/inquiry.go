@@ -81,8 +81,11 @@ func (in *inquiry) exploreShapings(m *machine) error {
 	return err
 }
 
-// takeLonger tries for a coarse proof, and else makes the exact searches to their end.
+// takeLonger tries for an error after a clearing, then for a coarse proof, and else makes the exact searches to their end.
 func (in *inquiry) takeLonger(first reading) error {
+	if err := in.dive(first); err != nil || in.best.hasRun() {
+		return err
+	}
 	in.best, in.patience = in.tryCoarser(), 0
 	if in.best != nil {
 		return nil

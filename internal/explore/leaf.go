@@ -63,6 +63,8 @@ type output struct {
 	wanders bool
 	// optional says that a leaf may succeed and leave the entry unset.
 	optional bool
+	// sparing says that the search need only try the write that leaves it unset, if there is one.
+	sparing bool
 	clearing
 }
 
@@ -161,6 +163,10 @@ func (s *side) chooseWrites(l *leaf, q question, status bough.Status) (writes []
 	}
 	for i := range l.outputs {
 		out := &l.outputs[i]
+		if out.sparing {
+			writes = out.appendLeast(writes, status)
+			continue
+		}
 		values := len(out.domain)
 		if out.wanders && out.entry.IsSet() {
 			values = 0 // it has any of them already

@@ -22,6 +22,8 @@ type needs struct {
 	flows   []flow
 	// tested says that a script asks whether it is set, and required that one fails if it is not.
 	tested, required bool
+	// atPort says that a node with code reads it through a port, and so may do without a value.
+	atPort bool
 	// meetsText says that a script which uses it has text in it.
 	meetsText bool
 	// matters says that a decision or a property may depend on its value.
@@ -73,6 +75,7 @@ func (s *side) noteRead(scope, reader *bough.NodeInfo, read script.Read) {
 
 // surveyPort notes what a node with code needs of the entry at one of its inputs.
 func (s *side) surveyPort(n *bough.NodeInfo, port string, use *use) {
+	use.atPort = true
 	ports := n.Node.Def.Facts.Ports
 	target := analysis.Given(n.Node, ports.Sets)
 	_, targetVaries := board.ParseKey(ports.Sets, target)
