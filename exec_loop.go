@@ -177,15 +177,18 @@ func newLoop[A any, Tracing withoutTrail | withTrail](code *[]instr[A]) func(m *
 					}
 				}
 			}
+			if in.code == opDo {
+				err := in.do(c.agent)
+				if err == nil {
+					return finish(c.in, Success)
+				}
+				return finish(c.in, Tick{c.m, c.in.node}.Fail(err))
+			}
 			var status Status
 			if in.code == opAct {
 				status = in.actor.Tick(Tick{c.m, in.node}, c.agent)
-			} else if in.code == opPoll {
-				status = in.poll(c.agent)
-			} else if err := in.do(c.agent); err == nil {
-				return finish(c.in, Success)
 			} else {
-				return finish(c.in, Tick{c.m, c.in.node}.Fail(err))
+				status = in.poll(c.agent)
 			}
 			in = c.in
 			// In the two usual cases the place stays as it is.
