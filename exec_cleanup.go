@@ -135,7 +135,7 @@ func (q *queue) advanceCleanups(m *Instance, first int, poll bool) {
 			c.begin(m, q)
 		}
 		if c.begun || c.isUrgent {
-			c.advance(m, starts || poll || isNew && c.isUrgent)
+			c.advance(m, starts, starts || poll || isNew && c.isUrgent)
 		}
 		if c.ended && c.queue.ledger.Empty() {
 			q.ledger.Remove(c.claim)
@@ -156,7 +156,7 @@ func (c *cleanup) begin(m *Instance, q *queue) {
 }
 
 // advance moves the cleanup on. It is over once it has ended, and all that it halted has returned.
-func (c *cleanup) advance(m *Instance, tick bool) {
+func (c *cleanup) advance(m *Instance, starts, tick bool) {
 	o := m.outside
 	outerQueue, outerBranch, haltCause := o.current, m.cleaning, o.haltCause
 	o.current, m.cleaning, o.haltCause = &c.queue, c.branch(), nil
@@ -170,8 +170,9 @@ func (c *cleanup) advance(m *Instance, tick bool) {
 		o.current, m.cleaning, o.haltCause = outerQueue, outerBranch, haltCause
 	}()
 
-	if actions := c.node.control; m.words[c.stage] == cleanupOwed {
-		clear(m.attempts()[actions.firstAttempt:actions.endAttempt]) // they are of an earlier run
+	if actions := c.node.control; m.words[c.stage] == cleanupOwed || starts && c.isUrgent {
+		// They are of an earlier run, or of actions that only waited at the gate.
+		clear(m.attempts()[actions.firstAttempt:actions.endAttempt])
 	}
 	c.makeUpForPause(m)
 	c.queue.advance(m, tick)

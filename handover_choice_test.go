@@ -166,3 +166,16 @@ func TestUnderTheFirstRulesAChosenActionIsNotBegunAgain(t *testing.T) {
 	m := w.start(compile(t, bough.ReactiveFallback(when(is("C", "FS"), act("Flee", "R")), act("Patrol", "R")), asStored))
 	w.expect(t, m, "C:F Patrol:R -> RUNNING", "C:S Flee:R Patrol:halt -> RUNNING", "C:S Flee:R -> RUNNING")
 }
+
+// The cleanup is ticked twice in the second tick: for its urgent step, and again once Drive has returned.
+func TestAnActionThatOnlyWaitedInCleanupIsStillChosen(t *testing.T) {
+	asked := 0
+	isNear := bough.If("IsNear", func(*world) bool {
+		asked++
+		return asked != 2
+	})
+	drive := bough.Go("Drive", func(*world, context.Context) error { return nil })
+	cleanup := bough.Sequence(instant("Alarm", "S").Urgent(), bough.ReactiveFallback(when(isNear, act("Dock", "R")), act("Park", "R")))
+	w, m := start(t, bough.ReactiveSequence(is("C", "SFF"), guarded(drive, cleanup)), bough.WithExecutor(new(lottery)))
+	w.expect(t, m, "C:S -> RUNNING", "C:F Alarm:S Park:R -> FAILURE", "Park:halt Dock:R C:F -> FAILURE")
+}

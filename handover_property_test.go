@@ -105,7 +105,8 @@ func (g missions) action() *bough.Node {
 	case 2:
 		return bough.Action(name, holdingFromStart{g.holding()})
 	}
-	length, brake, fate := g.duration(), g.duration(), g.IntN(12)
+	// Work never ends at the very time of a tick, so that a seed always gives the same run.
+	length, brake, fate := g.duration()+time.Microsecond, g.duration()+time.Microsecond, g.IntN(12)
 	return bough.Go(name, func(_ *world, ctx context.Context) error {
 		motor.take(name)
 		defer motor.release(name)
