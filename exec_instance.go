@@ -206,7 +206,7 @@ func (m *Instance) standBy() (Status, error) {
 	return Running, nil
 }
 
-// begin starts a tick, and readies the clock and the trace for it.
+// begin readies the clock and the trace for a tick.
 func (m *Instance) begin() {
 	x := m.extras
 	x.clock.fresh, x.clock.wakeAt = false, never
